@@ -1,0 +1,157 @@
+//! Reads files as people save them, and writes them whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result, bad_input, ensure};
+
+const MEGABYTE: u64 = 1 << 20;
+
+/// Reads a whole file, or standard input for `-`, unless it is larger than `most_megabytes`.
+pub(crate) fn read_bytes(path: &Path, most_megabytes: u64) -> Result<Vec<u8>> {
+    let most = most_megabytes * MEGABYTE;
+    let too_large =
+        || bad_input!("`{}` is larger than the limit of {most_megabytes} MB", path.display());
+    let source: Box<dyn Read> = if is_standard_stream(path) {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path).map_err(|error| Error::reading(path, error))?;
+        if file.metadata().is_ok_and(|about| about.len() > most) {
+            return Err(too_large());
+        }
+        Box::new(file)
+    };
+    let mut bytes = Vec::new();
+    source.take(most + 1).read_to_end(&mut bytes).map_err(|error| Error::reading(path, error))?;
+    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Reads text in UTF-8, UTF-16 with a byte order mark, or Windows-1252. Every line ends in `\n`.
+pub(crate) fn read_text(path: &Path, most_megabytes: u64) -> Result<String> {
+    let bytes = read_bytes(path, most_megabytes)?;
+    let is_utf8 = std::str::from_utf8(&bytes).is_ok();
+    let unless_marked = if is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    let (text, _, _) = unless_marked.decode(&bytes);
+    ensure!(!text.contains('\0'), "`{}` is not a text file: save it as UTF-8", path.display());
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Whether the path is `-`, which stands for standard input or output.
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Fails now if [`write_whole`] would fail later for want of a folder or a permission.
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    if is_special(path) { Ok(()) } else { AtomicFile::create(path).map(drop) }
+}
+
+/// Replaces the file in one step, so that a reader or a crash never meets half of it.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = AtomicFile::create(path)?;
+    file.write_all(bytes).map_err(|error| Error::writing(path, error))?;
+    file.finish()
+}
+
+/// A device or a pipe, such as `/dev/null`: to be written to, never replaced.
+fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|about| !about.is_file() && !about.is_dir())
+}
+
+/// A file that is written bit by bit and takes its name only in [`AtomicFile::finish`].
+pub(crate) struct AtomicFile {
+    path: PathBuf,
+    writer: BufWriter<File>,
+    draft: Option<tempfile::TempPath>,
+}
+
+impl AtomicFile {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        let fail = |error| Error::writing(path, error);
+        if is_special(path) {
+            let writer = BufWriter::new(File::options().write(true).open(path).map_err(fail)?);
+            return Ok(Self { path: path.to_owned(), writer, draft: None });
+        }
+        let names_folder =
+            path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+        ensure!(
+            !names_folder,
+            "cannot write `{}`: it is a folder. Name a file in it",
+            path.display()
+        );
+        ensure!(path.file_name().is_some(), "cannot write `{}`: name a file", path.display());
+        match fs::metadata(path) {
+            Ok(about) if about.permissions().readonly() => {
+                return Err(bad_input!("cannot write `{}`: it is read-only", path.display()));
+            }
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(fail(error)),
+            _ => {}
+        }
+        // Through a link, it is the target that is replaced.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let folder = folder.unwrap_or(Path::new("."));
+        ensure!(
+            folder.is_dir(),
+            "cannot write `{}`: there is no folder `{}`. Create it, or choose another path",
+            path.display(),
+            folder.display()
+        );
+        let (file, draft) = draft_in(folder).map_err(fail)?.into_parts();
+        Ok(Self { path: target, writer: BufWriter::new(file), draft: Some(draft) })
+    }
+
+    pub(crate) fn finish(mut self) -> Result<()> {
+        let fail = |error| Error::writing(&self.path, error);
+        self.writer.flush().map_err(fail)?;
+        if let Some(draft) = self.draft {
+            self.writer.get_ref().sync_all().map_err(fail)?;
+            draft.persist(&self.path).map_err(|refusal| fail(refusal.error))?;
+        }
+        Ok(())
+    }
+}
+
+/// Made like any new file, so that it gets the user's usual permissions.
+fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(".sim-draft-").make_in(folder, |path| File::create_new(path))
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_reads_alike_in_every_encoding() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("text");
+        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["é\nb".as_bytes(), "\u{feff}é\r\nb".as_bytes(), b"\xe9\rb", &utf16] {
+            fs::write(&path, bytes).unwrap();
+            assert_eq!(read_text(&path, 1).unwrap(), "é\nb");
+        }
+    }
+
+    #[test]
+    fn an_unfinished_write_leaves_the_old_file_and_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("result.csv");
+        write_whole(&path, b"old").unwrap();
+        AtomicFile::create(&path).unwrap().write_all(b"new").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

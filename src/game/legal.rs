@@ -1,0 +1,135 @@
+//! The legal moves: routes tested against the mover's bitboard, then the rules that force or excuse.
+
+use super::routes::Route;
+use super::{Game, Kind, Move, Moves, Place, Position, Roll, Six, Stage, TeammateCapture};
+
+impl Game {
+    /// The distinct legal moves for a roll: a lone pass if there is no other, and none unless the
+    /// position waits for a roll.
+    ///
+    /// The order is fixed: by marble (track, home, centre, base), then by target, and a pass last.
+    #[inline]
+    pub fn moves(&self, position: &Position, roll: Roll) -> Moves {
+        let mut moves = Moves::new();
+        self.list_moves(position, roll, &mut moves);
+        moves
+    }
+
+    /// The teammates whom the roller may name: none unless the position waits for that.
+    pub fn gives(&self, position: &Position) -> Moves {
+        let mut gives = Moves::new();
+        if position.stage == Stage::Give {
+            for teammate in self.unfinished_teammates(position, position.roller()) {
+                gives.push_if(true, Move::give(teammate));
+            }
+        }
+        gives
+    }
+
+    /// [`Game::moves`] into a list that a hot loop uses again.
+    #[inline]
+    pub(crate) fn list_moves(&self, position: &Position, roll: Roll, moves: &mut Moves) {
+        moves.clear();
+        if position.stage != Stage::Roll {
+            return;
+        }
+        self.add_open_routes(position, roll, moves);
+        let rules = self.rules();
+        if rules.entry_first {
+            self.put_entry_first(position, moves);
+        }
+        let forced = self.team_size() > 1
+            && rules.teammate_capture == TeammateCapture::Compulsory
+            && self.force_teammate_capture(position, moves);
+        let may_decline = rules.may_decline
+            && !forced
+            && moves.iter().all(|&mv| self.is_declinable(position, roll, mv));
+        moves.push_if(
+            moves.is_empty() | may_decline,
+            Move::pass(self.rolls_again(roll, Kind::Pass)),
+        );
+    }
+
+    #[inline]
+    fn add_open_routes(&self, position: &Position, roll: Roll, moves: &mut Moves) {
+        let routes = self.routes(roll);
+        let own = position.marbles[position.mover()].bitboard();
+        let mut previous = Place::NOWHERE;
+        for &from in self.marbles(position, position.mover()) {
+            // Marbles in base are alike, so only the first of them enters.
+            let plain = &routes.plain[from.index()];
+            moves.push_if(
+                (own & plain.path == 0) & (from != previous),
+                self.along(position, roll, from, plain),
+            );
+            for shortcut in &routes.shortcuts[from.index()] {
+                moves.push_if(own & shortcut.path == 0, self.along(position, roll, from, shortcut));
+            }
+            previous = from;
+        }
+    }
+
+    #[inline]
+    fn along(&self, position: &Position, roll: Roll, from: Place, route: &Route) -> Move {
+        let mut victim = Move::NOBODY;
+        for &other in self.others(position.mover()) {
+            let there = self.board().seen_by(route.to, position.mover(), other);
+            victim = if position.marbles[other].contains(there) { other as u8 } else { victim };
+        }
+        Move {
+            from,
+            to: route.to,
+            kind: route.kind,
+            other: victim,
+            again: self.rolls_again(roll, route.kind),
+        }
+    }
+
+    #[inline]
+    fn rolls_again(&self, roll: Roll, kind: Kind) -> bool {
+        (roll.pips() == 6)
+            & match self.rules().six {
+                Six::EnterOrAgain => kind != Kind::Enter,
+                Six::Again => true,
+                Six::AgainIfUsed => kind != Kind::Pass,
+            }
+    }
+
+    fn put_entry_first(&self, position: &Position, moves: &mut Moves) {
+        let waiting = self.marbles(position, position.mover()).contains(&Place::BASE);
+        let comes_first =
+            |mv: Move| mv.kind == Kind::Enter || (mv.kind == Kind::Walk && mv.from == Place::START);
+        if waiting && moves.iter().copied().any(comes_first) {
+            moves.retain(comes_first);
+        }
+    }
+
+    /// Returns whether a teammate must be captured.
+    fn force_teammate_capture(&self, position: &Position, moves: &mut Moves) -> bool {
+        let forced =
+            moves.iter().any(|&mv| !mv.is_shortcut() && self.captures_teammate(position, mv));
+        if forced {
+            moves.retain(|mv| self.captures_teammate(position, mv));
+        }
+        forced
+    }
+
+    fn is_declinable(&self, position: &Position, roll: Roll, mv: Move) -> bool {
+        let captures_opponent = mv.victim().is_some() && !self.captures_teammate(position, mv);
+        let costs_a_roll =
+            mv.kind == Kind::Enter && roll.pips() == 6 && self.rules().six == Six::EnterOrAgain;
+        captures_opponent || mv.is_shortcut() || costs_a_roll
+    }
+
+    /// Whether the move sends a marble of the mover's own side back to base.
+    #[inline]
+    pub fn captures_teammate(&self, position: &Position, mv: Move) -> bool {
+        mv.victim().is_some_and(|victim| self.are_teammates(position.mover(), victim))
+    }
+
+    /// Where the captured marble stands, in its owner's numbers.
+    #[inline]
+    pub fn captured_place(&self, position: &Position, mv: Move) -> Option<Place> {
+        mv.victim().map(|victim| self.board().seen_by(mv.to, position.mover(), victim))
+    }
+}

@@ -1,0 +1,40 @@
+//! The game itself: rules, board, positions and moves. No I/O, threads or randomness.
+//!
+//! ```
+//! use aggravation::game::{Game, Roll, Rules};
+//!
+//! let (game, position) = Game::at_position(&Rules::czech(), 1, "0:b.b.5.7/3:b.b.5.61@0")?;
+//! let moves = game.moves(&position, Roll::ALL[2]);
+//! assert_eq!(game.move_text(moves[0]), "5x47");
+//! assert_eq!(game.position_text(&game.after(&position, moves[0])), "0:b.b.7.47/3:b.b.b.61@3");
+//! # Ok::<(), aggravation::Error>(())
+//! ```
+
+mod board;
+mod legal;
+mod moves;
+mod notation;
+mod perft;
+mod position;
+mod routes;
+mod rules;
+mod rules_text;
+mod switches;
+mod table;
+mod turn;
+
+pub use board::{Board, Place};
+pub use moves::{Kind, Move, Moves, Roll};
+pub use position::{Position, Stage};
+pub use rules::Rules;
+pub use table::Game;
+
+pub(crate) use board::{ENTRY_PROGRESS, PLACES};
+pub(crate) use position::Marbles;
+pub(crate) use rules::{Centre, Hop, Six, TeammateCapture};
+pub(crate) use rules_text::toml_error;
+
+/// The most arms that a board has, and so the most players.
+pub const MAX_ARMS: usize = 6;
+/// The most marbles that a player has.
+pub const MAX_MARBLES: usize = 4;

@@ -1,0 +1,171 @@
+//! Rolls, moves and lists of moves.
+
+use std::fmt;
+use std::ops::Deref;
+
+use super::Place;
+
+/// A face of the die.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Roll(pub(crate) u8);
+
+impl Roll {
+    /// The six faces, from 1 to 6.
+    pub const ALL: [Self; 6] = [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6)];
+
+    /// The face with this many pips, if a die has it.
+    pub fn new(pips: u8) -> Option<Self> {
+        (1..=6).contains(&pips).then_some(Self(pips))
+    }
+
+    /// From 1 to 6.
+    #[inline]
+    pub fn pips(self) -> u8 {
+        self.0
+    }
+
+    /// From 0 to 5.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.0 - 1)
+    }
+}
+
+impl fmt::Display for Roll {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// What a move does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// From base to the start.
+    Enter,
+    /// Along the track, or into and within home.
+    Walk,
+    /// From star to star, with any pips left walked.
+    Hop,
+    /// Into the centre.
+    IntoCentre,
+    /// From the centre to a star.
+    OutOfCentre,
+    /// No marble moves.
+    Pass,
+    /// A finished player names the teammate who gets the next roll.
+    Give,
+}
+
+/// One legal choice in a position. Moves come from [`Game::moves`](super::Game::moves) and
+/// [`Game::gives`](super::Game::gives).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(8))] // One load or store moves it whole.
+pub struct Move {
+    pub(crate) from: Place,
+    pub(crate) to: Place,
+    pub(crate) kind: Kind,
+    /// The arm that is captured, or named by a give; else [`Move::NOBODY`].
+    pub(crate) other: u8,
+    /// Whether the roller rolls again.
+    pub(crate) again: bool,
+}
+
+impl Move {
+    pub(crate) const NOBODY: u8 = u8::MAX;
+
+    pub(crate) const fn pass(again: bool) -> Self {
+        Self { from: Place::BASE, to: Place::BASE, kind: Kind::Pass, other: Self::NOBODY, again }
+    }
+
+    pub(crate) fn give(teammate: usize) -> Self {
+        Self { kind: Kind::Give, other: teammate as u8, ..Self::pass(true) }
+    }
+
+    /// What the move does.
+    #[inline]
+    pub fn kind(self) -> Kind {
+        self.kind
+    }
+
+    /// The place that the marble leaves. For a pass or a give, base.
+    #[inline]
+    pub fn from(self) -> Place {
+        self.from
+    }
+
+    /// The place where the marble lands. For a pass or a give, base.
+    #[inline]
+    pub fn to(self) -> Place {
+        self.to
+    }
+
+    /// The arm whose marble is captured.
+    #[inline]
+    pub fn victim(self) -> Option<usize> {
+        (self.other != Self::NOBODY && self.kind != Kind::Give).then_some(self.other.into())
+    }
+
+    /// The arm that a give names.
+    #[inline]
+    pub fn named(self) -> Option<usize> {
+        (self.kind == Kind::Give).then_some(self.other.into())
+    }
+
+    /// Whether it is a hop, or a move into or out of the centre.
+    #[inline]
+    pub fn is_shortcut(self) -> bool {
+        matches!(self.kind, Kind::Hop | Kind::IntoCentre | Kind::OutOfCentre)
+    }
+}
+
+/// Above the 4 × (a walk, five hops and the centre) and a pass that any rules can offer.
+const MOST_MOVES: usize = 32;
+
+/// A list of moves on the stack. It reads as a slice.
+#[derive(Clone)]
+pub struct Moves {
+    items: [Move; MOST_MOVES],
+    count: usize,
+}
+
+impl Moves {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self { items: [Move::pass(false); MOST_MOVES], count: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    /// Writes first and counts after: whether a move is legal is too random for a branch.
+    #[inline]
+    pub(crate) fn push_if(&mut self, legal: bool, item: Move) {
+        self.items[self.count % MOST_MOVES] = item;
+        self.count += usize::from(legal);
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(Move) -> bool) {
+        let before = std::mem::take(&mut self.count);
+        for index in 0..before {
+            self.push_if(keep(self.items[index]), self.items[index]);
+        }
+    }
+}
+
+impl Deref for Moves {
+    type Target = [Move];
+
+    #[inline]
+    fn deref(&self) -> &[Move] {
+        &self.items[..self.count]
+    }
+}
+
+impl fmt::Debug for Moves {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.deref().fmt(out)
+    }
+}

@@ -1,0 +1,31 @@
+//! Counts of the game tree, for checking one engine against another.
+
+use super::{Game, Position, Roll, Stage};
+
+impl Game {
+    /// The sequences of `depth` rolls with their moves. A finished game counts once, and a give
+    /// uses no depth. `None` if `keep_going` said to stop.
+    pub(crate) fn perft(
+        &self,
+        position: &Position,
+        depth: u32,
+        keep_going: &impl Fn() -> bool,
+    ) -> Option<u64> {
+        if depth == 0 || position.stage == Stage::Over {
+            return Some(1);
+        }
+        let below = |mv, depth| self.perft(&self.after(position, mv), depth, keep_going);
+        if position.stage == Stage::Give {
+            return self.gives(position).iter().map(|&give| below(give, depth)).sum();
+        }
+        let of_roll = |&roll: &Roll| {
+            let moves = self.moves(position, roll);
+            if depth == 1 {
+                Some(moves.len() as u64)
+            } else {
+                moves.iter().map(|&mv| below(mv, depth - 1)).sum()
+            }
+        };
+        keep_going().then(|| Roll::ALL.iter().map(of_roll).sum())?
+    }
+}

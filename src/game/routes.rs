@@ -1,0 +1,113 @@
+//! Every way that a lone marble can move, with the holes that must be free of its fellows.
+
+use super::{Board, Centre, Hop, Kind, PLACES, Place, Roll, Rules};
+
+/// A move on an empty board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Route {
+    /// A bitboard: the move is legal if no own marble stands on any of these places.
+    pub path: u128,
+    pub to: Place,
+    pub kind: Kind,
+}
+
+/// Stands in where there is no entry or walk. Every place blocks it.
+const NO_ROUTE: Route = Route { path: u128::MAX, to: Place::NOWHERE, kind: Kind::Pass };
+
+/// The routes from every place, for one roll.
+#[derive(Clone, Debug)]
+pub(crate) struct Routes {
+    /// The entry or the walk.
+    pub plain: [Route; PLACES],
+    /// By target, the centre last.
+    pub shortcuts: [Vec<Route>; PLACES],
+}
+
+impl Routes {
+    pub fn new(rules: &Rules, board: &Board, roll: Roll) -> Self {
+        let planner = Planner { rules, board, pips: roll.pips() };
+        let mut routes =
+            Self { plain: [NO_ROUTE; PLACES], shortcuts: [const { Vec::new() }; PLACES] };
+        for from in board.places() {
+            let (plain, shortcuts) = match from {
+                Place::BASE => {
+                    (rules.enters_on(roll).then(|| planner.jump(Kind::Enter, Place::START)), vec![])
+                }
+                Place::CENTRE => (None, planner.exits()),
+                _ => (
+                    planner.walk(from),
+                    planner.hops(from).chain(planner.centre_entry(from)).collect(),
+                ),
+            };
+            routes.plain[from.index()] = plain.unwrap_or(NO_ROUTE);
+            routes.shortcuts[from.index()] = shortcuts;
+        }
+        routes
+    }
+
+    /// All routes from one place.
+    pub fn from(&self, place: Place) -> impl Iterator<Item = &Route> {
+        let plain = Some(&self.plain[place.index()]).filter(|route| route.to != Place::NOWHERE);
+        plain.into_iter().chain(&self.shortcuts[place.index()])
+    }
+}
+
+struct Planner<'a> {
+    rules: &'a Rules,
+    board: &'a Board,
+    pips: u8,
+}
+
+impl Planner<'_> {
+    fn route(&self, kind: Kind, passed: u128, to: Place) -> Route {
+        Route { path: if self.rules.pass_own { to.bit() } else { passed | to.bit() }, to, kind }
+    }
+
+    fn jump(&self, kind: Kind, to: Place) -> Route {
+        self.route(kind, 0, to)
+    }
+
+    fn walk(&self, from: Place) -> Option<Route> {
+        let to = Place(from.0 + self.pips);
+        (to <= self.board.home_end).then(|| self.route(Kind::Walk, holes_after(from, to), to))
+    }
+
+    fn hops(&self, from: Place) -> impl Iterator<Item = Route> {
+        let ahead: Vec<Place> =
+            self.board.stars().iter().copied().filter(|&star| star > from).collect();
+        let most = if self.board.is_star(from) { ahead.len().min(self.pips.into()) } else { 0 };
+        let allowed = move |&hops: &usize| match self.rules.hop {
+            Hop::LastStar => hops == most,
+            Hop::AnyStar => true,
+            Hop::Off => false,
+        };
+        (1..=most).filter(allowed).filter_map(move |hops| {
+            let leaves = ahead[hops - 1];
+            let to = Place(leaves.0 + self.pips - hops as u8);
+            let touched =
+                ahead[..hops].iter().fold(holes_after(leaves, to), |bits, star| bits | star.bit());
+            (to <= self.board.home_end).then(|| self.route(Kind::Hop, touched, to))
+        })
+    }
+
+    fn centre_entry(&self, from: Place) -> Option<Route> {
+        let star = Place(from.0 + self.pips - 1);
+        let allowed = match self.rules.centre {
+            Centre::FromStar => self.pips == 1,
+            Centre::Exact => true,
+            Centre::Off => false,
+        };
+        (allowed && self.board.is_star(star))
+            .then(|| self.route(Kind::IntoCentre, holes_after(from, star), Place::CENTRE))
+    }
+
+    fn exits(&self) -> Vec<Route> {
+        let stars = if self.pips == 1 { self.board.stars() } else { &[] };
+        stars.iter().map(|&star| self.jump(Kind::OutOfCentre, star)).collect()
+    }
+}
+
+/// The holes after `from`, up to and with `to`.
+fn holes_after(from: Place, to: Place) -> u128 {
+    (to.bit() - from.bit()) << 1
+}

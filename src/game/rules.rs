@@ -1,0 +1,157 @@
+//! The switches that make one variant of the game, and the presets.
+
+use super::Roll;
+use crate::error::{Error, Result, ensure};
+
+/// One variant of the game. `docs/rules.md` explains each switch.
+///
+/// ```
+/// use aggravation::game::Rules;
+///
+/// let mut rules = Rules::czech();
+/// rules.set("hop", "off")?;
+/// assert_eq!(rules.to_string(), "czech:hop=off");
+/// assert_eq!(rules, "czech:hop=off".parse()?);
+/// # Ok::<(), aggravation::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rules {
+    pub(crate) preset: &'static str,
+    pub(crate) arms: u8,
+    pub(crate) arm_holes: u8,
+    pub(crate) first_star: u8,
+    pub(crate) gap: u8,
+    pub(crate) marbles: u8,
+    /// Indexed by [`Roll::index`].
+    pub(crate) enter_on: [bool; 6],
+    pub(crate) six: Six,
+    pub(crate) hop: Hop,
+    pub(crate) centre: Centre,
+    pub(crate) teammate_capture: TeammateCapture,
+    pub(crate) may_decline: bool,
+    pub(crate) pass_own: bool,
+    pub(crate) entry_first: bool,
+    pub(crate) max_rolls: u32,
+}
+
+/// When a 6 gives another roll.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Six {
+    /// Unless it entered a marble.
+    EnterOrAgain,
+    /// Always.
+    Again,
+    /// Unless it was passed.
+    AgainIfUsed,
+}
+
+/// Where a hopping marble may leave the stars.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hop {
+    /// At its last star.
+    LastStar,
+    /// At any star.
+    AnyStar,
+    /// There are no hops.
+    Off,
+}
+
+/// How a marble gets into the centre.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Centre {
+    /// On a 1, from a star.
+    FromStar,
+    /// By any count that ends one step beyond a star.
+    Exact,
+    /// There is no centre.
+    Off,
+}
+
+/// Whether a player who can capture a teammate must.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TeammateCapture {
+    /// Yes, if an entry or a walk would.
+    Compulsory,
+    /// No.
+    Free,
+}
+
+const CZECH: Rules = Rules {
+    preset: "czech",
+    arms: 6,
+    arm_holes: 14,
+    first_star: 5,
+    gap: 1,
+    marbles: 4,
+    enter_on: [true, false, false, false, false, true],
+    six: Six::EnterOrAgain,
+    hop: Hop::LastStar,
+    centre: Centre::FromStar,
+    teammate_capture: TeammateCapture::Compulsory,
+    may_decline: false,
+    pass_own: false,
+    entry_first: false,
+    max_rolls: 100_000,
+};
+
+const HASBRO: Rules = Rules {
+    preset: "hasbro",
+    six: Six::Again,
+    hop: Hop::AnyStar,
+    centre: Centre::Exact,
+    teammate_capture: TeammateCapture::Free,
+    ..CZECH
+};
+
+const MAEDN: Rules = Rules {
+    preset: "maedn",
+    arms: 4,
+    arm_holes: 10,
+    gap: 0,
+    enter_on: [false, false, false, false, false, true],
+    six: Six::Again,
+    hop: Hop::Off,
+    centre: Centre::Off,
+    teammate_capture: TeammateCapture::Free,
+    pass_own: true,
+    entry_first: true,
+    ..CZECH
+};
+
+pub(super) const PRESETS: [Rules; 3] = [CZECH, HASBRO, MAEDN];
+
+impl Rules {
+    /// The default rules.
+    pub fn czech() -> Self {
+        CZECH
+    }
+
+    /// The preset `czech`, `hasbro` or `maedn`.
+    pub fn preset(name: &str) -> Result<Self> {
+        let found =
+            PRESETS.into_iter().find(|rules| rules.preset.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| Error::unknown("preset", name, PRESETS.map(|rules| rules.preset)))
+    }
+
+    pub(crate) fn enters_on(&self, roll: Roll) -> bool {
+        self.enter_on[roll.index()]
+    }
+
+    /// Checks what no single switch can show, so that switches may be set in any order.
+    pub(crate) fn check(&self) -> Result<()> {
+        let most = self.arm_holes - 2;
+        ensure!(
+            self.first_star <= most,
+            "`first_star={}` does not fit `arm_holes={}`: use 1 to {most}",
+            self.first_star,
+            self.arm_holes
+        );
+        Ok(())
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        CZECH
+    }
+}

@@ -1,0 +1,136 @@
+//! Each switch's name, range and spelling, in one table.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::{Centre, Hop, Roll, Rules, Six, TeammateCapture};
+use crate::error::{Error, Result, bad_input, ensure, quote};
+
+const MOST_ROLLS: u32 = 1_000_000_000;
+
+const SIX: [(&str, Six); 3] = [
+    ("enter-or-again", Six::EnterOrAgain),
+    ("again", Six::Again),
+    ("again-if-used", Six::AgainIfUsed),
+];
+const HOP: [(&str, Hop); 3] =
+    [("last-star", Hop::LastStar), ("any-star", Hop::AnyStar), ("off", Hop::Off)];
+const CENTRE: [(&str, Centre); 3] =
+    [("from-star", Centre::FromStar), ("exact", Centre::Exact), ("off", Centre::Off)];
+const TEAMMATE_CAPTURE: [(&str, TeammateCapture); 2] =
+    [("compulsory", TeammateCapture::Compulsory), ("free", TeammateCapture::Free)];
+const FLAG: [(&str, bool); 2] = [("true", true), ("false", false)];
+
+pub(super) struct Switch {
+    pub key: &'static str,
+    pub about: &'static str,
+    pub get: fn(&Rules) -> String,
+    set: fn(&mut Rules, &str) -> Result<()>,
+}
+
+macro_rules! switch {
+    ($field:ident, $read:expr, $write:expr, $about:literal) => {
+        Switch {
+            key: stringify!($field),
+            about: $about,
+            get: |rules| $write(rules.$field),
+            set: |rules, text| $read(text).map(|value| rules.$field = value),
+        }
+    };
+    ($field:ident in $range:expr, $about:literal) => {
+        switch!($field, |text| read_number(text, $range), number_text, $about)
+    };
+    ($field:ident from $words:expr, $about:literal) => {
+        switch!($field, |text| read_word(text, &$words), |value| word_text(value, &$words), $about)
+    };
+}
+
+pub(super) const SWITCHES: [Switch; 14] = [
+    switch!(arms, read_arms, number_text, "arms of the board"),
+    switch!(arm_holes in 8..=16, "holes of the track on each arm"),
+    switch!(first_star in 1..=14, "the hole of the first star"),
+    switch!(gap in 0..=1, "holes between a player's last hole and start"),
+    switch!(marbles in 1..=4, "marbles of each player"),
+    switch!(enter_on, read_faces, faces_text, "the faces that enter a marble"),
+    switch!(six from SIX, "when a 6 rolls again"),
+    switch!(hop from HOP, "where a hop may leave the stars"),
+    switch!(centre from CENTRE, "how the centre is entered"),
+    switch!(teammate_capture from TEAMMATE_CAPTURE, "whether a teammate must be captured"),
+    switch!(may_decline from FLAG, "pass in place of a capture, a shortcut or an entry on 6"),
+    switch!(pass_own from FLAG, "own marbles may be passed"),
+    switch!(entry_first from FLAG, "entering and clearing the start come first"),
+    switch!(max_rolls in 1..=MOST_ROLLS, "a game stops unfinished after this many rolls"),
+];
+
+impl Rules {
+    /// Sets one switch from its text, as `--set KEY=VALUE` does.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let switch = find(key)?;
+        (switch.set)(self, value.trim())
+            .map_err(|error| error.within(format!("switch `{}`", switch.key)))
+    }
+
+    /// One switch's value, as [`Rules::set`] reads it.
+    pub fn get(&self, key: &str) -> Result<String> {
+        Ok((find(key)?.get)(self))
+    }
+}
+
+pub(super) fn find(key: &str) -> Result<&'static Switch> {
+    let plain = key.trim().to_ascii_lowercase().replace('-', "_");
+    let found = SWITCHES.iter().find(|switch| switch.key == plain);
+    found.ok_or_else(|| Error::unknown("switch", key, SWITCHES.iter().map(|switch| switch.key)))
+}
+
+fn read_number<T: FromStr + PartialOrd + Display>(
+    text: &str,
+    range: RangeInclusive<T>,
+) -> Result<T> {
+    let number = text.replace('_', "").parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| {
+        bad_input!(
+            "{} is not a whole number from {} to {}",
+            quote(text),
+            range.start(),
+            range.end()
+        )
+    })
+}
+
+fn number_text(number: impl Display) -> String {
+    number.to_string()
+}
+
+fn read_arms(text: &str) -> Result<u8> {
+    let arms = text.parse().ok().filter(|arms| [4, 6].contains(arms));
+    arms.ok_or_else(|| bad_input!("a board has 4 or 6 arms, not {}", quote(text)))
+}
+
+fn read_word<T: Copy>(text: &str, words: &[(&str, T)]) -> Result<T> {
+    let plain = text.to_ascii_lowercase().replace('_', "-");
+    let found = words.iter().find(|(word, _)| *word == plain).map(|(_, value)| *value);
+    found.ok_or_else(|| Error::unknown("value", text, words.iter().map(|(word, _)| *word)))
+}
+
+fn word_text<T: PartialEq>(value: T, words: &[(&str, T)]) -> String {
+    words.iter().filter(|(_, meaning)| *meaning == value).map(|(word, _)| *word).collect()
+}
+
+fn read_faces(text: &str) -> Result<[bool; 6]> {
+    let mut faces = [false; 6];
+    for face in text.split([',', '+', ';', ' ', '[', ']']).filter(|face| !face.is_empty()) {
+        faces[read_number(face, 1..=6_usize)? - 1] = true;
+    }
+    ensure!(
+        faces.contains(&true),
+        "no marble could ever enter: list faces from 1 to 6, such as `1,6`"
+    );
+    Ok(faces)
+}
+
+/// Joined by `+`, which needs no quoting in a CSV file.
+fn faces_text(faces: [bool; 6]) -> String {
+    let listed = Roll::ALL.iter().filter(|roll| faces[roll.index()]);
+    listed.map(Roll::to_string).collect::<Vec<_>>().join("+")
+}

@@ -1,0 +1,11 @@
+//! A research toolkit for Aggravation, the marble race game.
+
+mod draw;
+mod error;
+mod files;
+pub mod game;
+mod report;
+mod solver;
+mod stats;
+
+pub use error::{Error, Result};

@@ -1,0 +1,1 @@
+//! Exact chances in small two-player games.

@@ -1,0 +1,5 @@
+//! Intervals, ratings and sequential tests over block scores.
+
+mod interval;
+
+pub(crate) use interval::{Estimate, Scores};
