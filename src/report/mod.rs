@@ -1,1 +1,5 @@
 //! Charts and HTML pages from CSV files.
+
+mod sheet;
+
+pub(crate) use sheet::Sheet;

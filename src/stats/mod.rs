@@ -1,5 +1,18 @@
-//! Intervals, ratings and sequential tests over block scores.
+//! Intervals, ratings and sequential tests over block scores. `docs/statistics.md` has the methods.
 
+mod elo;
+mod holm;
 mod interval;
+mod matrix;
+mod ratings;
+#[cfg(test)]
+mod sampling;
+mod sprt;
+mod wins;
 
+pub(crate) use elo::{elo, rate_from_elo};
+pub(crate) use holm::holm;
 pub(crate) use interval::{Estimate, Scores};
+pub(crate) use ratings::{Meeting, ratings};
+pub(crate) use sprt::{Sprt, Verdict};
+pub(crate) use wins::WinTally;
