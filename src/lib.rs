@@ -1,6 +1,6 @@
 //! A research toolkit for Aggravation, the marble race game.
 
-mod draw;
+pub mod draw;
 mod error;
 mod files;
 pub mod game;
