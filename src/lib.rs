@@ -5,7 +5,7 @@ mod error;
 mod files;
 pub mod game;
 mod report;
-mod solver;
+pub mod solver;
 mod stats;
 
 pub use error::{Error, Result};

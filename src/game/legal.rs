@@ -86,7 +86,7 @@ impl Game {
     }
 
     #[inline]
-    fn rolls_again(&self, roll: Roll, kind: Kind) -> bool {
+    pub(crate) fn rolls_again(&self, roll: Roll, kind: Kind) -> bool {
         (roll.pips() == 6)
             & match self.rules().six {
                 Six::EnterOrAgain => kind != Kind::Enter,
@@ -114,7 +114,7 @@ impl Game {
         forced
     }
 
-    fn is_declinable(&self, position: &Position, roll: Roll, mv: Move) -> bool {
+    pub(crate) fn is_declinable(&self, position: &Position, roll: Roll, mv: Move) -> bool {
         let captures_opponent = mv.victim().is_some() && !self.captures_teammate(position, mv);
         let costs_a_roll =
             mv.kind == Kind::Enter && roll.pips() == 6 && self.rules().six == Six::EnterOrAgain;
