@@ -1,0 +1,91 @@
+//! An experiment: a curve for each numeric factor, then win rates and game lengths by cell.
+
+use super::run::{CAPTION, WIN_RATE, entrant, win_rate_figure, win_rates};
+use super::{Figure, bare, grouped};
+use crate::error::Result;
+use crate::report::chart::{Curves, Group, Intervals, MOST_SERIES, Mark, Series};
+use crate::report::read::{Row, Unit};
+
+const FACTOR: &str = "vary_";
+
+/// The rows of one cell: at least one.
+type Cell<'a> = Vec<&'a Row>;
+/// The levels of the other factors and an entrant's place, with the rows that share them.
+type Line<'a> = ((Vec<String>, usize), Vec<(usize, &'a Row)>);
+
+pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
+    let factors = rows[0].columns_from(FACTOR);
+    let cells: Vec<Cell> =
+        grouped(rows, |row| row.text("cell")).into_iter().map(|it| it.1).collect();
+    let mut figures = Vec::new();
+    for &factor in &factors {
+        if rows.iter().all(|row| row.level(factor).is_some()) {
+            figures.extend(curves(&cells, factor, &factors)?);
+        }
+    }
+    let title = |cell: &Cell| match levels(cell[0], &factors) {
+        levels if levels.is_empty() => format!("cell {}", cell[0].text("cell")),
+        levels => levels.join(", "),
+    };
+    let groups = cells.iter().map(|cell| win_rates(title(cell), cell.iter().copied(), entrant));
+    figures.push(win_rate_figure("Win rates by cell", groups.collect::<Result<_>>()?));
+
+    let mut marks = Vec::new();
+    for cell in &cells {
+        if let Some(rolls) = cell[0].optional("mean_rolls")? {
+            let estimate = bare((10.0 * rolls).round() / 10.0);
+            marks.push(Mark { label: title(cell), series: 0, estimate, par: None });
+        }
+    }
+    if !marks.is_empty() {
+        let groups = vec![Group { title: String::new(), marks }];
+        let chart = Intervals { axis: "Rolls per game", unit: Unit::Number, groups };
+        figures.push(Figure::new("Game length by cell", "Means, of all players together.", chart));
+    }
+    Ok(figures)
+}
+
+/// The row's level of each factor, such as `budget = 64`.
+fn levels(row: &Row, factors: &[&str]) -> Vec<String> {
+    let level = |factor: &&str| {
+        let level = row.shown(factor).ok().filter(|level| !level.is_empty())?;
+        Some(format!("{} = {level}", &factor[FACTOR.len()..]))
+    };
+    factors.iter().filter_map(level).collect()
+}
+
+/// Win rate against one factor, with a line for each entrant and each level of the other factors.
+fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>> {
+    let others: Vec<&str> = factors.iter().copied().filter(|&other| other != factor).collect();
+    // An entrant is known by its place in the cell, since its label may change with the factor.
+    let placed = cells.iter().flat_map(|cell| cell.iter().copied().enumerate());
+    let mut lines = grouped(placed, |&(place, row)| (levels(row, &others), place));
+    lines.retain(|(_, rows)| rows.len() > 1);
+    let changes = |rows: &[(usize, &Row)], column| {
+        rows.iter().any(|(_, row)| row.text(column) != rows[0].1.text(column))
+    };
+    // Where the factor is a bot's parameter, the lines of its opponents would only mirror it.
+    if lines.iter().any(|(_, rows)| changes(rows, "spec")) {
+        lines.retain(|(_, rows)| changes(rows, "spec"));
+    }
+    let name = &factor[FACTOR.len()..];
+    let figure = |lines: &[Line]| {
+        let (mut series, mut pars) = (Vec::new(), Vec::new());
+        for ((levels, place), rows) in lines {
+            let mut points = Vec::new();
+            for (_, row) in rows {
+                points.push((row.number(factor)?, row.estimate(WIN_RATE)?));
+                pars.push(row.optional("fair_share")?);
+            }
+            points.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let renamed = changes(rows, "strategy");
+            let who = if renamed { format!("entrant {}", place + 1) } else { entrant(rows[0].1) };
+            series.push(Series { label: [&[who], &levels[..]].concat().join(", "), points });
+        }
+        let par = pars[0].filter(|_| pars.iter().all(|par| *par == pars[0]));
+        let (x, y) = ((name.to_owned(), Unit::Number), ("Win rate".to_owned(), Unit::Rate));
+        let caption = if par.is_some() { CAPTION } else { "Win rates with 95% intervals." };
+        Ok(Figure::new(format!("Win rate by {name}"), caption, Curves { x, y, par, series }))
+    };
+    lines.chunks(MOST_SERIES).map(figure).collect()
+}

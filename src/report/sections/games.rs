@@ -1,0 +1,79 @@
+//! Per-game records: lengths and winners, tallied row by row since there may be millions.
+
+use std::collections::BTreeMap;
+
+use super::{Figure, Table, bare};
+use crate::error::{Result, ensure};
+use crate::report::chart::{Group, Histogram, Intervals, Mark};
+use crate::report::read::{Rows, Unit};
+
+const MOST_WINNERS: usize = 200;
+const MOST_ROLLS: f64 = 1e9;
+
+pub fn summarise(mut rows: Rows) -> Result<(Vec<Figure>, Table)> {
+    let mut lengths = BTreeMap::new();
+    let (mut winners, mut arms) = (BTreeMap::new(), BTreeMap::new());
+    while let Some(row) = rows.next_row()? {
+        let rolls = row.number("rolls")?;
+        if rolls > MOST_ROLLS {
+            return Err(row.fault("rolls", &format!("is above the limit of {MOST_ROLLS}")));
+        }
+        *lengths.entry(rolls as u64).or_insert(0) += 1;
+        for (column, wins) in [("winner", &mut winners), ("winner_arm", &mut arms)] {
+            if !row.text(column).is_empty() {
+                *wins.entry(row.shown(column)?).or_insert(0) += 1;
+            }
+            if wins.len() > MOST_WINNERS {
+                return Err(row
+                    .fault(column, &format!("makes over {MOST_WINNERS} winners. Split the file")));
+            }
+        }
+    }
+    let games: u64 = lengths.values().sum();
+    ensure!(games > 0, "no games below the header: pass the file of a finished command");
+    let table = summary(&lengths, games, games - winners.values().sum::<u64>());
+    let mut figures =
+        vec![Figure::new("Game lengths", "Rolls of all players together.", Histogram(lengths))];
+    for (title, prefix, wins) in [("Wins by entrant", "", winners), ("Wins by arm", "arm ", arms)] {
+        let mark = |(name, &wins): (&String, &u64)| Mark {
+            label: format!("{prefix}{name}"),
+            series: 0,
+            estimate: bare(wins as f64 / games as f64),
+            par: None,
+        };
+        if !wins.is_empty() {
+            let groups =
+                vec![Group { title: String::new(), marks: wins.iter().map(mark).collect() }];
+            let caption = "Plain shares. For intervals, report the CSV of the run itself.";
+            let chart = Intervals { axis: "Share of games", unit: Unit::Rate, groups };
+            figures.push(Figure::new(title, caption, chart));
+        }
+    }
+    Ok((figures, table))
+}
+
+fn summary(lengths: &BTreeMap<u64, u64>, games: u64, unfinished: u64) -> Table {
+    let percentile = |percent: u64| {
+        let mut seen = 0;
+        let reached = lengths.iter().find(|&(_, count)| {
+            seen += count;
+            100 * seen >= percent * games
+        });
+        reached.map_or(String::new(), |(length, _)| length.to_string())
+    };
+    let rolls: f64 = lengths.iter().map(|(&length, &count)| length as f64 * count as f64).sum();
+    let (columns, row) = [
+        ("games", games.to_string()),
+        ("unfinished", unfinished.to_string()),
+        ("mean_rolls", format!("{:.1}", rolls / games as f64)),
+        ("shortest", percentile(0)),
+        ("median", percentile(50)),
+        ("95th percentile", percentile(95)),
+        ("longest", percentile(100)),
+    ]
+    .into_iter()
+    .map(|(column, cell)| (column.to_owned(), cell))
+    .unzip();
+    let warnings = Vec::from_iter((unfinished > 0).then_some(Table::UNFINISHED));
+    Table { columns, rows: vec![row], settings: Vec::new(), warnings }
+}
