@@ -62,7 +62,7 @@ impl Layout {
     /// Where the chance of the roller is kept, who sits at `seat` 0 or 1 and has the placement `own`.
     ///
     /// The same marbles with the other player to roll are next to it.
-    #[inline]
+    #[inline(always)]
     pub fn slot(&self, seat: usize, own: usize, other: usize) -> usize {
         if self.mirrored {
             let (row, column) = (own.max(other), own.min(other));

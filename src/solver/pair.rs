@@ -45,7 +45,7 @@ impl Known<'_> {
         settle_passes(self.steps.again_after_pass, &options, so_far)
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(self, seat: usize, own: usize, other: usize) -> Bounds {
         self.bounds[self.layout.slot(seat, own, other)]
     }
