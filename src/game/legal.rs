@@ -26,9 +26,27 @@ impl Game {
         gives
     }
 
+    /// Each roll with its moves, or no roll with the gives. Nothing once the game is over.
+    pub(crate) fn choices(
+        &self,
+        position: &Position,
+    ) -> impl Iterator<Item = (Option<Roll>, Moves)> {
+        let rolled = Roll::ALL.into_iter().map(|roll| (Some(roll), self.moves(position, roll)));
+        rolled.chain([(None, self.gives(position))]).filter(|(_, moves)| !moves.is_empty())
+    }
+
+    /// The moves for a roll, or without one the gives.
+    #[inline]
+    pub(crate) fn list_choices(&self, position: &Position, roll: Option<Roll>, moves: &mut Moves) {
+        match roll {
+            Some(roll) => self.list_moves(position, roll, moves),
+            None => *moves = self.gives(position),
+        }
+    }
+
     /// [`Game::moves`] into a list that a hot loop uses again.
     #[inline]
-    pub(crate) fn list_moves(&self, position: &Position, roll: Roll, moves: &mut Moves) {
+    fn list_moves(&self, position: &Position, roll: Roll, moves: &mut Moves) {
         moves.clear();
         if position.stage != Stage::Roll {
             return;

@@ -2,7 +2,7 @@
 
 use super::position::Marbles;
 use super::{Board, Game, Kind, Move, Place, Position, Rules, Stage};
-use crate::error::{Result, bad_input, ensure, quote};
+use crate::error::{Error, Result, bad_input, ensure, quote};
 
 const EXAMPLE: &str = "`0:b.b.5.h4/3:b.b.40.c@3`";
 
@@ -80,22 +80,27 @@ impl Game {
     /// Reads a position, and makes the game that is played on its arms.
     pub fn at_position(rules: &Rules, team_size: usize, text: &str) -> Result<(Self, Position)> {
         let game = Self::on_arms(rules, &Self::arms_in(text)?, team_size)
-            .map_err(|error| error.within(format!("position {}", quote(text))))?;
+            .map_err(within_position(text))?;
         let position = game.parse_position(text)?;
         Ok((game, position))
     }
 
     /// The arms that a position's text names, ascending.
     pub(crate) fn arms_in(text: &str) -> Result<Vec<usize>> {
-        let (seats, _) =
-            split(text).map_err(|error| error.within(format!("position {}", quote(text))))?;
+        let (seats, _) = split(text).map_err(within_position(text))?;
         Ok(seats.iter().map(|(arm, _)| *arm).collect())
     }
 
     /// Reads a position of this game. Marbles may come in any order and letter case.
     pub fn parse_position(&self, text: &str) -> Result<Position> {
-        self.read_position(&text.to_ascii_lowercase())
-            .map_err(|error| error.within(format!("position {}", quote(text))))
+        let position = self.parse_overlapping(text)?;
+        self.check_no_hole_is_shared(&position).map_err(within_position(text))?;
+        Ok(position)
+    }
+
+    /// [`Game::parse_position`], but two players may stand on one hole.
+    pub(crate) fn parse_overlapping(&self, text: &str) -> Result<Position> {
+        self.read_position(&text.to_ascii_lowercase()).map_err(within_position(text))
     }
 
     fn read_position(&self, text: &str) -> Result<Position> {
@@ -110,7 +115,6 @@ impl Game {
         for (arm, marbles) in seats {
             position.marbles[arm] = self.read_marbles(arm, marbles)?;
         }
-        self.check_no_hole_is_shared(&position)?;
         self.read_turn(&mut position, turn)?;
         Ok(position)
     }
@@ -135,7 +139,7 @@ impl Game {
         Ok(marbles)
     }
 
-    fn check_no_hole_is_shared(&self, position: &Position) -> Result<()> {
+    pub(crate) fn check_no_hole_is_shared(&self, position: &Position) -> Result<()> {
         for &arm in self.arms() {
             for &other in self.others(arm) {
                 for &place in self.marbles(position, arm) {
@@ -196,6 +200,10 @@ impl Game {
         }
         Ok(())
     }
+}
+
+fn within_position(text: &str) -> impl Fn(Error) -> Error {
+    move |error| error.within(format!("position {}", quote(text)))
 }
 
 /// Each seat's arm and marbles, by arm, and what follows the `@`.

@@ -32,19 +32,15 @@ impl Game {
 
 #[cfg(test)]
 mod tests {
-    use crate::game::{Game, Place, Rules};
+    use crate::game::{Game, Rules};
 
     #[test]
     fn counts_are_the_known_ones() {
         for line in include_str!("../../tests/cases/perft.csv").lines().skip(1) {
             let cells: Vec<&str> = line.split(',').collect();
             let (rules, team_size) = (cells[0].parse().unwrap(), cells[1].parse().unwrap());
-            // One case has arms 1 and 3 on the same star, which the parser rightly refuses.
-            let readable = cells[2].replace("3:b.0.37.61", "3:b.0.37.60");
-            let (game, mut position) = Game::at_position(&rules, team_size, &readable).unwrap();
-            if readable != cells[2] {
-                position.marbles[3] = position.marbles[3].moved(Place(60), Place(61));
-            }
+            let game = Game::on_arms(&rules, &Game::arms_in(cells[2]).unwrap(), team_size).unwrap();
+            let position = game.parse_overlapping(cells[2]).unwrap();
             let count = game.perft(&position, cells[3].parse().unwrap(), &|| true);
             assert_eq!(count, cells[4].parse().ok(), "{line}");
         }

@@ -1,0 +1,90 @@
+//! What goes to standard error: notes and the progress bar. Also Ctrl-C.
+
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+use super::exit;
+use super::numbers::grouped;
+use crate::runner::{Machine, Watch};
+use crate::strategy::Player;
+
+static STOP: AtomicBool = AtomicBool::new(false);
+
+/// From now on Ctrl-C or a termination signal sets the flag that is returned. A second one exits at once.
+pub(super) fn catch_interrupts() -> &'static AtomicBool {
+    // Fails only if it has been set already.
+    let _ = ctrlc::set_handler(|| {
+        if STOP.swap(true, Ordering::Relaxed) {
+            std::process::exit(exit::INTERRUPTED.into());
+        }
+    });
+    &STOP
+}
+
+/// A line on standard error. Unlike `eprintln!`, it survives a closed pipe.
+pub(super) fn say(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+pub(super) fn note(text: &str) {
+    say(&format!("note: {text}"));
+}
+
+pub(super) fn announce(machine: &Machine) {
+    let plural = if machine.threads == 1 { "" } else { "s" };
+    say(&format!("kernel {}, {} thread{plural}", machine.kernel, machine.threads));
+}
+
+/// What the players have to say about themselves, each thing once.
+pub(super) fn pass_on_notes<'a>(players: impl IntoIterator<Item = &'a Player>) {
+    let notes: std::collections::BTreeSet<_> =
+        players.into_iter().filter_map(|player| player.note.as_deref()).collect();
+    notes.into_iter().for_each(note);
+}
+
+/// A progress bar, shown only on a terminal. It is wiped when dropped.
+pub(super) struct Progress {
+    pub bar: ProgressBar,
+    stop: &'static AtomicBool,
+}
+
+impl Progress {
+    /// Counts games, up to `total` if that is known.
+    pub fn games(total: Option<u64>) -> Self {
+        match total {
+            Some(_) => Self::new(
+                total,
+                "{wide_bar} {human_pos}/{human_len} games  {rate}/s  {eta} left {msg}",
+            ),
+            None => Self::new(None, "{spinner} {human_pos} games  {rate}/s  {msg}"),
+        }
+    }
+
+    pub fn new(total: Option<u64>, template: &str) -> Self {
+        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = out.write_str(&grouped(state.per_sec() as u64));
+        };
+        let style =
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+        let bar =
+            bar.with_style(style.with_key("rate", rate)).with_finish(ProgressFinish::AndClear);
+        Self { bar, stop: catch_interrupts() }
+    }
+}
+
+impl Watch for Progress {
+    fn advance(&self, games: u64) {
+        self.bar.inc(games);
+    }
+
+    fn note(&self, text: &str) {
+        self.bar.suspend(|| note(text));
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,126 @@
+//! Where results go: standard output, a named file, or a new file under `results/`.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use super::console;
+use crate::error::{Error, Result};
+use crate::files;
+
+const RESULTS_FOLDER: &str = "results";
+const LONGEST_STEM: usize = 60;
+
+/// Data on standard output. Unlike `println!`, it reports a closed pipe or a full disk.
+pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout();
+    stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()).map_err(stdout_error)
+}
+
+pub(super) fn stdout_error(error: io::Error) -> Error {
+    Error::writing(Path::new("standard output"), error)
+}
+
+/// A place for a result, known to be writable before the work begins.
+pub(super) enum Output {
+    Stdout,
+    Named(PathBuf),
+    /// A file under `results/` that does not exist yet, with this at the end of its name.
+    Fresh(String),
+}
+
+impl Output {
+    /// `title` and `extension` name the file if there is no `path`.
+    pub fn new(path: Option<&Path>, title: &str, extension: &str) -> Result<Self> {
+        match path {
+            Some(path) if files::is_standard_stream(path) => Ok(Self::Stdout),
+            Some(path) => files::check_writable(path).map(|()| Self::Named(path.to_owned())),
+            None => {
+                let folder = Path::new(RESULTS_FOLDER);
+                let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
+                let ending = format!(
+                    "{}.{extension}",
+                    title.chars().map(safe).take(LONGEST_STEM).collect::<String>()
+                );
+                let checked =
+                    fs::create_dir_all(folder).map_err(|error| Error::writing(folder, error));
+                checked.and_then(|()| files::check_writable(&folder.join(&ending))).map_err(
+                    |error| Error::Input(format!("{error}. Choose another place with --out")),
+                )?;
+                Ok(Self::Fresh(ending))
+            }
+        }
+    }
+
+    /// Text for people goes to standard output, unless the data does.
+    pub fn show(&self, text: &str) -> Result<()> {
+        match self {
+            Self::Stdout => console::say(text),
+            _ => print(format!("{text}\n"))?,
+        }
+        Ok(())
+    }
+
+    /// Writes the result, and returns the path if it went to a file.
+    pub fn write(&self, bytes: &[u8]) -> Result<Option<PathBuf>> {
+        let path = match self {
+            Self::Stdout => return print(bytes).map(|()| None),
+            Self::Named(path) => {
+                return files::write_whole(path, bytes).map(|()| Some(path.clone()));
+            }
+            Self::Fresh(ending) => {
+                let folder = Path::new(RESULTS_FOLDER);
+                let runs =
+                    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
+                        entry
+                            .file_name()
+                            .to_str()?
+                            .strip_prefix("run-")?
+                            .split('-')
+                            .next()?
+                            .parse::<u32>()
+                            .ok()
+                    });
+                let next = u64::from(runs.max().unwrap_or(0)) + 1;
+                claim(|tried| folder.join(format!("run-{:03}-{ending}", next + tried)))?
+            }
+        };
+        fill(path, bytes).map(Some)
+    }
+
+    /// [`Output::write`] for work that was cut short. It goes beside a file that exists, never over it.
+    pub fn write_partial(&self, bytes: &[u8]) -> Result<Option<PathBuf>> {
+        match self {
+            Self::Named(path) if path.is_file() => {
+                let extension = path
+                    .extension()
+                    .map_or(String::new(), |ending| format!(".{}", ending.display()));
+                let beside = claim(|tried| match tried {
+                    0 => path.with_extension(format!("partial{extension}")),
+                    _ => path.with_extension(format!("partial-{}{extension}", tried + 1)),
+                })?;
+                fill(beside, bytes).map(Some)
+            }
+            _ => self.write(bytes),
+        }
+    }
+}
+
+/// Creates the first of these files that does not exist, so that two runs never choose the same.
+fn claim(candidate: impl Fn(u64) -> PathBuf) -> Result<PathBuf> {
+    let mut tried = 0;
+    loop {
+        let path = candidate(tried);
+        match File::create_new(&path) {
+            Ok(_) => return Ok(path),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => tried += 1,
+            Err(error) => return Err(Error::writing(&path, error)),
+        }
+    }
+}
+
+/// Writes a claimed file, or gives the claim up.
+fn fill(path: PathBuf, bytes: &[u8]) -> Result<PathBuf> {
+    files::write_whole(&path, bytes).inspect_err(|_| drop(fs::remove_file(&path)))?;
+    Ok(path)
+}

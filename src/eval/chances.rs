@@ -1,0 +1,95 @@
+//! Winning chances in fixed point.
+
+use std::sync::LazyLock;
+
+use crate::game::{Game, MAX_ARMS, Position};
+
+/// A logit is a base-2 logarithm of odds, in units of one part in this many.
+pub(crate) const LOGIT_UNIT: i32 = 1024;
+
+/// `2^-x` for each fraction `x` of a logit, scaled by 2²⁴.
+static HALVINGS: LazyLock<[u32; LOGIT_UNIT as usize]> = LazyLock::new(|| {
+    std::array::from_fn(|fraction| {
+        libm::exp2(24.0 - fraction as f64 / f64::from(LOGIT_UNIT)) as u32
+    })
+});
+
+/// Each side's chance of winning. They add up to [`Chances::CERTAIN`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Chances(pub(crate) [i32; MAX_ARMS]);
+
+impl Chances {
+    /// The chance of a sure win.
+    pub const CERTAIN: i32 = 1 << 20;
+
+    /// One side's chance, from 0 to [`Chances::CERTAIN`].
+    #[inline]
+    pub fn of(&self, side: usize) -> i32 {
+        self.0[side]
+    }
+
+    /// One side's chance, from 0 to 1.
+    pub fn fraction(&self, side: usize) -> f64 {
+        f64::from(self.of(side)) / f64::from(Self::CERTAIN)
+    }
+
+    /// Certainty for the winner, if the game is over.
+    #[inline]
+    pub fn of_finished(game: &Game, position: &Position) -> Option<Self> {
+        game.winner(position).map(|winner| {
+            Self(std::array::from_fn(|side| i32::from(side == winner) * Self::CERTAIN))
+        })
+    }
+
+    /// Chances in proportion to one number for each side.
+    #[inline]
+    pub fn from_odds(odds: &[u32]) -> Self {
+        let total = odds.iter().map(|&odds| u64::from(odds)).sum::<u64>().max(1);
+        let mut chances = [0; MAX_ARMS];
+        for (chance, &odds) in chances.iter_mut().zip(odds).skip(1) {
+            *chance = (u64::from(odds) * Self::CERTAIN as u64 / total) as i32;
+        }
+        Self::with_rest_to_first(chances)
+    }
+
+    /// The softmax of one logit for each side.
+    #[inline(always)]
+    pub(crate) fn from_logits(logits: &[i32]) -> Self {
+        let highest = logits.iter().copied().fold(i32::MIN, i32::max);
+        let halvings = &*HALVINGS;
+        let mut odds = [0; MAX_ARMS];
+        for (odds, logit) in odds.iter_mut().zip(logits) {
+            let behind = highest.abs_diff(*logit);
+            *odds = halvings[(behind % LOGIT_UNIT as u32) as usize]
+                >> (behind / LOGIT_UNIT as u32).min(31);
+        }
+        Self::from_odds(&odds[..logits.len()])
+    }
+
+    /// The mean over the six faces of the die.
+    #[inline]
+    pub(crate) fn mean(of_rolls: &[Self; 6]) -> Self {
+        Self::with_rest_to_first(std::array::from_fn(|side| {
+            of_rolls.iter().map(|roll| roll.0[side]).sum::<i32>() / 6
+        }))
+    }
+
+    /// Side 0 takes what rounding leaves, so that one side's gain is exactly the others' loss.
+    #[inline]
+    fn with_rest_to_first(mut chances: [i32; MAX_ARMS]) -> Self {
+        chances[0] = Self::CERTAIN - chances[1..].iter().sum::<i32>();
+        Self(chances)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_logit_doubles_the_odds_and_extremes_stay_in_range() {
+        let chances = Chances::from_logits(&[0, LOGIT_UNIT, 0]);
+        assert_eq!([0, 1, 2].map(|side| chances.fraction(side)), [0.25, 0.5, 0.25]);
+        assert_eq!(Chances::from_logits(&[i32::MIN, i32::MAX]).of(1), Chances::CERTAIN);
+    }
+}

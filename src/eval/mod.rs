@@ -1,0 +1,43 @@
+//! Evaluators: each side's chance of winning from a position.
+//!
+//! All arithmetic is on integers, so every machine and kernel gives the same answer.
+
+mod catalogue;
+mod chances;
+pub(crate) mod inputs;
+pub(crate) mod network;
+mod race;
+mod threats;
+pub(crate) mod weights_file;
+
+pub use chances::Chances;
+
+pub(crate) use catalogue::{Chosen, choose};
+
+use crate::game::Position;
+
+/// Judges positions of one game, many at a time. Every search takes any evaluator.
+///
+/// ```
+/// use aggravation::eval::{Chances, Evaluator};
+/// use aggravation::game::{Game, Position};
+///
+/// /// Whoever has come further is likelier to win.
+/// struct Ahead(Game);
+///
+/// impl Evaluator for Ahead {
+///     fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
+///         chances.extend(positions.iter().map(|position| {
+///             let mut odds = vec![1; self.0.sides()];
+///             for &arm in self.0.arms() {
+///                 odds[self.0.side_of(arm)] += self.0.progress(position, arm);
+///             }
+///             Chances::of_finished(&self.0, position).unwrap_or(Chances::from_odds(&odds))
+///         }));
+///     }
+/// }
+/// ```
+pub trait Evaluator: Send + Sync {
+    /// Appends one entry to `chances` for each position. A finished game is certain for its winner.
+    fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>);
+}

@@ -1,0 +1,98 @@
+//! Which rolls let one marble hit another, as a table over both their places.
+
+use crate::game::{Game, Kind, MAX_ARMS, MAX_MARBLES, Marbles, PLACES, Place, Roll};
+
+/// Bits 0 to 5 of a threat: the faces with which a rival hits the marble.
+pub(super) const HITTING_FACES: u8 = 0b11_1111;
+/// A marble of the same side is a walk behind: it is blocked, or may have to capture.
+const FRIEND_BEHIND: u8 = 1 << 6;
+/// A rival is a second walk behind.
+const RIVAL_NEARING: u8 = 1 << 7;
+pub(super) const THREAT_BITS: usize = 8;
+
+/// By the target's place, then the attacker's.
+type Table = [[u8; PLACES]; PLACES];
+
+/// Threats as on an otherwise empty board: marbles in the attacker's way are ignored.
+pub(super) struct Threats {
+    /// By how many arms clockwise from the target's owner the attacker sits.
+    tables: Vec<Table>,
+    /// For each arm: every player, itself too, with the table that applies.
+    attackers: [Vec<(usize, usize)>; MAX_ARMS],
+}
+
+impl Threats {
+    pub fn new(game: &Game) -> Self {
+        let mut tables = vec![[[0; PLACES]; PLACES]; game.board().arms];
+        let mut attackers = [const { Vec::new() }; MAX_ARMS];
+        for &arm in game.arms() {
+            for &attacker in game.arms() {
+                let ahead = game.board().arms_ahead(arm, attacker);
+                fill(&mut tables[ahead], game, arm, attacker);
+                attackers[arm].push((attacker, ahead));
+            }
+        }
+        Self { tables, attackers }
+    }
+
+    /// The threat to each marble of `arm`.
+    #[inline(always)]
+    pub fn to(&self, marbles: &[Marbles; MAX_ARMS], arm: usize) -> [u8; MAX_MARBLES] {
+        let mut threats = [0; MAX_MARBLES];
+        for &(attacker, ahead) in &self.attackers[arm] {
+            let table = &self.tables[ahead];
+            for (threat, target) in threats.iter_mut().zip(marbles[arm].0) {
+                for from in marbles[attacker].0 {
+                    *threat |= table[target.index()][from.index()];
+                }
+            }
+        }
+        threats
+    }
+}
+
+/// Sides alternate evenly round the board, so all pairs of arms at one distance fill a table alike.
+fn fill(table: &mut Table, game: &Game, arm: usize, attacker: usize) {
+    let is_friend = game.are_teammates(arm, attacker);
+    let mut mark = |from: Place, to, threat| {
+        if let Some(target) = game.board().translate(to, attacker, arm) {
+            table[target.index()][from.index()] |= threat;
+        }
+    };
+    for from in game.board().places() {
+        for roll in Roll::ALL {
+            for route in game.routes(roll).from(from) {
+                match route.kind {
+                    Kind::Enter if arm == attacker => {}
+                    Kind::Walk | Kind::Enter if is_friend => mark(from, route.to, FRIEND_BEHIND),
+                    _ if is_friend => {}
+                    kind => {
+                        mark(from, route.to, 1 << roll.index());
+                        if kind == Kind::Walk && game.board().is_track(Place(route.to.0 + 6)) {
+                            mark(from, Place(route.to.0 + 6), RIVAL_NEARING);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Where the marbles that the rules leave out are put, so that they threaten nothing.
+pub(super) fn absent_place(marble: usize) -> Place {
+    Place(Place::BASE.0 + 1 + marble as u8)
+}
+
+/// The marbles, with those beyond the first `in_play` on their [`absent_place`].
+#[inline(always)]
+pub(super) fn without_absent(
+    mut marbles: [Marbles; MAX_ARMS],
+    in_play: usize,
+) -> [Marbles; MAX_ARMS] {
+    for marble in in_play..MAX_MARBLES {
+        for player in &mut marbles {
+            player.0[marble] = absent_place(marble);
+        }
+    }
+    marbles
+}

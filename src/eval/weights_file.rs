@@ -1,0 +1,107 @@
+//! The weights file. `docs/learning.md` describes the format.
+
+use serde::{Deserialize, Serialize};
+
+use super::inputs::Scope;
+use super::network::{GROUP, Group, MOST_OUTPUT, Network};
+use crate::error::{Result, bad_input, ensure};
+
+const MAGIC: &str = "aggravation-weights";
+const VERSION: u32 = 1;
+pub(crate) const MOST_HIDDEN: usize = 1024;
+pub(crate) const MOST_MEGABYTES: u64 = 16;
+/// More than the ways to seat players on six arms.
+const MOST_TABLES: usize = 64;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    rules: String,
+    team_size: usize,
+    tables: Vec<Vec<usize>>,
+    hidden: usize,
+    /// How the weights were made. For people: nothing reads it.
+    training: String,
+}
+
+pub(crate) fn encode(network: &Network, training: &str) -> Vec<u8> {
+    let Scope { rules, team_size, tables } = network.scope.clone();
+    let hidden = network.groups * GROUP;
+    let header = Header {
+        rules: rules.to_string(),
+        team_size,
+        tables,
+        hidden,
+        training: training.to_owned(),
+    };
+    let mut bytes = format!("{MAGIC} {VERSION}\n{}\n", serde_json::json!(header)).into_bytes();
+    let weights = network.rows.iter().chain(&network.outputs).flat_map(|group| group.0);
+    bytes.extend(weights.flat_map(i16::to_le_bytes));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// The checksum that ends the file, which also names the weights in a strategy's spec.
+pub(crate) fn fingerprint(bytes: &[u8]) -> u32 {
+    bytes.last_chunk().map_or(0, |checksum| u32::from_le_bytes(*checksum))
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Network> {
+    let damaged = || bad_input!("the weights are damaged or cut short: copy or train them again");
+    let content = &bytes[..bytes.len().saturating_sub(size_of::<u32>())];
+    let mut parts = content.splitn(3, |&byte| byte == b'\n');
+    check_version(parts.next().unwrap_or_default())?;
+    if crc32fast::hash(content) != fingerprint(bytes) {
+        return Err(damaged());
+    }
+    let header: Header =
+        serde_json::from_slice(parts.next().unwrap_or_default()).map_err(|_| damaged())?;
+    if !(1..=MOST_TABLES).contains(&header.tables.len()) {
+        return Err(damaged());
+    }
+    check_hidden(header.hidden)?;
+    let scope =
+        Scope { rules: header.rules.parse()?, team_size: header.team_size, tables: header.tables };
+    scope.games()?;
+
+    let groups = header.hidden / GROUP;
+    let (weights, row_groups) = (parts.next().unwrap_or_default(), groups * scope.rows());
+    if weights.len() != (row_groups + groups * scope.outputs()) * size_of::<Group>() {
+        return Err(damaged());
+    }
+    let group = |bytes: &[u8]| {
+        Group(std::array::from_fn(|unit| {
+            i16::from_le_bytes([bytes[2 * unit], bytes[2 * unit + 1]])
+        }))
+    };
+    let mut rows: Vec<Group> = weights.chunks_exact(size_of::<Group>()).map(group).collect();
+    let outputs = rows.split_off(row_groups);
+    if outputs
+        .iter()
+        .flat_map(|group| group.0)
+        .any(|weight| !(-MOST_OUTPUT..=MOST_OUTPUT).contains(&weight))
+    {
+        return Err(damaged());
+    }
+    Ok(Network { scope, groups, rows, outputs })
+}
+
+pub(crate) fn check_hidden(hidden: usize) -> Result<()> {
+    let fits = (GROUP..=MOST_HIDDEN).contains(&hidden) && hidden.is_multiple_of(GROUP);
+    ensure!(
+        fits,
+        "a network cannot have {hidden} hidden units: use a multiple of {GROUP} up to {MOST_HIDDEN}"
+    );
+    Ok(())
+}
+
+fn check_version(first_line: &[u8]) -> Result<()> {
+    let line = String::from_utf8_lossy(first_line);
+    let version = line.strip_prefix(MAGIC).and_then(|rest| rest.trim().parse::<u32>().ok());
+    let version = version
+        .ok_or_else(|| bad_input!("this is not a weights file: make one with `sim train`"))?;
+    ensure!(
+        version == VERSION,
+        "the weights have format {version}, and this release reads {VERSION}: upgrade `sim`"
+    );
+    Ok(())
+}

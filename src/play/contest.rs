@@ -1,0 +1,52 @@
+//! All that decides the games of a run.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::game::{Game, Position};
+use crate::strategy::Player;
+
+/// One side of a contest: a lone player or a team.
+#[derive(Clone)]
+pub(crate) struct Entrant {
+    pub label: String,
+    pub members: Vec<Player>,
+}
+
+impl Entrant {
+    pub fn spec(&self) -> String {
+        self.members.iter().map(|member| member.spec().to_string()).collect::<Vec<_>>().join("+")
+    }
+}
+
+/// An endless series of blocks. A block has one game for each entrant, all on the same dice, and
+/// each entrant plays each side once in it.
+#[derive(Clone)]
+pub(crate) struct Contest {
+    pub game: Arc<Game>,
+    pub start: Position,
+    pub seed: u64,
+    /// As many as the game has sides.
+    pub entrants: Vec<Entrant>,
+}
+
+impl Contest {
+    pub fn games_per_block(&self) -> u64 {
+        self.entrants.len() as u64
+    }
+
+    /// The numbers of these blocks' games.
+    pub fn games_of(&self, blocks: &Range<u64>) -> Range<u64> {
+        blocks.start * self.games_per_block()..blocks.end * self.games_per_block()
+    }
+
+    /// Every entrant's members, in order. A player's number is its place in this list.
+    pub fn players(&self) -> impl Iterator<Item = &Player> {
+        self.entrants.iter().flat_map(|entrant| &entrant.members)
+    }
+
+    /// All the entrants' specs, as `--strategies` reads them.
+    pub fn lineup(&self) -> String {
+        self.entrants.iter().map(Entrant::spec).collect::<Vec<_>>().join(",")
+    }
+}

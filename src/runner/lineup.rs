@@ -1,0 +1,69 @@
+//! The entrants as the user lists them: `greedy+mcts,random+random`.
+
+use std::sync::Arc;
+
+use crate::cpu::Kernel;
+use crate::error::{Result, ensure, quote};
+use crate::game::Game;
+use crate::play::Entrant;
+use crate::strategy::{Bot, Player, Spec, syntax};
+
+/// An entrant that has no game yet.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub label: String,
+    pub members: Vec<Spec>,
+}
+
+impl Entry {
+    /// Any number of entries, all of one size and with distinct labels. With `team_size`, a lone
+    /// strategy fills its team.
+    pub fn parse_all(text: &str, team_size: Option<usize>, bots: &[Bot]) -> Result<Vec<Self>> {
+        ensure!(
+            (1..=3).contains(&team_size.unwrap_or(1)),
+            "a side has 1, 2 or 3 players, not `{}`",
+            team_size.unwrap_or(1)
+        );
+        let mut entries: Vec<Self> = Vec::new();
+        for part in syntax::split(text, ',')? {
+            let names = syntax::split(part, '+')?;
+            ensure!(
+                !names.contains(&""),
+                "{} leaves a strategy out: write them as `greedy,mcts`",
+                quote(text)
+            );
+            let mut members =
+                names.iter().map(|name| Spec::parse(name, bots)).collect::<Result<Vec<_>>>()?;
+            let name =
+                members.iter().map(|member| member.label.as_str()).collect::<Vec<_>>().join("+");
+            if let (Some(size), 1) = (team_size, members.len()) {
+                members.resize(size, members[0].clone());
+            }
+            let wanted = team_size
+                .or(entries.first().map(|first| first.members.len()))
+                .unwrap_or(members.len());
+            ensure!(
+                members.len() == wanted,
+                "{} is a side of {}, but the sides have {wanted}: all must be the same size",
+                quote(part),
+                members.len()
+            );
+            let (mut label, mut copy) = (name.clone(), 1);
+            while entries.iter().any(|earlier| earlier.label == label) {
+                copy += 1;
+                label = format!("{name}#{copy}");
+            }
+            entries.push(Self { label, members });
+        }
+        Ok(entries)
+    }
+
+    pub fn entrant(&self, game: &Arc<Game>, kernel: Kernel) -> Result<Entrant> {
+        let members = self
+            .members
+            .iter()
+            .map(|spec| spec.player(game, kernel))
+            .collect::<Result<Vec<Player>>>()?;
+        Ok(Entrant { label: self.label.clone(), members })
+    }
+}

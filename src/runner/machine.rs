@@ -1,0 +1,50 @@
+//! How work is done and watched. Nothing here changes a result.
+
+use crate::cpu::Kernel;
+use crate::error::{Result, bad_input, ensure};
+
+const MOST_THREADS: usize = 1024;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Machine {
+    pub threads: usize,
+    pub kernel: Kernel,
+}
+
+impl Machine {
+    /// By default, all cores.
+    pub fn new(threads: Option<usize>, kernel: Kernel) -> Result<Self> {
+        let threads = threads.unwrap_or_else(|| {
+            std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS)
+        });
+        ensure!(
+            (1..=MOST_THREADS).contains(&threads),
+            "cannot use `{threads}` threads: use 1 to {MOST_THREADS}"
+        );
+        Ok(Self { threads, kernel })
+    }
+
+    pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        pool.map_err(|error| {
+            bad_input!("cannot start {} threads ({error}): ask for fewer", self.threads)
+        })
+    }
+}
+
+/// Follows long work. It is called on the thread that started the work.
+pub(crate) trait Watch {
+    /// This many more games are done.
+    fn advance(&self, _games: u64) {}
+
+    /// Something that the user should know.
+    fn note(&self, _text: &str) {}
+
+    /// Asked many times a second.
+    fn wants_to_stop(&self) -> bool {
+        false
+    }
+}
+
+/// Nobody watches.
+impl Watch for () {}

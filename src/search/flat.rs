@@ -1,0 +1,72 @@
+//! Flat Monte Carlo: short playouts from each move, on shared dice.
+
+use std::sync::Arc;
+
+use crate::dice::Key;
+use crate::eval::{Chances, Evaluator};
+use crate::game::Position;
+use crate::simd::Playouts;
+use crate::strategy::{Choice, Decision, Policy, Setup, Strategy};
+
+/// Playouts of each move at a time, so that memory does not grow with their number.
+const BATCH: usize = 64;
+
+/// Plays each move on a number of times, evaluates where the playouts end, and takes the best mean.
+///
+/// Playout `n` of every move has the same dice, so luck cancels out of the comparison. They run on
+/// the vector kernel, one in each lane.
+pub struct FlatPlayouts {
+    evaluator: Arc<dyn Evaluator>,
+    engine: Playouts,
+    playouts: usize,
+    rolls: u16,
+    positions: Vec<Position>,
+    keys: Vec<Key>,
+    chances: Vec<Chances>,
+}
+
+impl FlatPlayouts {
+    /// For each move, `playouts` playouts of `rolls` rolls in which every player follows `policy`.
+    pub fn new(
+        setup: &Setup,
+        evaluator: Arc<dyn Evaluator>,
+        policy: Policy,
+        playouts: usize,
+        rolls: u16,
+    ) -> Self {
+        let engine = Playouts::new(setup.game.clone(), policy, setup.kernel);
+        Self {
+            evaluator,
+            engine,
+            playouts,
+            rolls,
+            positions: Vec::new(),
+            keys: Vec::new(),
+            chances: Vec::new(),
+        }
+    }
+}
+
+impl Strategy for FlatPlayouts {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        let (moves, side, key) = (decision.moves(), decision.side(), decision.key());
+        let mut totals = vec![0_i64; moves.len()];
+        for first in (0..self.playouts).step_by(BATCH).take_while(|_| !decision.is_cancelled()) {
+            let batch = first..self.playouts.min(first + BATCH);
+            self.positions.clear();
+            self.keys.clear();
+            self.chances.clear();
+            for &mv in moves {
+                self.positions.extend(std::iter::repeat_n(decision.after(mv), batch.len()));
+                self.keys.extend(batch.clone().map(|playout| key.child(playout as u64)));
+            }
+            self.engine.play(&mut self.positions, &self.keys, self.rolls);
+            self.evaluator.evaluate(&self.positions, &mut self.chances);
+            for (total, ends) in totals.iter_mut().zip(self.chances.chunks(batch.len())) {
+                *total += ends.iter().map(|chances| i64::from(chances.of(side))).sum::<i64>();
+            }
+        }
+        let mut totals = totals.into_iter();
+        Ok(decision.best_by(|_| totals.next()))
+    }
+}

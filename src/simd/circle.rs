@@ -1,0 +1,198 @@
+//! The players' marbles, turned so that the one who moves is first in every lane.
+
+use super::backend::Backend;
+use super::geometry::Geometry;
+use super::vector::{Bytes, Mask};
+use crate::game::{MAX_MARBLES, Place};
+
+#[derive(Clone, Copy)]
+pub(super) struct Player<B: Backend> {
+    /// Sorted, so only the later ones can be in a marble's way.
+    pub marbles: [Bytes<B>; MAX_MARBLES],
+    /// The player's place among the arms in use.
+    pub seat: Bytes<B>,
+}
+
+impl<B: Backend> Player<B> {
+    #[inline(always)]
+    pub fn set(&mut self, mask: Mask<B>, other: &Self) {
+        for marble in 0..MAX_MARBLES {
+            self.marbles[marble].set(mask, other.marbles[marble]);
+        }
+        self.seat.set(mask, other.seat);
+    }
+
+    #[inline(always)]
+    pub fn stands_on(&self, place: Bytes<B>) -> Mask<B> {
+        let [a, b, c, d] = self.marbles;
+        (a ^ place).min(b ^ place).min((c ^ place).min(d ^ place)).is(0)
+    }
+
+    /// Sends the marble on `place` to base. With base or nowhere, nothing changes.
+    #[inline(always)]
+    pub fn lift(&mut self, place: Bytes<B>) {
+        let ([a, b, c, d], base) = (self.marbles, Bytes::splat(place.cpu, Place::BASE));
+        self.marbles = [
+            a.below(place).select(a, b),
+            b.below(place).select(b, c),
+            c.below(place).select(c, d),
+            d.below(place).select(d, base),
+        ];
+    }
+
+    /// Takes a marble from base to `place`. With base, nothing changes.
+    #[inline(always)]
+    pub fn put(&mut self, place: Bytes<B>) {
+        let [a, b, c, d] = self.marbles;
+        self.marbles =
+            [a.min(place), b.min(a.max(place)), c.min(b.max(place)), d.min(c.max(place))];
+    }
+
+    /// The last marble in play, which is in base if any is.
+    #[inline(always)]
+    pub fn last(&self, geometry: &Geometry<B>) -> Bytes<B> {
+        let [a, b, c, d] = self.marbles;
+        match geometry.rules.marbles {
+            4 => d,
+            3 => c,
+            2 => b,
+            _ => a,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_finished(&self, geometry: &Geometry<B>) -> Mask<B> {
+        self.marbles[0].above(geometry.last_hole) & !self.last(geometry).above(geometry.home_end)
+    }
+}
+
+/// Up to `SEATS` players in the order of play. `SEATS` is 2 for a duel, whose loops then unroll.
+#[derive(Clone, Copy)]
+pub(super) struct Circle<B: Backend, const SEATS: usize> {
+    pub players: [Player<B>; SEATS],
+    count: usize,
+    /// Every this many slots sits a teammate of the first player.
+    sides: usize,
+}
+
+impl<B: Backend, const SEATS: usize> Circle<B, SEATS> {
+    pub fn new(cpu: B, count: usize, sides: usize) -> Self {
+        let player = Player {
+            marbles: [Bytes::splat(cpu, Place::BASE); MAX_MARBLES],
+            seat: Bytes::splat(cpu, 0),
+        };
+        Self { players: [player; SEATS], count, sides }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        if SEATS == 2 { 2 } else { self.count.min(SEATS) }
+    }
+
+    #[inline(always)]
+    pub fn sides(&self) -> usize {
+        if SEATS == 2 { 2 } else { self.sides }
+    }
+
+    #[inline(always)]
+    pub fn has_teams(&self) -> bool {
+        self.sides() < self.count()
+    }
+
+    #[inline(always)]
+    pub fn is_teammate(&self, slot: usize) -> bool {
+        slot == self.sides() || slot == 2 * self.sides() && self.count() == 6
+    }
+
+    /// Passes the turn to the left.
+    #[inline(always)]
+    pub fn turn(&mut self, mask: Mask<B>) {
+        let first = self.players[0];
+        for slot in 1..self.count() {
+            let next = self.players[slot];
+            self.players[slot - 1].set(mask, &next);
+        }
+        self.players[self.count() - 1].set(mask, &first);
+    }
+
+    /// Lets a teammate move in place of the first player. A second call undoes it.
+    #[inline(always)]
+    pub fn swap_first(&mut self, mask: Mask<B>, slot: usize) {
+        let (first, other) = (self.players[0], self.players[slot]);
+        self.players[0].set(mask, &other);
+        self.players[slot].set(mask, &first);
+    }
+}
+
+/// The table as the first player of a circle sees it.
+pub(super) struct View<'a, B: Backend, const SEATS: usize> {
+    pub geometry: &'a Geometry<B>,
+    pub circle: &'a Circle<B, SEATS>,
+    /// By slot: the hole of that player's start, in the mover's numbers.
+    starts: [Bytes<B>; SEATS],
+}
+
+/// The marble that a move would capture.
+pub(super) struct Victim<B: Backend> {
+    pub is_opponent: Mask<B>,
+    pub is_teammate: Mask<B>,
+    /// In its owner's numbers; base if there is none.
+    pub place: Bytes<B>,
+}
+
+impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
+    #[inline(always)]
+    pub fn new(geometry: &'a Geometry<B>, circle: &'a Circle<B, SEATS>) -> Self {
+        let own = circle.players[0].seat.lookup(&geometry.origin);
+        let mut starts = [own; SEATS];
+        for slot in 1..circle.count() {
+            starts[slot] =
+                geometry.wrapped(circle.players[slot].seat.lookup(&geometry.origin) - own);
+        }
+        Self { geometry, circle, starts }
+    }
+
+    #[inline(always)]
+    pub fn mover(&self) -> &Player<B> {
+        &self.circle.players[0]
+    }
+
+    /// See [`Board::translate`](crate::game::Board::translate). Nowhere stands for `None`.
+    #[inline(always)]
+    pub fn seen_by(&self, slot: usize, place: Bytes<B>) -> Bytes<B> {
+        let theirs = self.geometry.wrapped(place - self.starts[slot]);
+        let off_track = place.is(Place::CENTRE).select(place, Place::NOWHERE);
+        self.geometry.is_track(place.max(theirs)).select(theirs, off_track)
+    }
+
+    #[inline(always)]
+    pub fn victim(&self, to: Bytes<B>) -> Victim<B> {
+        let nobody = Mask::none(to.cpu);
+        let mut victim = Victim {
+            is_opponent: nobody,
+            is_teammate: nobody,
+            place: Bytes::splat(to.cpu, Place::BASE),
+        };
+        for slot in 1..self.circle.count() {
+            let there = self.seen_by(slot, to);
+            let hit = self.circle.players[slot].stands_on(there);
+            victim.place.set(hit, there);
+            if self.circle.is_teammate(slot) {
+                victim.is_teammate |= hit;
+            } else {
+                victim.is_opponent |= hit;
+            }
+        }
+        victim
+    }
+
+    #[inline(always)]
+    pub fn hits_teammate(&self, to: Bytes<B>) -> Mask<B> {
+        let mut hit = Mask::none(to.cpu);
+        for teammate in 1..self.geometry.team_size {
+            let slot = teammate * self.circle.sides();
+            hit |= self.circle.players[slot].stands_on(self.seen_by(slot, to));
+        }
+        hit
+    }
+}

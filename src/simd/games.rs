@@ -1,0 +1,208 @@
+//! Plays whole games in lanes: refills those that end, and asks the strategies that cannot run there.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+
+use super::pool::{Pool, lanes_of, new_pool};
+use crate::cpu::Kernel;
+use crate::error::{Error, Result};
+use crate::game::{Move, Moves, Position, Roll, Stage};
+use crate::play::{Bench, Deal, Dealer, Outcome};
+use crate::strategy::{Decision, Stream};
+
+/// Steps between looks at the lanes. Fewer leave lanes idle less, but each look stalls the pipeline.
+const STEPS: u32 = 8;
+const STEPS_WHEN_ASKING: u32 = 4;
+const MOST_POOLS: usize = 256;
+
+/// The game that a lane holds.
+#[derive(Clone, Copy, Default)]
+struct Ticket {
+    deal: Deal,
+    /// Its place among the outcomes.
+    index: usize,
+}
+
+struct Question {
+    pool: usize,
+    lane: usize,
+    position: Position,
+    roll: Option<Roll>,
+    stream: Stream,
+    /// Its part of the list of all questions' moves.
+    moves: Range<usize>,
+}
+
+/// One thread's engine for the games of a contest.
+pub(crate) struct Games {
+    /// None for the scalar kernel, and several for a strategy that wants large batches.
+    pools: Vec<(Box<dyn Pool>, Vec<Ticket>)>,
+    steps: u32,
+    /// By player.
+    questions: Vec<Vec<Question>>,
+    moves: Vec<Move>,
+}
+
+/// The games of one call to [`Games::play`].
+struct Queue<'a> {
+    waiting: std::iter::Enumerate<Dealer<'a>>,
+    outcomes: Vec<Outcome>,
+    unfinished: usize,
+}
+
+impl Games {
+    pub fn new(kernel: Kernel, bench: &Bench) -> Self {
+        let (contest, policies) = (bench.contest, bench.policies());
+        let wanted = contest.players().map(|player| player.batch_size).fold(1, usize::max);
+        let mut pools = Vec::new();
+        let mut lanes = 0;
+        while lanes < wanted
+            && pools.len() < MOST_POOLS
+            && let Some(pool) = new_pool(kernel, &contest.game, &policies)
+        {
+            lanes += pool.lanes();
+            let tickets = vec![Ticket::default(); pool.lanes()];
+            pools.push((pool, tickets));
+        }
+        let steps = if policies.contains(&None) { STEPS_WHEN_ASKING } else { STEPS };
+        Self {
+            pools,
+            steps,
+            questions: policies.iter().map(|_| Vec::new()).collect(),
+            moves: Vec::new(),
+        }
+    }
+
+    /// The outcomes of these games of the contest, in order.
+    pub fn play(&mut self, bench: &mut Bench, games: Range<u64>) -> Result<Vec<Outcome>> {
+        let count = (games.end - games.start) as usize;
+        let dealer = Dealer::new(bench.contest, games);
+        if self.pools.is_empty() {
+            return dealer.map(|deal| bench.play(deal, |_| {})).collect();
+        }
+        let mut queue = Queue {
+            waiting: dealer.enumerate(),
+            outcomes: vec![Outcome::default(); count],
+            unfinished: count,
+        };
+        for pool in 0..self.pools.len() {
+            for lane in 0..self.pools[pool].0.lanes() {
+                self.refill(bench, &mut queue, pool, lane);
+            }
+        }
+        while queue.unfinished > 0 {
+            if bench.cancelled.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted);
+            }
+            self.questions.iter_mut().for_each(Vec::clear);
+            self.moves.clear();
+            for pool in 0..self.pools.len() {
+                let halted = self.pools[pool].0.advance(self.steps);
+                for lane in lanes_of(halted.ended) {
+                    self.settle(bench, &mut queue, (pool, lane), None)?;
+                }
+                self.note_questions(bench, pool, halted.asking);
+            }
+            if !self.moves.is_empty() {
+                self.ask(bench, &mut queue)?;
+            }
+        }
+        Ok(queue.outcomes)
+    }
+
+    #[inline]
+    fn refill(&mut self, bench: &Bench, queue: &mut Queue, pool: usize, lane: usize) {
+        let (pool, tickets) = &mut self.pools[pool];
+        match queue.waiting.next() {
+            Some((index, deal)) => {
+                pool.begin(&bench.contest.game, lane, &deal, &bench.contest.start);
+                tickets[lane] = Ticket { deal, index };
+            }
+            None => pool.vacate(lane),
+        }
+    }
+
+    /// Records a lane's game, which has ended or is forfeited in this position, and begins the next.
+    #[inline]
+    fn settle(
+        &mut self,
+        bench: &mut Bench,
+        queue: &mut Queue,
+        (pool, lane): (usize, usize),
+        forfeited: Option<&Position>,
+    ) -> Result<()> {
+        let (game, Ticket { deal, index }) = (&bench.contest.game, &self.pools[pool].1[lane]);
+        let outcome = &mut queue.outcomes[*index];
+        if let Some(counted) = self.pools[pool].0.outcome(game, lane, deal) {
+            *outcome = counted;
+            if let Some(position) = forfeited {
+                outcome.forfeit(game, position);
+            }
+        } else {
+            // Rare, and the same game comes out: the bitboard engine has no such limits.
+            *outcome = bench.play(*deal, |_| {})?;
+        }
+        queue.unfinished -= 1;
+        self.refill(bench, queue, pool, lane);
+        Ok(())
+    }
+
+    fn note_questions(&mut self, bench: &Bench, pool_index: usize, asking: u64) {
+        if asking == 0 {
+            return;
+        }
+        let (game, (pool, tickets)) = (&bench.contest.game, &self.pools[pool_index]);
+        let mut legal = Moves::new();
+        for lane in lanes_of(asking) {
+            let (deal, position) = (&tickets[lane].deal, pool.position(game, lane));
+            let (rolls, roll) = pool.next_roll(game, lane, deal);
+            let roll = (position.stage() == Stage::Roll).then_some(roll);
+            game.list_choices(&position, roll, &mut legal);
+            let moves = self.moves.len()..self.moves.len() + legal.len();
+            self.moves.extend_from_slice(&legal);
+            let question = Question {
+                pool: pool_index,
+                lane,
+                position,
+                roll,
+                stream: Stream { key: deal.bots, rolls },
+                moves,
+            };
+            self.questions[usize::from(deal.players[position.mover()])].push(question);
+        }
+    }
+
+    fn ask(&mut self, bench: &mut Bench, queue: &mut Queue) -> Result<()> {
+        let (game, cancelled) = (&*bench.contest.game, bench.cancelled);
+        for player in 0..self.questions.len() {
+            if self.questions[player].is_empty() {
+                continue;
+            }
+            let questions = std::mem::take(&mut self.questions[player]);
+            let decisions: Vec<Decision> = questions
+                .iter()
+                .map(|Question { position, roll, stream, moves, .. }| Decision {
+                    game,
+                    position,
+                    roll: *roll,
+                    moves: &self.moves[moves.clone()],
+                    stream: *stream,
+                    cancelled,
+                })
+                .collect();
+            for (question, answer) in questions.iter().zip(bench.ask_many(player, &decisions)?) {
+                match answer {
+                    Some(chosen) => self.pools[question.pool].0.answer(question.lane, chosen),
+                    None => self.settle(
+                        bench,
+                        queue,
+                        (question.pool, question.lane),
+                        Some(&question.position),
+                    )?,
+                }
+            }
+            self.questions[player] = questions;
+        }
+        Ok(())
+    }
+}

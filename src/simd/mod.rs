@@ -1,0 +1,25 @@
+//! The vector kernel: one game in each byte lane of a register.
+//!
+//! The rules are written here for the second and last time, over [`vector::Bytes`]. A test holds
+//! every back end equal to the bitboard engine, game by game.
+//!
+//! All lane code is `#[inline(always)]` and uses plain loops: a function or closure that is not
+//! inlined into the entry point is compiled without the vector instructions, and is far slower.
+
+mod backend;
+mod circle;
+mod dice;
+mod features;
+mod games;
+mod geometry;
+mod legal;
+mod playouts;
+mod policies;
+mod pool;
+mod step;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub(crate) use games::Games;
+pub(crate) use playouts::Playouts;

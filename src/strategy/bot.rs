@@ -1,0 +1,115 @@
+//! A bot's declaration, and what it is given to build a strategy from.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Param, Spec, Strategy, Value};
+use crate::cpu::Kernel;
+use crate::error::{Error, Result, bad_input};
+use crate::eval::Evaluator;
+use crate::game::Game;
+
+type Built = Result<Box<dyn Strategy>>;
+
+/// A named strategy with its parameters. Each file in `strategies/` declares one as `BOT`.
+///
+/// ```
+/// use aggravation::strategy::{Bot, Policy};
+///
+/// pub const BOT: Bot = Bot::new("coin", "moves at random", &[], |_| Ok(Box::new(Policy::Uniform)));
+/// ```
+#[derive(Clone)]
+pub struct Bot {
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) about: &'static str,
+    pub(crate) params: &'static [Param],
+    builder: Builder,
+}
+
+#[derive(Clone)]
+enum Builder {
+    Function(fn(&Setup) -> Built),
+    Closure(Arc<dyn Fn(&Setup) -> Built + Send + Sync>),
+}
+
+impl Bot {
+    /// `build` is called once to check the settings, and then once on each thread.
+    pub const fn new(
+        name: &'static str,
+        about: &'static str,
+        params: &'static [Param],
+        build: fn(&Setup) -> Result<Box<dyn Strategy>>,
+    ) -> Self {
+        Self { name: Cow::Borrowed(name), about, params, builder: Builder::Function(build) }
+    }
+
+    /// A bot that is only known at run time.
+    pub fn from_closure(
+        name: impl Into<String>,
+        params: &'static [Param],
+        build: impl Fn(&Setup) -> Result<Box<dyn Strategy>> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: Cow::Owned(name.into()),
+            about: "",
+            params,
+            builder: Builder::Closure(Arc::new(build)),
+        }
+    }
+
+    pub(super) fn build(&self, setup: &Setup) -> Built {
+        match &self.builder {
+            Builder::Function(build) => build(setup),
+            Builder::Closure(build) => build(setup),
+        }
+    }
+}
+
+/// The game that a strategy will play, and the values of its parameters.
+#[derive(Clone)]
+pub struct Setup {
+    pub(crate) game: Arc<Game>,
+    pub(crate) kernel: Kernel,
+    pub(crate) spec: Spec,
+    pub(super) evaluator: Option<Arc<dyn Evaluator>>,
+}
+
+impl Setup {
+    /// The rules and the table.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The value of a [`Param::integer`] or [`Param::weight`].
+    pub fn integer(&self, param: &Param) -> Result<i64> {
+        match self.spec.get(param.key) {
+            Some(Value::Integer(number)) => Ok(*number),
+            _ => Err(undeclared(param, "a whole number")),
+        }
+    }
+
+    /// The value of a [`Param::real`].
+    pub fn real(&self, param: &Param) -> Result<f64> {
+        match self.spec.get(param.key) {
+            Some(Value::Real(number)) => Ok(*number),
+            _ => Err(undeclared(param, "a real number")),
+        }
+    }
+
+    /// The value of a [`Param::word`] or [`Param::text`].
+    pub fn text(&self, param: &Param) -> Result<&str> {
+        match self.spec.get(param.key) {
+            Some(Value::Text(text)) => Ok(text),
+            _ => Err(undeclared(param, "a word or text")),
+        }
+    }
+
+    /// The evaluator that [`Param::EVALUATOR`] names.
+    pub fn evaluator(&self) -> Result<Arc<dyn Evaluator>> {
+        self.evaluator.clone().ok_or_else(|| undeclared(&Param::EVALUATOR, "`Param::EVALUATOR`"))
+    }
+}
+
+fn undeclared(param: &Param, kind: &str) -> Error {
+    bad_input!("it reads `{}`, but does not list that among its parameters as {kind}", param.key)
+}

@@ -1,0 +1,117 @@
+//! The question that a strategy is asked, and its answer.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rand::SeedableRng;
+
+use crate::dice::Key;
+use crate::game::{Game, Move, Position, Roll};
+
+/// A move, or why there is none.
+pub type Choice = Result<Move, Fault>;
+
+/// Why a strategy gave no move.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Fault {
+    /// This game is lost and counted under `faults`. The run goes on, and shows the reason once.
+    Forfeit(String),
+    /// The run stops with this error.
+    Abort(Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// Where a decision's random numbers come from. It holds nothing of the real dice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stream {
+    /// From the seed, the block and the game.
+    pub key: Key,
+    /// How many rolls the game has had.
+    pub rolls: u32,
+}
+
+impl Stream {
+    /// Added to an arm's channel for a give, which comes at the same count as the move after it.
+    pub const GIVE_CHANNEL: u8 = 8;
+}
+
+/// A choice to make: a move for a roll, or a teammate to give the next roll to.
+#[derive(Clone, Copy)]
+pub struct Decision<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) position: &'a Position,
+    pub(crate) roll: Option<Roll>,
+    pub(crate) moves: &'a [Move],
+    pub(crate) stream: Stream,
+    pub(crate) cancelled: &'a AtomicBool,
+}
+
+impl<'a> Decision<'a> {
+    /// The rules and the table.
+    pub fn game(&self) -> &'a Game {
+        self.game
+    }
+
+    /// The position. The strategy plays for its [mover](Position::mover).
+    pub fn position(&self) -> &'a Position {
+        self.position
+    }
+
+    /// The roll to play, or `None` when a teammate is to be named.
+    pub fn roll(&self) -> Option<Roll> {
+        self.roll
+    }
+
+    /// The legal choices. Never empty.
+    pub fn moves(&self) -> &'a [Move] {
+        self.moves
+    }
+
+    /// The side that the strategy plays for.
+    pub fn side(&self) -> usize {
+        self.game.side_of(self.position.mover())
+    }
+
+    /// The position after one of the moves.
+    pub fn after(&self, mv: Move) -> Position {
+        self.game.after(self.position, mv)
+    }
+
+    /// The move with the highest score; of equals, the first.
+    pub fn best_by<Score: PartialOrd>(&self, mut score: impl FnMut(Move) -> Score) -> Move {
+        let mut best = (score(self.moves[0]), self.moves[0]);
+        for &mv in &self.moves[1..] {
+            let candidate = score(mv);
+            if candidate > best.0 {
+                best = (candidate, mv);
+            }
+        }
+        best.1
+    }
+
+    /// Random numbers for this decision alone. Each call starts the same stream anew.
+    pub fn rng(&self) -> impl rand::Rng + use<> {
+        rand_pcg::Pcg64Mcg::seed_from_u64(self.key().bits())
+    }
+
+    /// Whether the run has been stopped. A long search should then return any move at once.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        self.stream.key.child(u64::from(self.stream.rolls) << 8 | u64::from(self.channel()))
+    }
+
+    /// A uniform draw of one move, which a lane can compute too.
+    pub(crate) fn any_move(&self) -> Move {
+        self.moves[usize::from(self.stream.key.draw(
+            self.channel(),
+            self.stream.rolls,
+            self.moves.len() as u8,
+        ))]
+    }
+
+    fn channel(&self) -> u8 {
+        self.position.mover + if self.roll.is_some() { 0 } else { Stream::GIVE_CHANNEL }
+    }
+}

@@ -1,0 +1,59 @@
+//! What a bot is: how it is declared, what it is asked, and how it answers.
+//!
+//! `docs/bots.md` walks through writing one.
+
+mod bot;
+mod decision;
+mod features;
+mod param;
+mod policy;
+mod spec;
+pub(crate) mod syntax;
+
+pub use bot::{Bot, Setup};
+pub use decision::{Choice, Decision, Fault};
+pub use features::{Feature, Weights};
+pub use param::Param;
+pub use policy::Policy;
+
+pub(crate) use decision::Stream;
+pub(crate) use features::REACH;
+pub(crate) use param::{Domain, Value};
+pub(crate) use spec::{Player, Spec};
+
+/// A way to play.
+///
+/// One object serves many games at once, at any arm, in any order. For results to repeat, its choice
+/// must depend on the [`Decision`] alone: keep buffers in `self`, but no memory of earlier calls.
+///
+/// ```
+/// use aggravation::strategy::{Choice, Decision, Strategy};
+///
+/// struct Hunter;
+///
+/// impl Strategy for Hunter {
+///     fn choose(&mut self, decision: &Decision) -> Choice {
+///         Ok(decision.best_by(|mv| mv.victim().is_some()))
+///     }
+/// }
+/// ```
+pub trait Strategy {
+    /// Picks one of [`Decision::moves`]. It is only asked when there are two or more.
+    fn choose(&mut self, decision: &Decision) -> Choice;
+
+    /// Answers decisions from many games, in their order.
+    fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
+        let wanted = decisions.iter().take_while(|decision| !decision.is_cancelled());
+        wanted.map(|decision| self.choose(decision)).collect()
+    }
+
+    /// How many games to keep going at once, for a strategy that gains from large batches.
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// The policy that this strategy always agrees with. The vector kernel plays it without asking.
+    fn policy(&self) -> Option<Policy> {
+        None
+    }
+}

@@ -1,0 +1,180 @@
+//! A bot's parameters. One declaration gives the parsing, the help text and the tuner's search space.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::{Feature, Weights};
+use crate::error::{Error, Result, bad_input, ensure, quote};
+
+/// One `key=value` of a strategy.
+///
+/// ```
+/// use aggravation::strategy::Param;
+///
+/// const NERVE: Param = Param::integer("nerve", 10, 0..=100, "how much danger it ignores");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Param {
+    pub(crate) key: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) domain: Domain,
+    pub(crate) is_effort: bool,
+}
+
+/// The values that a parameter takes, and its default.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Domain {
+    Integer {
+        default: i64,
+        low: i64,
+        high: i64,
+    },
+    Real {
+        default: f64,
+        low: f64,
+        high: f64,
+    },
+    /// The first is the default.
+    Word(&'static [&'static str]),
+    Text {
+        default: &'static str,
+    },
+    Evaluator,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Integer(i64),
+    Real(f64),
+    Text(String),
+}
+
+impl Param {
+    /// The key `eval`: what judges positions. Read it with [`Setup::evaluator`](super::Setup::evaluator).
+    pub const EVALUATOR: Self = Self::new("eval", Domain::Evaluator, "what judges positions");
+
+    const fn new(key: &'static str, domain: Domain, about: &'static str) -> Self {
+        Self { key, about, domain, is_effort: false }
+    }
+
+    /// A whole number.
+    pub const fn integer(
+        key: &'static str,
+        default: i64,
+        range: RangeInclusive<i64>,
+        about: &'static str,
+    ) -> Self {
+        Self::new(key, Domain::Integer { default, low: *range.start(), high: *range.end() }, about)
+    }
+
+    /// Any number.
+    pub const fn real(
+        key: &'static str,
+        default: f64,
+        range: RangeInclusive<f64>,
+        about: &'static str,
+    ) -> Self {
+        Self::new(key, Domain::Real { default, low: *range.start(), high: *range.end() }, about)
+    }
+
+    /// One of a few words. The first is the default.
+    pub const fn word(
+        key: &'static str,
+        words: &'static [&'static str],
+        about: &'static str,
+    ) -> Self {
+        Self::new(key, Domain::Word(words), about)
+    }
+
+    /// Free text.
+    pub const fn text(key: &'static str, default: &'static str, about: &'static str) -> Self {
+        Self::new(key, Domain::Text { default }, about)
+    }
+
+    /// A feature's weight: a whole number over its full range, with its default from `defaults`.
+    pub const fn weight(
+        key: &'static str,
+        feature: Feature,
+        defaults: &Weights,
+        about: &'static str,
+    ) -> Self {
+        let most = feature.most_weight() as i64;
+        Self::integer(key, defaults.get(feature), -most..=most, about)
+    }
+
+    /// Marks a parameter that buys strength with time, such as a depth. The tuner leaves it alone.
+    #[must_use]
+    pub const fn effort(self) -> Self {
+        Self { is_effort: true, ..self }
+    }
+
+    pub(crate) fn default(&self) -> Value {
+        match self.domain {
+            Domain::Integer { default, .. } => Value::Integer(default),
+            Domain::Real { default, .. } => Value::Real(default),
+            Domain::Word(words) => {
+                Value::Text(words.first().copied().unwrap_or_default().to_owned())
+            }
+            Domain::Text { default } => Value::Text(default.to_owned()),
+            Domain::Evaluator => Value::Text("auto".to_owned()),
+        }
+    }
+
+    /// The range, in words.
+    pub(crate) fn range_text(&self) -> String {
+        match self.domain {
+            Domain::Integer { low, high, .. } => format!("{low} to {high}"),
+            Domain::Real { low, high, .. } => format!("{low:?} to {high:?}"),
+            Domain::Word(words) => words.join(", "),
+            Domain::Text { .. } => "text".to_owned(),
+            Domain::Evaluator => "auto, race, weights".to_owned(),
+        }
+    }
+
+    pub(crate) fn parse(&self, text: &str) -> Result<Value> {
+        let number = |low: f64, high: f64| {
+            let number =
+                text.replace('_', "").parse::<f64>().ok().filter(|number| !number.is_nan());
+            let range = self.range_text();
+            let number =
+                number.ok_or_else(|| bad_input!("{} is not a number: use {range}", quote(text)))?;
+            ensure!(
+                !(self.is_effort && number > high),
+                "{} would take too long to finish: use {range}",
+                quote(text)
+            );
+            ensure!((low..=high).contains(&number), "{} is out of range: use {range}", quote(text));
+            Ok(number)
+        };
+        match self.domain {
+            Domain::Integer { low, high, .. } => {
+                let number = number(low as f64, high as f64)?;
+                ensure!(
+                    number.fract() == 0.0,
+                    "{} is not a whole number: use {}",
+                    quote(text),
+                    self.range_text()
+                );
+                Ok(Value::Integer(text.parse().unwrap_or(number as i64)))
+            }
+            Domain::Real { low, high, .. } => number(low, high).map(Value::Real),
+            Domain::Word(words) => {
+                match words.iter().find(|word| word.eq_ignore_ascii_case(text)) {
+                    Some(word) => Ok(Value::Text((*word).to_owned())),
+                    None => Err(Error::unknown("value", text, words.iter().copied())),
+                }
+            }
+            Domain::Text { .. } | Domain::Evaluator => Ok(Value::Text(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Integer(number) => number.fmt(out),
+            Self::Real(number) => number.fmt(out),
+            Self::Text(text) => text.fmt(out),
+        }
+    }
+}

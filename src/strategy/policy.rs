@@ -1,0 +1,48 @@
+//! The ways to play that are simple enough for the vector kernel.
+
+use std::cmp::Reverse;
+
+use super::{Choice, Decision, Strategy, Weights};
+use crate::game::{Kind, Move, Place};
+
+/// A strategy that runs wholly in lanes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
+    /// Every legal move is equally likely.
+    Uniform,
+    /// The move with the highest score. Ties go to the marble with more progress, then to the target
+    /// with more; the centre counts as further than the hole before the last star. It passes only
+    /// when it must, and gives its rolls to the teammate with less progress, then to the lower arm.
+    Weighted(Weights),
+}
+
+impl Policy {
+    pub(crate) fn pick(&self, decision: &Decision) -> Move {
+        let (game, position) = (decision.game(), decision.position());
+        let rank = |place| 2 * game.board().progress(place) + u8::from(place == Place::CENTRE);
+        match (self, decision.roll()) {
+            (Self::Uniform, _) => decision.any_move(),
+            (Self::Weighted(_), None) => decision
+                .best_by(|give| Reverse(give.named().map(|arm| game.progress(position, arm)))),
+            (Self::Weighted(weights), Some(_)) => decision.best_by(|mv| {
+                (
+                    mv.kind() != Kind::Pass,
+                    weights.score(game, position, mv),
+                    rank(mv.from()),
+                    rank(mv.to()),
+                )
+            }),
+        }
+    }
+}
+
+impl Strategy for Policy {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        Ok(self.pick(decision))
+    }
+
+    fn policy(&self) -> Option<Policy> {
+        Some(*self)
+    }
+}

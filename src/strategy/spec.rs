@@ -1,0 +1,133 @@
+//! A bot with a value for each parameter: `mcts:budget=256`.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Bot, Param, Setup, Strategy, Value, syntax};
+use crate::cpu::Kernel;
+use crate::error::{Error, Result, bad_input, ensure, quote};
+use crate::eval;
+use crate::game::Game;
+
+const LABEL: &str = "label";
+const LONGEST_LABEL: usize = 200;
+
+#[derive(Clone)]
+pub(crate) struct Spec {
+    pub bot: Bot,
+    /// What the user calls it. It is no part of the spec's text.
+    pub label: String,
+    /// In the order of the bot's parameters.
+    values: Vec<Value>,
+}
+
+impl Spec {
+    pub fn parse(text: &str, bots: &[Bot]) -> Result<Self> {
+        let parts = syntax::split(text, ':')?;
+        let (name, settings) = (parts[0], &parts[1..]);
+        let bot = bots.iter().find(|bot| bot.name.eq_ignore_ascii_case(name));
+        let bot =
+            bot.ok_or_else(|| Error::unknown("strategy", name, bots.iter().map(|bot| &*bot.name)))?;
+        let values = bot.params.iter().map(Param::default).collect();
+        let mut spec = Self { bot: bot.clone(), label: bot.name.to_string(), values };
+        spec.set_all(settings)
+            .map_err(|error| error.within(format!("strategy {}", quote(text))))?;
+        Ok(spec)
+    }
+
+    fn set_all(&mut self, settings: &[&str]) -> Result<()> {
+        let mut seen = Vec::new();
+        for setting in settings {
+            let (key, value) = setting.split_once('=').ok_or_else(|| {
+                bad_input!(
+                    "{} is not key=value. Put quotes round a value with `:`, `,` or `+`",
+                    quote(setting)
+                )
+            })?;
+            let key = key.trim().to_ascii_lowercase();
+            ensure!(!seen.contains(&key), "{} is given twice: keep one", quote(&key));
+            self.set(&key, &syntax::unquoted(value.trim()))?;
+            seen.push(key);
+        }
+        Ok(())
+    }
+
+    /// Sets a parameter, or the label, from its text.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        if key == LABEL {
+            let fits = (1..=LONGEST_LABEL).contains(&text.chars().count())
+                && !text.contains(char::is_control);
+            ensure!(
+                fits,
+                "{} is no label: use 1 to {LONGEST_LABEL} printable letters",
+                quote(text)
+            );
+            text.clone_into(&mut self.label);
+            return Ok(());
+        }
+        let keys = self.bot.params.iter().map(|param| param.key);
+        let index =
+            self.index_of(key).ok_or_else(|| Error::unknown("key", key, keys.chain([LABEL])))?;
+        self.values[index] = self.bot.params[index]
+            .parse(text)
+            .map_err(|error| error.within(format!("key `{key}`")))?;
+        Ok(())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.index_of(key).map(|index| &self.values[index])
+    }
+
+    fn index_of(&self, key: &str) -> Option<usize> {
+        self.bot.params.iter().position(|param| param.key.eq_ignore_ascii_case(key))
+    }
+
+    /// Readies the bot for a game: finds its evaluator, and builds it once to see that it can be.
+    pub fn player(&self, game: &Arc<Game>, kernel: Kernel) -> Result<Player> {
+        let ready = || {
+            let mut setup =
+                Setup { game: game.clone(), kernel, spec: self.clone(), evaluator: None };
+            let mut note = None;
+            if let Some(index) = self.bot.params.iter().position(|param| *param == Param::EVALUATOR)
+            {
+                let chosen = eval::choose(&self.values[index].to_string(), game, kernel)?;
+                setup.spec.values[index] = Value::Text(chosen.name);
+                (setup.evaluator, note) = (Some(chosen.evaluator), chosen.note);
+            }
+            let batch_size = self.bot.build(&setup)?.batch_size();
+            Ok(Player { setup, note, batch_size })
+        };
+        ready().map_err(|error: Error| error.within(format!("strategy `{}`", self.bot.name)))
+    }
+}
+
+/// With every parameter written out.
+impl fmt::Display for Spec {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.bot.name)?;
+        for (param, value) in self.bot.params.iter().zip(&self.values) {
+            write!(out, ":{}={}", param.key, syntax::quoted(&value.to_string()))?;
+        }
+        Ok(())
+    }
+}
+
+/// A [`Spec`] that is ready for one game. Each thread builds its own strategy from it.
+#[derive(Clone)]
+pub(crate) struct Player {
+    setup: Setup,
+    /// Something that the user should be told once.
+    pub note: Option<String>,
+    pub batch_size: usize,
+}
+
+impl Player {
+    /// With the evaluator's exact name in place of `auto`.
+    pub fn spec(&self) -> &Spec {
+        &self.setup.spec
+    }
+
+    pub fn build(&self) -> Result<Box<dyn Strategy>> {
+        self.setup.spec.bot.build(&self.setup)
+    }
+}

@@ -1,0 +1,60 @@
+//! The punctuation of `a:key=value+b,c:key='x, y'`.
+//!
+//! A value may stand in single or double quotes, and a quote inside it is doubled.
+
+use crate::error::{Result, ensure, quote};
+
+const QUOTES: [char; 2] = ['\'', '"'];
+
+/// Splits at each `separator` outside quoted values, and trims the parts.
+pub(crate) fn split(text: &str, separator: char) -> Result<Vec<&str>> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    let (mut open, mut previous, mut just_closed) = (None, ' ', None);
+    for (at, letter) in text.char_indices() {
+        let reopens = just_closed.take() == Some(letter);
+        if open == Some(letter) {
+            just_closed = open.take();
+        } else if open.is_none() && (reopens || (previous == '=' && QUOTES.contains(&letter))) {
+            open = Some(letter);
+        } else if open.is_none() && letter == separator {
+            parts.push(text[start..at].trim());
+            start = at + letter.len_utf8();
+        }
+        previous = if letter == ' ' { previous } else { letter };
+    }
+    ensure!(open.is_none(), "{} opens a quote that it does not close", quote(text));
+    parts.push(text[start..].trim());
+    Ok(parts)
+}
+
+/// A value as it was meant.
+pub(crate) fn unquoted(value: &str) -> String {
+    let inside =
+        |mark: char| Some((mark.to_string(), value.strip_prefix(mark)?.strip_suffix(mark)?));
+    match QUOTES.into_iter().find_map(inside) {
+        Some((mark, inside)) => inside.replace(&mark.repeat(2), &mark),
+        None => value.to_owned(),
+    }
+}
+
+/// A value as [`split`] and [`unquoted`] read it back.
+pub(crate) fn quoted(value: &str) -> String {
+    let is_plain = !value.contains([',', '+', ':', '=', '\'', '"']) && value == value.trim();
+    if is_plain { value.to_owned() } else { format!("'{}'", value.replace('\'', "''")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_value_survives_quoting() {
+        for value in ["plain", "", "a,b+c:d", "it's", "'", "x='y'", " padded ", "\"q\",'"] {
+            let lineup = format!("bot:key={},other", quoted(value));
+            let entrants = split(&lineup, ',').unwrap();
+            assert_eq!(entrants.len(), 2, "{lineup}");
+            let setting = split(entrants[0], ':').unwrap()[1];
+            assert_eq!(unquoted(setting.strip_prefix("key=").unwrap()), value);
+        }
+    }
+}

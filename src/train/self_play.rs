@@ -1,0 +1,64 @@
+//! One game of self-play, turned into positions with the chances that they should be given.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::Training;
+use crate::dice::Key;
+use crate::eval::network::Learned;
+use crate::eval::{Chances, Evaluator};
+use crate::game::{MAX_ARMS, Position, Stage};
+use crate::search::{Lookahead, best_for};
+
+/// An untrained network may walk a marble round for ever.
+const MOST_PLIES: usize = 5000;
+
+pub(super) struct Lesson {
+    pub table: usize,
+    pub position: Position,
+    /// By side.
+    pub target: [f32; MAX_ARMS],
+}
+
+/// The targets are λ-returns with the dice averaged out: a position's mean over all six rolls, plus
+/// λ times the error of the position that was reached. That leaves no luck in them.
+pub(super) fn play(
+    training: &Training,
+    evaluator: &Learned,
+    table: usize,
+    key: Key,
+) -> Vec<Lesson> {
+    let game = &evaluator.inputs.game;
+    let mut rng = Pcg64Mcg::seed_from_u64(key.bits());
+    let (mut position, mut ahead) = (game.start(), Lookahead::new());
+    let (mut lessons, mut reached) = (Vec::new(), Vec::new());
+    while position.stage() != Stage::Over && lessons.len() < MOST_PLIES {
+        ahead.truncate(0);
+        let branches = ahead.expand(game, evaluator as &dyn Evaluator, &position);
+        let side = game.side_of(position.mover());
+        lessons.push(Lesson {
+            table,
+            position,
+            target: fractions(branches.worth(&ahead.chances, side)),
+        });
+
+        let choices = branches.get(rng.random_range(0..branches.count()));
+        let chosen = match rng.random::<f32>() < training.exploration {
+            true => rng.random_range(choices),
+            false => choices.start + best_for(side, &ahead.chances[choices]),
+        };
+        position = ahead.positions[chosen];
+        reached.push(fractions(ahead.chances[chosen]));
+    }
+    for later in (1..lessons.len()).rev() {
+        for side in 0..game.sides() {
+            lessons[later - 1].target[side] +=
+                training.lambda * (lessons[later].target[side] - reached[later - 1][side]);
+        }
+    }
+    lessons
+}
+
+fn fractions(chances: Chances) -> [f32; MAX_ARMS] {
+    std::array::from_fn(|side| chances.fraction(side) as f32)
+}
