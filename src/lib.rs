@@ -8,13 +8,17 @@
 // The files in `strategies/` name this crate as any user would.
 extern crate self as aggravation;
 
+mod analysis;
 #[doc(hidden)]
 pub mod cli;
 mod cpu;
 mod dice;
 mod draw;
+#[doc(hidden)]
+pub mod embed;
 mod error;
 pub mod eval;
+pub mod external;
 mod files;
 pub mod game;
 mod play;
@@ -26,7 +30,9 @@ pub mod solver;
 mod stats;
 mod strategies;
 pub mod strategy;
+mod study;
 mod train;
+mod tune;
 
 pub use error::{Error, Result};
 /// The version of `rand` whose traits [`Decision::rng`](strategy::Decision::rng) implements.

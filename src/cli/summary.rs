@@ -106,7 +106,7 @@ fn verdict(standings: &[Standing], tally: &Tally) -> String {
             percent(standings[leader].win_rate)
         ),
         (true, _) => {
-            "This run cannot tell who is stronger: chance explains the differences".to_owned()
+            "This run cannot tell who is stronger: no difference stands out from chance".to_owned()
         }
         _ => format!(
             "{best} is stronger than {}, but this run cannot tell it from {}",

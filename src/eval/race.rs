@@ -70,7 +70,7 @@ fn rolls_to_finish(game: &Game) -> [f64; PLACES] {
     for _ in 0..SWEEPS {
         for &place in places.iter().rev() {
             let best_after = |&roll: &Roll| {
-                let targets = game.routes(roll).from(place).map(|route| rolls[route.to.index()]);
+                let targets = game.routes(roll).from(place).map(|mv| rolls[mv.to.index()]);
                 targets.reduce(f64::min).unwrap_or(rolls[place.index()])
             };
             rolls[place.index()] = if board.is_home(place) {

@@ -61,15 +61,15 @@ fn fill(table: &mut Table, game: &Game, arm: usize, attacker: usize) {
     };
     for from in game.board().places() {
         for roll in Roll::ALL {
-            for route in game.routes(roll).from(from) {
-                match route.kind {
+            for mv in game.routes(roll).from(from) {
+                match mv.kind {
                     Kind::Enter if arm == attacker => {}
-                    Kind::Walk | Kind::Enter if is_friend => mark(from, route.to, FRIEND_BEHIND),
+                    Kind::Walk | Kind::Enter if is_friend => mark(from, mv.to, FRIEND_BEHIND),
                     _ if is_friend => {}
                     kind => {
-                        mark(from, route.to, 1 << roll.index());
-                        if kind == Kind::Walk && game.board().is_track(Place(route.to.0 + 6)) {
-                            mark(from, Place(route.to.0 + 6), RIVAL_NEARING);
+                        mark(from, mv.to, 1 << roll.index());
+                        if kind == Kind::Walk && game.board().is_track(Place(mv.to.0 + 6)) {
+                            mark(from, Place(mv.to.0 + 6), RIVAL_NEARING);
                         }
                     }
                 }

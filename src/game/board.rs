@@ -33,7 +33,15 @@ impl Place {
 
     #[inline]
     pub(crate) fn bit(self) -> u128 {
-        1 << self.index()
+        /// A load is quicker than a shift across two registers.
+        static BITS: [u128; PLACES] = {
+            let (mut bits, mut index) = ([1; PLACES], 1);
+            while index < PLACES {
+                (bits[index], index) = (1 << index, index + 1);
+            }
+            bits
+        };
+        BITS[self.index()]
     }
 }
 

@@ -1,7 +1,7 @@
 //! The legal moves: routes tested against the mover's bitboard, then the rules that force or excuse.
 
 use super::routes::Route;
-use super::{Game, Kind, Move, Moves, Place, Position, Roll, Six, Stage, TeammateCapture};
+use super::{Game, Kind, Move, Moves, PLACES, Place, Position, Roll, Six, Stage, TeammateCapture};
 
 impl Game {
     /// The distinct legal moves for a roll: a lone pass if there is no other, and none unless the
@@ -62,55 +62,36 @@ impl Game {
         let may_decline = rules.may_decline
             && !forced
             && moves.iter().all(|&mv| self.is_declinable(position, roll, mv));
-        moves.push_if(
-            moves.is_empty() | may_decline,
-            Move::pass(self.rolls_again(roll, Kind::Pass)),
-        );
+        moves.push_if(moves.is_empty() | may_decline, self.routes(roll).pass);
     }
 
     #[inline]
     fn add_open_routes(&self, position: &Position, roll: Roll, moves: &mut Moves) {
-        let routes = self.routes(roll);
+        let (routes, owners) = (self.routes(roll), self.other_owners(position));
         let own = position.marbles[position.mover()].bitboard();
+        let capturing = |route: &Route| Move { other: owners[route.mv.to.index()], ..route.mv };
         let mut previous = Place::NOWHERE;
         for &from in self.marbles(position, position.mover()) {
             // Marbles in base are alike, so only the first of them enters.
             let plain = &routes.plain[from.index()];
-            moves.push_if(
-                (own & plain.path == 0) & (from != previous),
-                self.along(position, roll, from, plain),
-            );
+            moves.push_if((own & plain.path == 0) & (from != previous), capturing(plain));
             for shortcut in &routes.shortcuts[from.index()] {
-                moves.push_if(own & shortcut.path == 0, self.along(position, roll, from, shortcut));
+                moves.push_if(own & shortcut.path == 0, capturing(shortcut));
             }
             previous = from;
         }
     }
 
+    /// For each of the mover's places, the other player who stands there.
     #[inline]
-    fn along(&self, position: &Position, roll: Roll, from: Place, route: &Route) -> Move {
-        let mut victim = Move::NOBODY;
+    fn other_owners(&self, position: &Position) -> [u8; PLACES] {
+        let mut owners = [Move::NOBODY; PLACES];
         for &other in self.others(position.mover()) {
-            let there = self.board().seen_by(route.to, position.mover(), other);
-            victim = if position.marbles[other].contains(there) { other as u8 } else { victim };
-        }
-        Move {
-            from,
-            to: route.to,
-            kind: route.kind,
-            other: victim,
-            again: self.rolls_again(roll, route.kind),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn rolls_again(&self, roll: Roll, kind: Kind) -> bool {
-        (roll.pips() == 6)
-            & match self.rules().six {
-                Six::EnterOrAgain => kind != Kind::Enter,
-                Six::Again => true,
-                Six::AgainIfUsed => kind != Kind::Pass,
+            for place in position.marbles[other].0 {
+                owners[self.board().seen_by(place, other, position.mover()).index()] = other as u8;
             }
+        }
+        owners
     }
 
     fn put_entry_first(&self, position: &Position, moves: &mut Moves) {

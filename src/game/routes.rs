@@ -1,18 +1,17 @@
 //! Every way that a lone marble can move, with the holes that must be free of its fellows.
 
-use super::{Board, Centre, Hop, Kind, PLACES, Place, Roll, Rules};
+use super::{Board, Centre, Hop, Kind, Move, PLACES, Place, Roll, Rules};
 
 /// A move on an empty board.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Route {
     /// A bitboard: the move is legal if no own marble stands on any of these places.
     pub path: u128,
-    pub to: Place,
-    pub kind: Kind,
+    pub mv: Move,
 }
 
 /// Stands in where there is no entry or walk. Every place blocks it.
-const NO_ROUTE: Route = Route { path: u128::MAX, to: Place::NOWHERE, kind: Kind::Pass };
+const NO_ROUTE: Route = Route { path: u128::MAX, mv: Move::pass(false) };
 
 /// The routes from every place, for one roll.
 #[derive(Clone, Debug)]
@@ -21,23 +20,22 @@ pub(crate) struct Routes {
     pub plain: [Route; PLACES],
     /// By target, the centre last.
     pub shortcuts: [Vec<Route>; PLACES],
+    pub pass: Move,
 }
 
 impl Routes {
     pub fn new(rules: &Rules, board: &Board, roll: Roll) -> Self {
-        let planner = Planner { rules, board, pips: roll.pips() };
+        let pass = Move::pass(rules.rolls_again(roll, Kind::Pass));
         let mut routes =
-            Self { plain: [NO_ROUTE; PLACES], shortcuts: [const { Vec::new() }; PLACES] };
+            Self { plain: [NO_ROUTE; PLACES], shortcuts: [const { Vec::new() }; PLACES], pass };
         for from in board.places() {
+            let planner = Planner { rules, board, roll, from };
             let (plain, shortcuts) = match from {
                 Place::BASE => {
                     (rules.enters_on(roll).then(|| planner.jump(Kind::Enter, Place::START)), vec![])
                 }
                 Place::CENTRE => (None, planner.exits()),
-                _ => (
-                    planner.walk(from),
-                    planner.hops(from).chain(planner.centre_entry(from)).collect(),
-                ),
+                _ => (planner.walk(), planner.hops().chain(planner.centre_entry()).collect()),
             };
             routes.plain[from.index()] = plain.unwrap_or(NO_ROUTE);
             routes.shortcuts[from.index()] = shortcuts;
@@ -45,37 +43,44 @@ impl Routes {
         routes
     }
 
-    /// All routes from one place.
-    pub fn from(&self, place: Place) -> impl Iterator<Item = &Route> {
-        let plain = Some(&self.plain[place.index()]).filter(|route| route.to != Place::NOWHERE);
-        plain.into_iter().chain(&self.shortcuts[place.index()])
+    /// All moves from one place.
+    pub fn from(&self, place: Place) -> impl Iterator<Item = Move> {
+        let plain = Some(&self.plain[place.index()]).filter(|route| route.mv.kind != Kind::Pass);
+        plain.into_iter().chain(&self.shortcuts[place.index()]).map(|route| route.mv)
     }
 }
 
 struct Planner<'a> {
     rules: &'a Rules,
     board: &'a Board,
-    pips: u8,
+    roll: Roll,
+    from: Place,
 }
 
 impl Planner<'_> {
     fn route(&self, kind: Kind, passed: u128, to: Place) -> Route {
-        Route { path: if self.rules.pass_own { to.bit() } else { passed | to.bit() }, to, kind }
+        let (from, again) = (self.from, self.rules.rolls_again(self.roll, kind));
+        let path = if self.rules.pass_own { to.bit() } else { passed | to.bit() };
+        Route { path, mv: Move { from, to, kind, other: Move::NOBODY, again } }
     }
 
     fn jump(&self, kind: Kind, to: Place) -> Route {
         self.route(kind, 0, to)
     }
 
-    fn walk(&self, from: Place) -> Option<Route> {
-        let to = Place(from.0 + self.pips);
-        (to <= self.board.home_end).then(|| self.route(Kind::Walk, holes_after(from, to), to))
+    fn walk(&self) -> Option<Route> {
+        let to = Place(self.from.0 + self.roll.pips());
+        (to <= self.board.home_end).then(|| self.route(Kind::Walk, holes_after(self.from, to), to))
     }
 
-    fn hops(&self, from: Place) -> impl Iterator<Item = Route> {
+    fn hops(&self) -> impl Iterator<Item = Route> {
         let ahead: Vec<Place> =
-            self.board.stars().iter().copied().filter(|&star| star > from).collect();
-        let most = if self.board.is_star(from) { ahead.len().min(self.pips.into()) } else { 0 };
+            self.board.stars().iter().copied().filter(|&star| star > self.from).collect();
+        let most = if self.board.is_star(self.from) {
+            ahead.len().min(self.roll.pips().into())
+        } else {
+            0
+        };
         let allowed = move |&hops: &usize| match self.rules.hop {
             Hop::LastStar => hops == most,
             Hop::AnyStar => true,
@@ -83,26 +88,26 @@ impl Planner<'_> {
         };
         (1..=most).filter(allowed).filter_map(move |hops| {
             let leaves = ahead[hops - 1];
-            let to = Place(leaves.0 + self.pips - hops as u8);
+            let to = Place(leaves.0 + self.roll.pips() - hops as u8);
             let touched =
                 ahead[..hops].iter().fold(holes_after(leaves, to), |bits, star| bits | star.bit());
             (to <= self.board.home_end).then(|| self.route(Kind::Hop, touched, to))
         })
     }
 
-    fn centre_entry(&self, from: Place) -> Option<Route> {
-        let star = Place(from.0 + self.pips - 1);
+    fn centre_entry(&self) -> Option<Route> {
+        let star = Place(self.from.0 + self.roll.pips() - 1);
         let allowed = match self.rules.centre {
-            Centre::FromStar => self.pips == 1,
+            Centre::FromStar => self.roll.pips() == 1,
             Centre::Exact => true,
             Centre::Off => false,
         };
         (allowed && self.board.is_star(star))
-            .then(|| self.route(Kind::IntoCentre, holes_after(from, star), Place::CENTRE))
+            .then(|| self.route(Kind::IntoCentre, holes_after(self.from, star), Place::CENTRE))
     }
 
     fn exits(&self) -> Vec<Route> {
-        let stars = if self.pips == 1 { self.board.stars() } else { &[] };
+        let stars = if self.roll.pips() == 1 { self.board.stars() } else { &[] };
         stars.iter().map(|&star| self.jump(Kind::OutOfCentre, star)).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The switches that make one variant of the game, and the presets.
 
-use super::Roll;
+use super::{Kind, Roll};
 use crate::error::{Error, Result, ensure};
 
 /// One variant of the game. `docs/rules.md` explains each switch.
@@ -135,6 +135,16 @@ impl Rules {
 
     pub(crate) fn enters_on(&self, roll: Roll) -> bool {
         self.enter_on[roll.index()]
+    }
+
+    /// Whether the roller rolls again after a move of this kind.
+    pub(crate) fn rolls_again(&self, roll: Roll, kind: Kind) -> bool {
+        roll.pips() == 6
+            && match self.six {
+                Six::EnterOrAgain => kind != Kind::Enter,
+                Six::Again => true,
+                Six::AgainIfUsed => kind != Kind::Pass,
+            }
     }
 
     /// Checks what no single switch can show, so that switches may be set in any order.

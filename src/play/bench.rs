@@ -20,19 +20,18 @@ pub(crate) struct Bench<'a> {
     pub contest: &'a Contest,
     pub cancelled: &'a AtomicBool,
     strategies: Vec<Box<dyn Strategy>>,
+    /// By player.
+    pub policies: Vec<Option<Policy>>,
     /// Each player's first, since this list was last emptied.
     pub forfeits: Vec<Forfeit>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(contest: &'a Contest, cancelled: &'a AtomicBool) -> Result<Self> {
-        let strategies = contest.players().map(|player| player.build()).collect::<Result<_>>()?;
-        Ok(Self { contest, cancelled, strategies, forfeits: Vec::new() })
-    }
-
-    /// By player.
-    pub fn policies(&self) -> Vec<Option<Policy>> {
-        self.strategies.iter().map(|strategy| strategy.policy()).collect()
+        let strategies =
+            contest.players().map(|player| player.build()).collect::<Result<Vec<_>>>()?;
+        let policies = strategies.iter().map(|strategy| strategy.policy()).collect();
+        Ok(Self { contest, cancelled, strategies, policies, forfeits: Vec::new() })
     }
 
     /// Plays one game on the bitboard engine, and shows `watch` each ply.
@@ -40,13 +39,17 @@ impl<'a> Bench<'a> {
         let Contest { game, start, .. } = self.contest;
         let mut round = Round { game, deal, position: *start, cancelled: self.cancelled };
         let choose = |decision: &Decision| {
-            self.ask(deal.players[decision.position().mover()].into(), decision)
+            let player = usize::from(deal.players[decision.position().mover()]);
+            match &self.policies[player] {
+                Some(policy) => Ok(Some(policy.pick(decision))),
+                None => self.ask(player, decision),
+            }
         };
         round.play(game.rules().max_rolls, choose, watch)
     }
 
     /// One player's move, or `None` for a forfeit.
-    pub fn ask(&mut self, player: usize, decision: &Decision) -> Result<Option<Move>> {
+    fn ask(&mut self, player: usize, decision: &Decision) -> Result<Option<Move>> {
         let choice = self.guarded(player, |strategy| strategy.choose(decision))?;
         self.judge(player, decision, choice)
     }

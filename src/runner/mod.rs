@@ -12,6 +12,8 @@ mod tests;
 pub use simulation::Simulation;
 pub use standing::Standing;
 
+pub(crate) use lineup::Entry;
 pub(crate) use machine::{Machine, Watch};
 pub(crate) use simulation::{MOST_GAMES, blocks_for};
+pub(crate) use spread::{Worker, spread};
 pub(crate) use tally::Tally;

@@ -5,6 +5,22 @@ use super::geometry::Geometry;
 use super::vector::{Bytes, Mask};
 use crate::game::{MAX_MARBLES, Place};
 
+/// An array with the expression's value for each marble. The compiler leaves long loops rolled,
+/// and their vectors in memory.
+macro_rules! by_marble {
+    ($marble:ident => $value:expr) => {
+        by_marble!($marble in [0, 1, 2, 3] => $value)
+    };
+    ($marble:ident in [$($number:literal),*] => $value:expr) => {
+        [$({
+            let $marble: usize = $number;
+            $value
+        }),*]
+    };
+}
+
+pub(super) use by_marble;
+
 #[derive(Clone, Copy)]
 pub(super) struct Player<B: Backend> {
     /// Sorted, so only the later ones can be in a marble's way.
@@ -136,7 +152,7 @@ pub(super) struct View<'a, B: Backend, const SEATS: usize> {
 pub(super) struct Victim<B: Backend> {
     pub is_opponent: Mask<B>,
     pub is_teammate: Mask<B>,
-    /// In its owner's numbers; base if there is none.
+    /// In its owner's numbers. Arbitrary if there is none.
     pub place: Bytes<B>,
 }
 
@@ -165,18 +181,18 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
         self.geometry.is_track(place.max(theirs)).select(theirs, off_track)
     }
 
+    /// `may_be_centre` is a constant at each call, and saves work when it is false.
     #[inline(always)]
-    pub fn victim(&self, to: Bytes<B>) -> Victim<B> {
-        let nobody = Mask::none(to.cpu);
-        let mut victim = Victim {
-            is_opponent: nobody,
-            is_teammate: nobody,
-            place: Bytes::splat(to.cpu, Place::BASE),
-        };
+    pub fn victim(&self, to: Bytes<B>, may_be_centre: bool) -> Victim<B> {
+        let (geometry, nobody) = (self.geometry, Mask::none(to.cpu));
+        let is_centre = if may_be_centre { to.is(Place::CENTRE) } else { nobody };
+        let mut victim = Victim { is_opponent: nobody, is_teammate: nobody, place: to };
         for slot in 1..self.circle.count() {
-            let there = self.seen_by(slot, to);
-            let hit = self.circle.players[slot].stands_on(there);
-            victim.place.set(hit, there);
+            let theirs = geometry.wrapped(to - self.starts[slot]);
+            let there = is_centre.select(to, theirs);
+            let hit = self.circle.players[slot].stands_on(there)
+                & (geometry.is_track(to.max(theirs)) | is_centre);
+            victim.place = if slot == 1 { there } else { hit.select(there, victim.place) };
             if self.circle.is_teammate(slot) {
                 victim.is_teammate |= hit;
             } else {
@@ -184,6 +200,12 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
             }
         }
         victim
+    }
+
+    /// A hole of the track in the numbers of `slot`, in the mover's.
+    #[inline(always)]
+    pub fn seen_from(&self, slot: usize, place: Bytes<B>) -> Bytes<B> {
+        self.geometry.wrapped(place + (self.starts[slot] - self.geometry.ring))
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::backend::Backend;
 use super::circle::View;
 use super::vector::{Bytes, Mask, Words};
-use crate::game::{ENTRY_PROGRESS, MAX_MARBLES, Place};
+use crate::game::{ENTRY_PROGRESS, Place};
 use crate::strategy::{Feature, REACH, Weights};
 
 /// Weights, with what they need worked out once.
@@ -27,37 +27,46 @@ impl Scorer {
         }
     }
 
+    /// Whether, of two moves of one marble that capture nothing, the further is always the better.
+    #[inline(always)]
+    pub fn wants_only_distance(&self) -> bool {
+        self.needs_only_progress && self.weights.get(Feature::Progress) >= 0
+    }
+
     #[inline(always)]
     fn add<B: Backend>(&self, score: Words<B>, feature: Feature, value: Bytes<B>) -> Words<B> {
         score.add_product(self.weights.get(feature) as i16, value)
     }
 
-    /// The score where `legal`, and elsewhere a number below every score.
+    /// The score of a move. Where it is not legal, the score is arbitrary.
     #[inline(always)]
     pub fn score<B: Backend, const SEATS: usize>(
         &self,
         view: &View<B, SEATS>,
-        legal: Mask<B>,
         (from, to): (Bytes<B>, Bytes<B>),
         is_shortcut: bool,
     ) -> Words<B> {
         let geometry = view.geometry;
-        // A move from base to base has no features, which keeps the floor where it is.
-        let (from, to) = (legal.select(from, Place::BASE), legal.select(to, Place::BASE));
-        let victim = view.victim(to);
-        let mut captured = geometry.progress(victim.place);
-        if view.circle.has_teams() {
-            captured.set(victim.is_teammate, Bytes::splat(to.cpu, 0) - captured);
-        }
-        let mut score = Words::floor_unless(legal);
-        score = self.add(score, Feature::Progress, geometry.progress(to) - geometry.progress(from));
+        let victim = view.victim(to, is_shortcut);
+        // Only shortcuts touch the centre, and without it progress is a sum.
+        let (gained, mut captured) = match is_shortcut {
+            true => {
+                (geometry.progress(to) - geometry.progress(from), geometry.progress(victim.place))
+            }
+            false => (
+                from.is(Place::BASE).select(ENTRY_PROGRESS, to - from),
+                victim.place + ENTRY_PROGRESS,
+            ),
+        };
+        captured = captured.only(victim.is_opponent) - captured.only(victim.is_teammate);
+        let mut score = self.add(Words::splat(to.cpu, 0), Feature::Progress, gained);
         score = self.add(score, Feature::Capture, captured);
         if self.needs_only_progress {
             return score;
         }
         score =
             self.add(score, Feature::Hit, victim.is_opponent.then(1) - victim.is_teammate.then(1));
-        score = self.add(score, Feature::Shortcut, legal.then(is_shortcut.into()));
+        score = self.add(score, Feature::Shortcut, Bytes::splat(to.cpu, u8::from(is_shortcut)));
         let (before, after) = (standing(view, from), standing(view, to));
         for (index, feature) in STANDING.into_iter().enumerate() {
             score = self.add(score, feature, after[index] - before[index]);
@@ -89,15 +98,16 @@ fn standing<B: Backend, const SEATS: usize>(
     place: Bytes<B>,
 ) -> [Bytes<B>; 7] {
     let geometry = view.geometry;
-    let next = geometry.next_star(place);
-    let is_early = next.place.below(geometry.last_star);
-    let on_early_star = is_early & place.is(next.place);
+    let stars = geometry.stars_at(place);
+    let next_star = stars.next.lookup(&geometry.star);
+    let is_early = next_star.below(geometry.last_star);
+    let on_early_star = is_early & stars.is_on;
     let is_home = place.above(geometry.last_hole) & !place.above(geometry.home_end);
     [
         place.below(Place::BASE).then(1),
         on_early_star.then(1),
-        (Bytes::splat(place.cpu, geometry.stars) - 1 - next.number).only(on_early_star),
-        (is_early & is_within_reach(place, next.place)).then(1),
+        (Bytes::splat(place.cpu, geometry.stars) - 1 - stars.number).only(on_early_star),
+        (is_early & is_within_reach(place, next_star)).then(1),
         place.is(Place::CENTRE).then(1),
         is_home.then(1),
         (place - geometry.last_hole).only(is_home),
@@ -113,7 +123,7 @@ fn contact<B: Backend, const SEATS: usize>(
     place: Bytes<B>,
 ) -> [Bytes<B>; 3] {
     let geometry = view.geometry;
-    let on_star = place.is(geometry.next_star(place).place);
+    let on_star = geometry.stars_at(place).is_on;
     let (mut exposed, mut chasing) = (Mask::none(place.cpu), Mask::none(place.cpu));
     for slot in 1..view.circle.count() {
         if view.circle.is_teammate(slot) {
@@ -122,10 +132,8 @@ fn contact<B: Backend, const SEATS: usize>(
         let (opponent, there) = (&view.circle.players[slot], view.seen_by(slot, place));
         let mut threatens = there.is(Place::START) & opponent.last(geometry).is(Place::BASE);
         let mut flees = Mask::none(place.cpu);
-        for marble in 0..MAX_MARBLES {
-            let marble = opponent.marbles[marble];
-            let hops_here =
-                on_star & marble.below(there) & marble.is(geometry.next_star(marble).place);
+        for &marble in &opponent.marbles {
+            let hops_here = on_star & marble.below(there) & geometry.stars_at(marble).is_on;
             threatens |= is_within_reach(marble, there) | hops_here;
             flees |= is_within_reach(there, marble) & geometry.is_track(marble);
         }

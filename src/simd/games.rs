@@ -52,13 +52,13 @@ struct Queue<'a> {
 
 impl Games {
     pub fn new(kernel: Kernel, bench: &Bench) -> Self {
-        let (contest, policies) = (bench.contest, bench.policies());
+        let (contest, policies) = (bench.contest, &bench.policies);
         let wanted = contest.players().map(|player| player.batch_size).fold(1, usize::max);
         let mut pools = Vec::new();
         let mut lanes = 0;
         while lanes < wanted
             && pools.len() < MOST_POOLS
-            && let Some(pool) = new_pool(kernel, &contest.game, &policies)
+            && let Some(pool) = new_pool(kernel, &contest.game, policies)
         {
             lanes += pool.lanes();
             let tickets = vec![Ticket::default(); pool.lanes()];
@@ -133,8 +133,8 @@ impl Games {
     ) -> Result<()> {
         let (game, Ticket { deal, index }) = (&bench.contest.game, &self.pools[pool].1[lane]);
         let outcome = &mut queue.outcomes[*index];
-        if let Some(counted) = self.pools[pool].0.outcome(game, lane, deal) {
-            *outcome = counted;
+        if self.pools[pool].0.count(game, lane, outcome) {
+            outcome.entrants = deal.entrants;
             if let Some(position) = forfeited {
                 outcome.forfeit(game, position);
             }
@@ -147,7 +147,7 @@ impl Games {
         Ok(())
     }
 
-    fn note_questions(&mut self, bench: &Bench, pool_index: usize, asking: u64) {
+    fn note_questions(&mut self, bench: &Bench, pool_index: usize, asking: u128) {
         if asking == 0 {
             return;
         }

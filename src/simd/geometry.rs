@@ -26,15 +26,20 @@ pub(super) struct Geometry<B: Backend> {
     pub origin: Table,
     /// By a star's number.
     pub star: Table,
-    /// By a place's high nibble: the stars before that run of 16 places, and the two that may lie in it.
-    stars_near: [Table; 3],
+    /// By run of 8 places, which holds one star at most: the number of the first star from there on.
+    first_star_of_run: Table,
+    /// The same star's place.
+    star_of_run: Table,
 }
 
-/// The first star that a marble has not passed.
+/// What a lane knows about the stars around a place.
 #[derive(Clone, Copy)]
-pub(super) struct NextStar<B: Backend> {
+pub(super) struct Stars<B: Backend> {
+    pub is_on: Mask<B>,
+    /// The number of the star that it is on. Arbitrary if there is none.
     pub number: Bytes<B>,
-    pub place: Bytes<B>,
+    /// The number of the first star that it has not passed.
+    pub next: Bytes<B>,
 }
 
 pub(super) fn table(entry: impl Fn(usize) -> u8) -> Table {
@@ -46,7 +51,7 @@ impl<B: Backend> Geometry<B> {
         let (board, rules) = (game.board(), game.rules());
         let star = |number: usize| board.stars().get(number).map_or(NO_STAR, |star| star.0);
         let stars_before =
-            |nibble: usize| board.stars().iter().filter(|star| star.index() < nibble * 16).count();
+            |run: usize| board.stars().iter().filter(|star| star.index() < run * 8).count();
         let arm = table(|seat| game.arms().get(seat).map_or(0, |&arm| arm as u8));
         Self {
             rules: rules.clone(),
@@ -63,21 +68,16 @@ impl<B: Backend> Geometry<B> {
             arm,
             origin: arm.map(|arm| arm * board.arm_holes),
             star: table(star),
-            stars_near: [
-                table(|nibble| stars_before(nibble) as u8),
-                table(|nibble| star(stars_before(nibble))),
-                table(|nibble| star(stars_before(nibble) + 1)),
-            ],
+            first_star_of_run: table(|run| stars_before(run) as u8),
+            star_of_run: table(|run| star(stars_before(run))),
         }
     }
 
     #[inline(always)]
-    pub fn next_star(&self, place: Bytes<B>) -> NextStar<B> {
-        let (nibble, [before, first, second]) = (place.high_nibble(), &self.stars_near);
-        let passed =
-            place.above(nibble.lookup(first)).then(1) + place.above(nibble.lookup(second)).then(1);
-        let number = nibble.lookup(before) + passed;
-        NextStar { number, place: number.lookup(&self.star) }
+    pub fn stars_at(&self, place: Bytes<B>) -> Stars<B> {
+        let run = place.nibble_from(3);
+        let (number, star) = (run.lookup(&self.first_star_of_run), run.lookup(&self.star_of_run));
+        Stars { is_on: place.is(star), number, next: number + place.above(star).then(1) }
     }
 
     /// See [`Board::progress`](crate::game::Board::progress).

@@ -4,22 +4,18 @@
 //! centre to it. Bit 7 is the way in. Marble by marble and bit by bit, that is the engine's order.
 
 use super::backend::Backend;
-use super::circle::View;
+use super::circle::{View, by_marble};
 use super::geometry::{Geometry, Table};
+use super::shortcuts::Shortcuts;
 use super::vector::{Bytes, Mask};
 use crate::game::{Centre, Hop, MAX_MARBLES, Place, Six, TeammateCapture};
 
 pub(super) const PLAIN: u8 = 1;
-const INTO_CENTRE: u8 = 1 << 7;
+pub(super) const INTO_CENTRE: u8 = 1 << 7;
 
-const STAR_BIT: Table = [2, 4, 8, 16, 32, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+pub(super) const STAR_BIT: Table = [2, 4, 8, 16, 32, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 /// The bits of the stars after star k.
 const LATER_STARS: Table = [124, 120, 112, 96, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-/// The number of a lone bit, by the low and the high nibble.
-const BIT_NUMBER: [Table; 2] = [
-    [0, 0, 1, 0, 2, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0],
-    [0, 4, 5, 0, 6, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0, 0],
-];
 
 /// One marble's moves.
 #[derive(Clone, Copy)]
@@ -27,7 +23,7 @@ pub(super) struct Options<B: Backend> {
     pub from: Bytes<B>,
     pub bits: Bytes<B>,
     /// The star that a hop of every pip would reach, if there were enough stars.
-    reach: Bytes<B>,
+    pub reach: Bytes<B>,
 }
 
 impl<B: Backend> Options<B> {
@@ -57,11 +53,6 @@ impl<B: Backend> Options<B> {
     }
 }
 
-#[inline(always)]
-pub(super) fn bit_number<B: Backend>(bit: Bytes<B>) -> Bytes<B> {
-    bit.low_nibble().lookup(&BIT_NUMBER[0]) | bit.high_nibble().lookup(&BIT_NUMBER[1])
-}
-
 pub(super) struct Legal<B: Backend> {
     pub roll: Bytes<B>,
     pub marbles: [Options<B>; MAX_MARBLES],
@@ -73,10 +64,8 @@ impl<B: Backend> Legal<B> {
     #[inline(always)]
     pub fn new<const SEATS: usize>(view: &View<B, SEATS>, roll: Bytes<B>) -> Self {
         let (geometry, rules) = (view.geometry, &view.geometry.rules);
-        let zero = Bytes::splat(roll.cpu, 0);
-        let marbles = [Options { from: zero, bits: zero, reach: zero }; MAX_MARBLES];
+        let marbles = by_marble!(marble => Self::plain(view, marble, roll));
         let mut legal = Self { roll, marbles, may_decline: Mask::none(roll.cpu) };
-        legal.add_plain(view);
         if geometry.stars > 0 {
             legal.add_shortcuts(view);
         }
@@ -110,51 +99,62 @@ impl<B: Backend> Legal<B> {
     }
 
     #[inline(always)]
-    fn add_plain<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
-        let (geometry, own) = (view.geometry, view.mover().marbles);
-        let enters = self.roll.lookup(&geometry.enters).only(own[0].above(Place::START));
-        for marble in 0..MAX_MARBLES {
-            let from = own[marble];
-            let mut bits = Self::is_open(view, marble, from, from + self.roll).then(PLAIN);
-            if marble + 1 == usize::from(geometry.rules.marbles) {
-                bits.set(from.is(Place::BASE), enters);
-            }
-            (self.marbles[marble].from, self.marbles[marble].bits) = (from, bits);
+    fn plain<const SEATS: usize>(
+        view: &View<B, SEATS>,
+        marble: usize,
+        roll: Bytes<B>,
+    ) -> Options<B> {
+        let (geometry, own) = (view.geometry, &view.mover().marbles);
+        let from = own[marble];
+        let mut bits = Self::is_open(view, marble, from, from + roll).then(PLAIN);
+        if marble + 1 == usize::from(geometry.rules.marbles) {
+            bits.set(
+                from.is(Place::BASE),
+                roll.lookup(&geometry.enters).only(own[0].above(Place::START)),
+            );
         }
+        Options { from, bits, reach: geometry.stars_at(from).number + roll }
     }
 
     #[inline(always)]
     fn add_shortcuts<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
-        let (geometry, rules, own) = (view.geometry, &view.geometry.rules, view.mover().marbles);
-        let (is_one, centre) = (self.roll.is(1), Bytes::splat(self.roll.cpu, Place::CENTRE));
-        let centre_is_free = !view.mover().stands_on(centre);
+        let (geometry, roll) = (view.geometry, self.roll);
+        let centre = Bytes::splat(roll.cpu, Place::CENTRE);
+        let into_centre = (!view.mover().stands_on(centre)).then(INTO_CENTRE);
         // From the last marble back, so that this holds the stars in each one's way.
-        let mut taken_stars = Bytes::splat(self.roll.cpu, 0);
-        for marble in (0..MAX_MARBLES).rev() {
-            let (from, next) = (own[marble], geometry.next_star(own[marble]));
-            let (on_star, reach) = (from.is(next.place), next.number + self.roll);
-            let mut unblocked = next.number.lookup(&LATER_STARS).only(on_star);
-            if !rules.pass_own {
+        let mut taken_stars = Bytes::splat(roll.cpu, 0);
+        by_marble!(marble in [3, 2, 1, 0] => {
+            let options = &mut self.marbles[marble];
+            let stars = geometry.stars_at(options.from);
+            let mut unblocked = stars.number.lookup(&LATER_STARS).only(stars.is_on);
+            if !geometry.rules.pass_own {
                 unblocked = unblocked & (taken_stars.lowest_bit() - 1);
             }
-            let hops = Self::hops(view, marble, reach) & unblocked;
-            let reaches_centre = match rules.centre {
-                Centre::FromStar => on_star & is_one,
-                Centre::Exact if rules.pass_own => (from + self.roll - 1).is(next.place),
-                Centre::Exact => {
-                    (from + self.roll - 1).is(next.place)
-                        & Self::is_open(view, marble, from, next.place)
-                }
-                Centre::Off => Mask::none(from.cpu),
-            };
-            let options = &mut self.marbles[marble];
-            (options.bits, options.reach) =
-                (options.bits | hops | (reaches_centre & centre_is_free).then(INTO_CENTRE), reach);
-            taken_stars = taken_stars | next.number.lookup(&STAR_BIT).only(on_star);
-        }
-        let exits = (taken_stars ^ ((2 << geometry.stars) - 2)).only(is_one);
+            let hops = Self::hops(view, marble, options.reach) & unblocked;
+            options.bits = options.bits | hops | into_centre.only(Self::reaches_centre(view, marble, roll));
+            taken_stars = taken_stars | stars.number.lookup(&STAR_BIT).only(stars.is_on);
+        });
+        let exits = (taken_stars ^ ((2 << geometry.stars) - 2)).only(roll.is(1));
         for options in &mut self.marbles {
             options.bits.set(options.from.is(centre), exits);
+        }
+    }
+
+    #[inline(always)]
+    fn reaches_centre<const SEATS: usize>(
+        view: &View<B, SEATS>,
+        marble: usize,
+        roll: Bytes<B>,
+    ) -> Mask<B> {
+        let (geometry, from) = (view.geometry, view.mover().marbles[marble]);
+        let last_step = from + roll - 1;
+        match geometry.rules.centre {
+            Centre::FromStar => geometry.stars_at(from).is_on & roll.is(1),
+            Centre::Exact if geometry.rules.pass_own => geometry.stars_at(last_step).is_on,
+            Centre::Exact => {
+                geometry.stars_at(last_step).is_on & Self::is_open(view, marble, from, last_step)
+            }
+            Centre::Off => Mask::none(roll.cpu),
         }
     }
 
@@ -190,11 +190,10 @@ impl<B: Backend> Legal<B> {
     #[inline(always)]
     fn put_entry_first<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
         let waiting = view.mover().last(view.geometry).is(Place::BASE);
-        let mut first = [self.roll; MAX_MARBLES];
-        for (bits, options) in first.iter_mut().zip(&self.marbles) {
-            *bits = (options.bits & PLAIN)
-                .only(options.from.is(Place::START) | options.from.is(Place::BASE));
-        }
+        let first = by_marble!(marble => {
+            let Options { from, bits, .. } = self.marbles[marble];
+            (bits & PLAIN).only(from.is(Place::START) | from.is(Place::BASE))
+        });
         let applies = waiting & (first[0] | first[1] | first[2] | first[3]).is(PLAIN);
         for (options, bits) in self.marbles.iter_mut().zip(first) {
             options.bits.set(applies, bits);
@@ -204,24 +203,17 @@ impl<B: Backend> Legal<B> {
     /// Returns where a teammate must be captured.
     #[inline(always)]
     fn force_teammate_capture<const SEATS: usize>(&mut self, view: &View<B, SEATS>) -> Mask<B> {
-        let mut captures = [self.roll; MAX_MARBLES];
-        for (bits, options) in captures.iter_mut().zip(&self.marbles) {
-            *bits =
-                (options.bits & PLAIN).only(view.hits_teammate(options.plain_target(self.roll)));
+        let mut kept = by_marble!(marble => {
+            let options = &self.marbles[marble];
+            (options.bits & PLAIN).only(view.hits_teammate(options.plain_target(self.roll)))
+        });
+        let forced = (kept[0] | kept[1] | kept[2] | kept[3]).is(PLAIN);
+        let mut shortcuts = Shortcuts::new(self, forced);
+        while let Some(shortcut) = shortcuts.next(view.geometry) {
+            let bit = shortcut.bit.only(view.hits_teammate(shortcut.to));
+            kept = by_marble!(marble => kept[marble] | bit.only(self.marbles[marble].from.is(shortcut.from)));
         }
-        let forced = (captures[0] | captures[1] | captures[2] | captures[3]).is(PLAIN);
-        for (options, mut captures) in self.marbles.iter_mut().zip(captures) {
-            let mut shortcuts = (options.bits & !PLAIN).only(forced);
-            while (!shortcuts.is(0)).any() {
-                let bit = shortcuts.lowest_bit();
-                captures = captures
-                    | bit.only(
-                        view.hits_teammate(options.shortcut_target(view.geometry, bit_number(bit))),
-                    );
-                shortcuts = shortcuts ^ bit;
-            }
-            options.bits.set(forced, captures);
-        }
+        by_marble!(marble => self.marbles[marble].bits.set(forced, kept[marble]));
         forced
     }
 
@@ -229,7 +221,7 @@ impl<B: Backend> Legal<B> {
     fn is_declinable<const SEATS: usize>(&self, view: &View<B, SEATS>) -> Mask<B> {
         let mut binding = Mask::none(self.roll.cpu);
         for options in &self.marbles {
-            let mut excused = view.victim(options.plain_target(self.roll)).is_opponent;
+            let mut excused = view.victim(options.plain_target(self.roll), false).is_opponent;
             if view.geometry.rules.six == Six::EnterOrAgain {
                 excused |= options.from.is(Place::BASE) & self.roll.is(6);
             }

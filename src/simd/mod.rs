@@ -13,13 +13,15 @@ mod features;
 mod games;
 mod geometry;
 mod legal;
+mod numbered;
 mod playouts;
-mod policies;
 mod pool;
+mod shortcuts;
 mod step;
 #[cfg(test)]
 mod tests;
 mod vector;
+mod weighted;
 
 pub(crate) use games::Games;
 pub(crate) use playouts::Playouts;

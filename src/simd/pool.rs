@@ -1,11 +1,11 @@
 //! A register's worth of games behind one plain interface, whatever the back end.
 
-use super::backend::{Backend, Portable};
+use super::backend::{Backend, Portable, Twin};
 use super::circle::Circle;
 use super::dice::{Counter, Keys};
 use super::features::Scorer;
 use super::geometry::Geometry;
-use super::policies::Chosen;
+use super::numbered::Chosen;
 use super::step::{Chooser, Lanes, Seat, UNNAMED, status};
 use super::vector::Bytes;
 use crate::cpu::Kernel;
@@ -20,12 +20,12 @@ const MOST_ROLLS: u32 = 60_000;
 #[derive(Clone, Copy)]
 pub(super) struct Halted {
     /// Won, or too long for a lane.
-    pub ended: u64,
-    pub asking: u64,
+    pub ended: u128,
+    pub asking: u128,
 }
 
 /// The numbers of the set bits.
-pub(super) fn lanes_of(mut bits: u64) -> impl Iterator<Item = usize> {
+pub(super) fn lanes_of(mut bits: u128) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);
@@ -44,8 +44,9 @@ pub(super) trait Pool {
     /// The rolls so far, and the roller's next.
     fn next_roll(&self, game: &Game, lane: usize, deal: &Deal) -> (u32, Roll);
     fn answer(&mut self, lane: usize, chosen: Move);
-    /// The game so far. `None` if it is past `max_rolls`, or past what a lane can count.
-    fn outcome(&self, game: &Game, lane: usize, deal: &Deal) -> Option<Outcome>;
+    /// Adds the game so far to a blank outcome. False if it has reached `max_rolls`, or is past
+    /// what a lane can count.
+    fn count(&self, game: &Game, lane: usize, outcome: &mut Outcome) -> bool;
 }
 
 /// `policies` is by player; `None` has to be asked. There is no pool for the scalar kernel.
@@ -66,7 +67,7 @@ pub(super) fn new_pool(
         #[cfg(target_arch = "x86_64")]
         Kernel::Avx2(cpu) => Some(on(cpu, game, policies)),
         #[cfg(target_arch = "x86_64")]
-        Kernel::Avx512(cpu) => Some(on(cpu, game, policies)),
+        Kernel::Avx512(cpu) => Some(on(Twin(cpu), game, policies)),
     }
 }
 
@@ -221,12 +222,8 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
         }
     }
 
-    fn outcome(&self, game: &Game, lane: usize, deal: &Deal) -> Option<Outcome> {
-        let mut outcome = Outcome {
-            entrants: deal.entrants,
-            rolls: self.lanes.rolls.get(lane),
-            ..Outcome::default()
-        };
+    fn count(&self, game: &Game, lane: usize, outcome: &mut Outcome) -> bool {
+        outcome.rolls = self.lanes.rolls.get(lane);
         let has_won = self.lanes.status[lane] == status::WON;
         let mut is_counted = outcome.rolls < self.most_rolls;
         for (seat, &arm) in self.lanes.seats[..self.lanes.circle.count()].iter().zip(game.arms()) {
@@ -235,6 +232,6 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
             is_counted &= seat.captures[lane].max(seat.shortcuts[lane]) < u8::MAX;
         }
         outcome.winner = has_won.then(|| game.side_of(game.arms()[self.roller_seat(lane)]) as u8);
-        is_counted.then_some(outcome)
+        is_counted
     }
 }

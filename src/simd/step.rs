@@ -6,8 +6,9 @@ use super::dice::{Counter, Keys};
 use super::features::Scorer;
 use super::geometry::Geometry;
 use super::legal::Legal;
-use super::policies::{self, Chosen, Numbered};
+use super::numbered::{Chosen, Numbered};
 use super::vector::{Bytes, Mask, Words};
+use super::weighted;
 use crate::game::{Place, Six};
 use crate::strategy::Stream;
 
@@ -131,7 +132,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         for (index, chooser) in choosers.iter().enumerate() {
             let wanted = playing & movers_chooser.is(index as u8);
             if let Chooser::Weighted(scorer) = chooser {
-                chosen.set(wanted, policies::best(scorer, view, &legal, wanted));
+                chosen.set(wanted, weighted::best(scorer, view, &legal, wanted));
                 continue;
             }
             let (moves, mut number) = (Numbered::new(&legal), Bytes::splat(roll.cpu, 0));

@@ -36,15 +36,30 @@ impl Strategy for Outsider {
 /// Small weights make ties, and the largest ones test the range of a lane.
 fn random_policy(rng: &mut Pcg64Mcg) -> Policy {
     let scale = *[1, 30, 2000].choose(rng).unwrap();
-    let weights = Feature::ALL.iter().fold(Weights::ZERO, |weights, &feature| weights.with(feature, rng.random_range(-scale..=scale)));
+    let weights = Feature::ALL.iter().fold(Weights::ZERO, |weights, &feature| {
+        weights.with(feature, rng.random_range(-scale..=scale))
+    });
     let forward = weights.with(Feature::Progress, weights.get(Feature::Progress).abs());
-    *[Policy::Uniform, Policy::Weighted(Weights::GREEDY), Policy::Weighted(Weights::ZERO), Policy::Weighted(forward)].choose(rng).unwrap()
+    *[
+        Policy::Uniform,
+        Policy::Weighted(Weights::GREEDY),
+        Policy::Weighted(Weights::ZERO),
+        Policy::Weighted(
+            Weights::ZERO
+                .with(Feature::Progress, rng.random_range(-1..=3))
+                .with(Feature::Capture, rng.random_range(-2..=2)),
+        ),
+        Policy::Weighted(forward),
+    ]
+    .choose(rng)
+    .unwrap()
 }
 
 /// Some position of a random game that is not over.
 fn random_position(game: &Game, rng: &mut Pcg64Mcg) -> Position {
     let mut seen = vec![game.start()];
-    while let Some((_, moves)) = game.choices(&seen[seen.len() - 1]).collect::<Vec<_>>().choose(rng) {
+    while let Some((_, moves)) = game.choices(&seen[seen.len() - 1]).collect::<Vec<_>>().choose(rng)
+    {
         let next = game.after(&seen[seen.len() - 1], *moves.choose(rng).unwrap());
         if next.stage() == Stage::Over || seen.len() > 3000 {
             break;
@@ -61,7 +76,10 @@ fn random_contest(rng: &mut Pcg64Mcg) -> Contest {
     let start = if rng.random() { game.start() } else { random_position(&game, rng) };
     let names: Vec<String> = (0..game.arms().len()).map(|player| format!("bot{player}")).collect();
     let lineup: Vec<String> = names.chunks(game.team_size()).map(|team| team.join("+")).collect();
-    let mut simulation = Simulation::new(&lineup.join(",")).rules(rules).start(&game.position_text(&start)).seed(rng.random());
+    let mut simulation = Simulation::new(&lineup.join(","))
+        .rules(rules)
+        .start(&game.position_text(&start))
+        .seed(rng.random());
     for name in names {
         let policy = rng.random_ratio(4, 5).then(|| random_policy(rng));
         simulation = simulation.bot(Bot::from_closure(name, &[], move |_| match policy {
@@ -83,7 +101,13 @@ fn assert_kernels_agree(contest: &Contest, games: std::ops::Range<u64>) -> Vec<O
         let (game, outcomes) = (&contest.game, play(*kernel));
         assert_eq!(outcomes.len(), expected.len());
         for (outcome, expected) in outcomes.iter().zip(&expected) {
-            assert_eq!(outcome, expected, "{kernel}, {}, from {}", game.rules(), game.position_text(&contest.start));
+            assert_eq!(
+                outcome,
+                expected,
+                "{kernel}, {}, from {}",
+                game.rules(),
+                game.position_text(&contest.start)
+            );
         }
     }
     expected
@@ -92,33 +116,48 @@ fn assert_kernels_agree(contest: &Contest, games: std::ops::Range<u64>) -> Vec<O
 #[test]
 fn whole_games_are_the_same_on_every_kernel() {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
-    let outcomes: Vec<Outcome> = (0..300).flat_map(|_| assert_kernels_agree(&random_contest(&mut rng), 5..85)).collect();
-    let count = |test: fn(&Outcome) -> bool| outcomes.iter().filter(|outcome| test(outcome)).count();
+    let outcomes: Vec<Outcome> =
+        (0..300).flat_map(|_| assert_kernels_agree(&random_contest(&mut rng), 5..85)).collect();
+    let count =
+        |test: fn(&Outcome) -> bool| outcomes.iter().filter(|outcome| test(outcome)).count();
     assert!(count(|outcome| outcome.winner.is_some() && outcome.fault.is_none()) > 10_000);
-    assert!(count(|outcome| outcome.winner.is_none()) > 100 && count(|outcome| outcome.fault.is_some()) > 100);
+    assert!(
+        count(|outcome| outcome.winner.is_none()) > 100
+            && count(|outcome| outcome.fault.is_some()) > 100
+    );
+}
+
+/// Goes backwards when it can, and passes rather than go on.
+struct Dawdler;
+
+impl Strategy for Dawdler {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        Ok(decision.best_by(|mv| -Feature::Progress.of(decision.game(), decision.position(), mv)))
+    }
 }
 
 #[test]
-fn games_too_long_for_a_lane_come_out_the_same() {
-    let circling = Weights::ZERO.with(Feature::Progress, -1).with(Feature::Shortcut, 500).with(Feature::Home, -900);
-    let bot = Bot::from_closure("circler", &[], move |_| Ok(Box::new(Policy::Weighted(circling))));
-    let rules: Rules = "czech:marbles=1:hop=off:max_rolls=70000".parse().unwrap();
-    let simulation = Simulation::new("circler,circler").bot(bot).rules(rules).start("0:c/3:c@0".replacen('c', "5", 1).as_str());
-    let mut contest = simulation.contest(Kernel::Scalar).unwrap();
-    assert_kernels_agree(&contest, 0..20);
-
-    let crowded = Simulation::new("random,random,random,random,random,random").rules("czech:arm_holes=8".parse().unwrap());
-    contest = crowded.contest(Kernel::Scalar).unwrap();
-    assert!(assert_kernels_agree(&contest, 0..200).iter().any(|outcome| outcome.rolls > 1024));
+fn games_past_what_a_lane_counts_come_out_the_same() {
+    // Both players decline every entry.
+    let rules: Rules =
+        "czech:marbles=1:enter_on=6:may_decline=true:max_rolls=70000".parse().unwrap();
+    let simulation = Simulation::new("dawdler,dawdler")
+        .bot(Bot::new("dawdler", "", &[], |_| Ok(Box::new(Dawdler))));
+    let contest = simulation.rules(rules).start("0:b/3:b@0").contest(Kernel::Scalar).unwrap();
+    let outcomes = assert_kernels_agree(&contest, 0..4);
+    assert!(outcomes.iter().all(|outcome| outcome.rolls == 70_000 && outcome.winner.is_none()));
 }
 
 #[test]
 fn playouts_are_the_same_on_every_kernel() {
     let mut rng = Pcg64Mcg::seed_from_u64(2);
     for _ in 0..150 {
-        let (game, policy, rolls) = (Arc::new(random_game(&mut rng)), random_policy(&mut rng), rng.random_range(1..200));
-        let starts: Vec<Position> = (0..3).flat_map(|_| [random_position(&game, &mut rng); 25]).collect();
-        let keys: Vec<Key> = starts.iter().map(|_| Key::new(rng.random(), Purpose::Playouts)).collect();
+        let (game, policy, rolls) =
+            (Arc::new(random_game(&mut rng)), random_policy(&mut rng), rng.random_range(1..200));
+        let starts: Vec<Position> =
+            (0..3).flat_map(|_| [random_position(&game, &mut rng); 25]).collect();
+        let keys: Vec<Key> =
+            starts.iter().map(|_| Key::new(rng.random(), Purpose::Playouts)).collect();
         let play = |kernel| {
             let mut positions = starts.clone();
             Playouts::new(game.clone(), policy, kernel).play(&mut positions, &keys, rolls);

@@ -120,7 +120,13 @@ impl<B: Backend> Bytes<B> {
 
     #[inline(always)]
     pub fn high_nibble(self) -> Self {
-        self.with(self.cpu.shift_right32(self.register, 4)).low_nibble()
+        self.nibble_from(4)
+    }
+
+    /// Four bits, from bit 0 to 4 upwards.
+    #[inline(always)]
+    pub fn nibble_from(self, bit: u32) -> Self {
+        self.with(self.cpu.shift_right32(self.register, bit)).low_nibble()
     }
 
     #[inline(always)]
@@ -181,7 +187,7 @@ impl<B: Backend> Mask<B> {
     }
 
     #[inline(always)]
-    pub fn bits(self) -> u64 {
+    pub fn bits(self) -> u128 {
         self.cpu.mask_bits(self.mask)
     }
 
@@ -235,10 +241,17 @@ impl<B: Backend> Words<B> {
         Self { cpu: low.cpu, halves: low.cpu.interleave(low.register, high.register) }
     }
 
-    /// Zero where the mask is set, and elsewhere the lowest number.
+    /// The lowest number where the mask is clear.
     #[inline(always)]
-    pub fn floor_unless(mask: Mask<B>) -> Self {
-        Self::from_bytes(Bytes::splat(mask.cpu, 0), (!mask).then(0x80))
+    pub fn or_lowest(self, mask: Mask<B>) -> Self {
+        let ceiling = Self::from_bytes(mask.then(0xFF), mask.select(0x7F, 0x80));
+        let ([a, b], [c, d]) = (self.halves, ceiling.halves);
+        Self { halves: [self.cpu.min16(a, c), self.cpu.min16(b, d)], ..self }
+    }
+
+    #[inline(always)]
+    pub fn splat(cpu: B, value: i16) -> Self {
+        Self { cpu, halves: [cpu.splat32(u32::from(value as u16) * 0x1_0001); 2] }
     }
 
     /// Plus `weight` times bytes that are read as signed.
@@ -246,7 +259,7 @@ impl<B: Backend> Words<B> {
     pub fn add_product(mut self, weight: i16, signed: Bytes<B>) -> Self {
         let cpu = self.cpu;
         let (weight, doubled) =
-            (cpu.splat32(u32::from(weight as u16) * 0x1_0001), Self::from_bytes(signed, signed));
+            (Self::splat(cpu, weight).halves[0], Self::from_bytes(signed, signed));
         for half in 0..2 {
             let product = cpu.mul16(cpu.high_byte16(doubled.halves[half]), weight);
             self.halves[half] = cpu.add16(self.halves[half], product);

@@ -49,7 +49,7 @@ impl Steps {
             from: [0, 1].map(|seat| steps_of(game, layout, game.arms()[seat])),
             remains: remains.collect(),
             shared_holes,
-            again_after_pass: Roll::ALL.map(|roll| game.rolls_again(roll, Kind::Pass)),
+            again_after_pass: Roll::ALL.map(|roll| game.rules().rolls_again(roll, Kind::Pass)),
             may_decline: game.rules().may_decline,
         }
     }

@@ -103,6 +103,7 @@ impl<'a> Decision<'a> {
     }
 
     /// A uniform draw of one move, which a lane can compute too.
+    #[inline]
     pub(crate) fn any_move(&self) -> Move {
         self.moves[usize::from(self.stream.key.draw(
             self.channel(),

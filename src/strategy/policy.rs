@@ -18,6 +18,7 @@ pub enum Policy {
 }
 
 impl Policy {
+    #[inline]
     pub(crate) fn pick(&self, decision: &Decision) -> Move {
         let (game, position) = (decision.game(), decision.position());
         let rank = |place| 2 * game.board().progress(place) + u8::from(place == Place::CENTRE);

@@ -1,10 +1,12 @@
 //! The few instructions that the kernel needs, for each kind of CPU.
 
 mod portable;
+mod twin;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub(super) use portable::Portable;
+pub(super) use twin::Twin;
 
 /// A register's instructions. A value of the type proves that the CPU has them.
 ///
@@ -41,7 +43,7 @@ pub(super) trait Backend: Copy + 'static {
     fn mask_or(self, a: Self::Mask, b: Self::Mask) -> Self::Mask;
     fn mask_not(self, a: Self::Mask) -> Self::Mask;
     /// One bit for each lane.
-    fn mask_bits(self, a: Self::Mask) -> u64;
+    fn mask_bits(self, a: Self::Mask) -> u128;
 
     fn interleave(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2];
     fn interleave16(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2];
@@ -53,6 +55,7 @@ pub(super) trait Backend: Copy + 'static {
     fn add16(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn saturating_sub16(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn mul16(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn min16(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn max16(self, a: Self::Register, b: Self::Register) -> Self::Register;
     /// Each high byte, with its sign.
     fn high_byte16(self, a: Self::Register) -> Self::Register;

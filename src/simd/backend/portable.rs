@@ -40,7 +40,7 @@ impl Backend for Portable {
         fn mask_and(a: u8x16, b: u8x16) -> u8x16 = a & b;
         fn mask_or(a: u8x16, b: u8x16) -> u8x16 = a | b;
         fn mask_not(a: u8x16) -> u8x16 = !a;
-        fn mask_bits(a: u8x16) -> u64 = a.to_bitmask().into();
+        fn mask_bits(a: u8x16) -> u128 = a.to_bitmask().into();
 
         fn interleave(a: u8x16, b: u8x16) -> [u8x16; 2] = [u8x16::unpack_low(a, b), u8x16::unpack_high(a, b)];
         fn interleave16(a: u8x16, b: u8x16) -> [u8x16; 2] = cast(zip(cast(a), cast(b)));
@@ -50,6 +50,7 @@ impl Backend for Portable {
         fn add16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a) + words(b));
         fn saturating_sub16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a).saturating_sub(words(b)));
         fn mul16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a) * words(b));
+        fn min16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a).min(words(b)));
         fn max16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a).max(words(b)));
         fn high_byte16(a: u8x16) -> u8x16 = cast(words(a) >> 8);
 

@@ -39,7 +39,7 @@ impl Backend for V3 {
         fn mask_and(a: Ymm, b: Ymm) -> Ymm = self.and(a, b);
         fn mask_or(a: Ymm, b: Ymm) -> Ymm = self.or(a, b);
         fn mask_not(a: Ymm) -> Ymm = self.xor(a, self.splat(u8::MAX));
-        fn mask_bits(a: Ymm) -> u64 = u64::from(self.avx2._mm256_movemask_epi8(a) as u32);
+        fn mask_bits(a: Ymm) -> u128 = u128::from(self.avx2._mm256_movemask_epi8(a) as u32);
 
         fn interleave(a: Ymm, b: Ymm) -> [Ymm; 2] =
             [self.avx2._mm256_unpacklo_epi8(a, b), self.avx2._mm256_unpackhi_epi8(a, b)];
@@ -51,6 +51,7 @@ impl Backend for V3 {
         fn add16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_add_epi16(a, b);
         fn saturating_sub16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_subs_epi16(a, b);
         fn mul16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_mullo_epi16(a, b);
+        fn min16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_min_epi16(a, b);
         fn max16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_max_epi16(a, b);
         fn high_byte16(a: Ymm) -> Ymm = self.avx2._mm256_srai_epi16::<8>(a);
 
@@ -92,7 +93,7 @@ impl Backend for V4 {
         fn mask_and(a: u64, b: u64) -> u64 = a & b;
         fn mask_or(a: u64, b: u64) -> u64 = a | b;
         fn mask_not(a: u64) -> u64 = !a;
-        fn mask_bits(a: u64) -> u64 = a;
+        fn mask_bits(a: u64) -> u128 = a.into();
 
         fn interleave(a: Zmm, b: Zmm) -> [Zmm; 2] =
             [self.avx512bw._mm512_unpacklo_epi8(a, b), self.avx512bw._mm512_unpackhi_epi8(a, b)];
@@ -104,6 +105,7 @@ impl Backend for V4 {
         fn add16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_add_epi16(a, b);
         fn saturating_sub16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_subs_epi16(a, b);
         fn mul16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_mullo_epi16(a, b);
+        fn min16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_min_epi16(a, b);
         fn max16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_max_epi16(a, b);
         fn high_byte16(a: Zmm) -> Zmm = self.avx512bw._mm512_srai_epi16::<8>(a);
 

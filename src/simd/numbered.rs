@@ -1,11 +1,9 @@
-//! [`Policy::pick`](crate::strategy::Policy) in lanes.
+//! Moves in lanes, and finding one by its number, as a uniform choice does.
 
 use super::backend::Backend;
-use super::circle::View;
-use super::features::Scorer;
 use super::geometry::{Geometry, Table};
-use super::legal::{Legal, PLAIN, bit_number};
-use super::vector::{Bytes, Mask, Words};
+use super::legal::Legal;
+use super::vector::{Bytes, Mask};
 use crate::game::{MAX_MARBLES, Place};
 
 const BITS_SET: Table = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
@@ -103,57 +101,4 @@ impl<'a, B: Backend> Numbered<'a, B> {
         );
         chosen
     }
-}
-
-/// The best move by the scorer, in the lanes that are `wanted`.
-#[inline(always)]
-pub(super) fn best<B: Backend, const SEATS: usize>(
-    scorer: &Scorer,
-    view: &View<B, SEATS>,
-    legal: &Legal<B>,
-    wanted: Mask<B>,
-) -> Chosen<B> {
-    let (cpu, geometry) = (legal.roll.cpu, view.geometry);
-    let (mut chosen, mut highest) = (Chosen::pass(cpu), Words::floor_unless(Mask::none(cpu)));
-    for options in &legal.marbles {
-        let (from, to, is_legal) =
-            (options.from, options.plain_target(legal.roll), options.has_plain());
-        let score = scorer.score(view, is_legal, (from, to), false);
-        // Each marble is further than the one before, but for the one in base.
-        let (is_higher, is_tied) = score.compare(highest);
-        chosen.set(
-            is_higher | (is_tied & is_legal & from.below(Place::BASE)),
-            Chosen { from, to, ..chosen },
-        );
-        highest = highest.max(score);
-    }
-
-    // Few lanes have shortcuts, and those few. So all take their next one together, until none is left.
-    let mut left = legal.marbles;
-    for options in &mut left {
-        options.bits = (options.bits & !PLAIN).only(wanted);
-    }
-    while (!(left[0].bits | left[1].bits | left[2].bits | left[3].bits).is(0)).any() {
-        let mut next = left[MAX_MARBLES - 1];
-        for options in left[..MAX_MARBLES - 1].iter().rev() {
-            next.set(!options.bits.is(0), options);
-        }
-        let bit = next.bits.lowest_bit();
-        for options in &mut left {
-            options.bits = options.bits ^ bit.only(options.from.is(next.from));
-        }
-        let (from, to, is_legal) =
-            (next.from, next.shortcut_target(geometry, bit_number(bit)), !bit.is(0));
-        let score = scorer.score(view, is_legal, (from, to), true);
-        let (mut is_better, is_tied) = score.compare(highest);
-        if (is_tied & is_legal).any() {
-            let is_further = geometry.rank(from).above(geometry.rank(chosen.from));
-            let goes_further =
-                from.is(chosen.from) & geometry.rank(to).above(geometry.rank(chosen.to));
-            is_better |= is_tied & is_legal & (is_further | goes_further);
-        }
-        chosen.set(is_better, Chosen { from, to, shortcuts: Bytes::splat(cpu, 1) });
-        highest = highest.max(score);
-    }
-    chosen
 }

@@ -1,0 +1,1 @@
+//! Looks closely at one position or one game.

@@ -1,0 +1,1 @@
+//! What the Python package is built on. No part of the public API.

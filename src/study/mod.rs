@@ -1,0 +1,1 @@
+//! Work that is made of many contests, and can be stopped, resumed and shared out.

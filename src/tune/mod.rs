@@ -1,0 +1,1 @@
+//! Searches a strategy's parameters.
