@@ -25,6 +25,7 @@ mod play;
 mod report;
 mod runner;
 pub mod search;
+mod sheet;
 mod simd;
 pub mod solver;
 mod stats;

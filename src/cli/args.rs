@@ -5,12 +5,9 @@ use std::path::Path;
 use clap::Args;
 
 use crate::cpu::Kernel;
-use crate::error::{Result, bad_input, quote};
-use crate::files;
+use crate::error::{Result, quote};
 use crate::game::Rules;
-use crate::runner::{Machine, Simulation};
-
-const MOST_RULES_MEGABYTES: u64 = 1;
+use crate::runner::{Machine, Simulation, typed};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -28,19 +25,8 @@ pub(super) struct RulesArgs {
 
 impl RulesArgs {
     pub fn rules(&self) -> Result<Rules> {
-        let path = Path::new(&self.rules);
-        let mut rules = match self.rules.parse() {
-            Ok(named) => named,
-            Err(_)
-                if path.exists()
-                    || self.rules.contains(['.', '/']) && !self.rules.contains('=') =>
-            {
-                let text = files::read_text(path, MOST_RULES_MEGABYTES)?;
-                Rules::from_toml(&text)
-                    .map_err(|error| error.within(format!("rules file {}", quote(&self.rules))))?
-            }
-            Err(error) => return Err(error.within("--rules")),
-        };
+        let mut rules = typed::parse_rules(&self.rules, Path::new(""))
+            .map_err(|error| error.within("--rules"))?;
         for assignment in &self.set {
             rules
                 .assign(assignment)
@@ -55,17 +41,16 @@ impl RulesArgs {
 #[derive(Clone)]
 pub(super) struct Arms(pub Vec<usize>);
 
-/// `0,1,3`, or `0+1+3` as a result writes it.
 pub(super) fn parse_arms(text: &str) -> Result<Arms> {
-    let arms: Result<_, _> = text.split([',', '+']).map(|arm| arm.trim().parse()).collect();
-    arms.map(Arms).map_err(|_| {
-        bad_input!("{} is not a list of arms from 0 to 5, such as `0,1,3`", quote(text))
-    })
+    typed::parse_arms(text).map(Arms)
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Table")]
 pub(super) struct TableArgs {
+    /// How many players sit at the table; the last entrant fills the seats that are left
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
     /// The arms in use, such as 0,1,3 [default: the usual ones for that many players]
     #[arg(long, value_name = "A,B,…", value_parser = parse_arms)]
     arms: Option<Arms>,
@@ -83,6 +68,7 @@ impl TableArgs {
         let mut simulation =
             Simulation::new(strategies).rules(self.rules.rules()?).seed(self.seed.seed);
         simulation.team_size = self.rules.team_size;
+        simulation.players = self.players;
         simulation.arms = self.arms.clone().map(|Arms(arms)| arms);
         simulation.start = self.start.clone();
         Ok(simulation)
@@ -92,15 +78,8 @@ impl TableArgs {
 #[derive(Args)]
 pub(super) struct SeedArg {
     /// Fixes all that is random
-    #[arg(long, value_name = "N", default_value_t = Simulation::DEFAULT_SEED, allow_negative_numbers = true, value_parser = parse_seed)]
+    #[arg(long, value_name = "N", default_value_t = Simulation::DEFAULT_SEED, allow_negative_numbers = true, value_parser = typed::parse_seed)]
     pub seed: u64,
-}
-
-fn parse_seed(text: &str) -> Result<u64> {
-    text.trim()
-        .replace('_', "")
-        .parse()
-        .map_err(|_| bad_input!("a seed is a whole number from 0 to {}", u64::MAX))
 }
 
 #[derive(Args)]

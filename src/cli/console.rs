@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::exit;
-use super::numbers::grouped;
+use super::layout::grouped;
 use crate::runner::{Machine, Watch};
 use crate::strategy::Player;
 

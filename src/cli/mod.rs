@@ -3,7 +3,7 @@
 mod args;
 mod commands;
 mod console;
-mod numbers;
+mod layout;
 mod output;
 mod positions;
 mod summary;

@@ -13,7 +13,7 @@ use super::output::stdout_error;
 use crate::error::{Result, ensure};
 use crate::files;
 use crate::game::{Game, Position};
-use crate::report::Sheet;
+use crate::sheet::Sheet;
 
 const MOST_MEGABYTES: u64 = 1024;
 

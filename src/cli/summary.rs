@@ -1,33 +1,10 @@
 //! A result for people: a short table, and a sentence that says who is stronger.
 
-use super::numbers::grouped;
+use super::layout::{aligned, grouped, percent};
 use crate::runner::{Standing, Tally};
 use crate::stats::holm;
 
 const SIGNIFICANCE: f64 = 0.05;
-
-/// Aligned columns: the first `text_columns` to the left, and the rest to the right.
-pub(super) fn aligned(rows: &[Vec<String>], text_columns: usize) -> String {
-    let width = |column: usize| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell| cell.chars().count())
-            .max()
-            .unwrap_or(0)
-    };
-    let line = |row: &Vec<String>| {
-        let padded = |(column, cell): (usize, &String)| match column < text_columns {
-            true => format!("{cell:<0$}", width(column)),
-            false => format!("{cell:>0$}", width(column)),
-        };
-        row.iter().enumerate().map(padded).collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
-pub(super) fn percent(rate: f64) -> String {
-    format!("{:.2}%", 100.0 * rate)
-}
 
 pub(super) fn table(standings: &[Standing]) -> String {
     let by_seat = standings.iter().any(|standing| standing.arm.is_some());
@@ -75,12 +52,13 @@ pub(super) fn conclusion(standings: &[Standing], tally: &Tally) -> String {
 /// The leader was picked after the fact, so the correction runs over all pairs, not only its own.
 fn verdict(standings: &[Standing], tally: &Tally) -> String {
     let count = standings.len();
-    let leader = (0..count).rev().max_by_key(|&entrant| standings[entrant].wins).unwrap_or(0);
+    let leader = (0..count)
+        .rev()
+        .max_by(|&a, &b| standings[a].win_rate.total_cmp(&standings[b].win_rate))
+        .unwrap_or(0);
     let pairs: Vec<(usize, usize)> =
         (0..count).flat_map(|first| (0..first).map(move |second| (first, second))).collect();
-    let p_value = |&(first, second): &(usize, usize)| {
-        tally.lead(first, second).p_value(-(count as i64), count as i64, 0.0)
-    };
+    let p_value = |&(first, second): &(usize, usize)| tally.p_value(first, second);
     let corrected = holm(&pairs.iter().map(p_value).collect::<Vec<_>>());
     let is_beaten = |other: usize| {
         let pair = (leader.max(other), leader.min(other));

@@ -16,7 +16,12 @@ const AUTO: &str = "auto";
 const RACE: &str = "race";
 
 /// The most specialised first.
-const BUILT_IN: [(&str, &[u8]); 0] = [];
+const BUILT_IN: [(&str, &[u8]); 4] = [
+    ("duel", include_bytes!("../../weights/duel.weights")),
+    ("crowd", include_bytes!("../../weights/crowd.weights")),
+    ("partners", include_bytes!("../../weights/partners.weights")),
+    ("teams", include_bytes!("../../weights/teams.weights")),
+];
 
 /// An evaluator at work on one game.
 #[derive(Clone)]

@@ -11,7 +11,8 @@ use crate::strategy::{Choice, Decision, Fault, Policy, Strategy};
 /// Why a player lost a game without playing it out.
 #[derive(Clone, Debug)]
 pub(crate) struct Forfeit {
-    pub player: usize,
+    /// That of its entrant.
+    pub label: String,
     pub reason: String,
 }
 
@@ -22,7 +23,7 @@ pub(crate) struct Bench<'a> {
     strategies: Vec<Box<dyn Strategy>>,
     /// By player.
     pub policies: Vec<Option<Policy>>,
-    /// Each player's first, since this list was last emptied.
+    /// Each entrant's first, since this list was last emptied.
     pub forfeits: Vec<Forfeit>,
 }
 
@@ -37,7 +38,7 @@ impl<'a> Bench<'a> {
     /// Plays one game on the bitboard engine, and shows `watch` each ply.
     pub fn play(&mut self, deal: Deal, watch: impl FnMut(Ply)) -> Result<Outcome> {
         let Contest { game, start, .. } = self.contest;
-        let mut round = Round { game, deal, position: *start, cancelled: self.cancelled };
+        let cancelled = self.cancelled;
         let choose = |decision: &Decision| {
             let player = usize::from(deal.players[decision.position().mover()]);
             match &self.policies[player] {
@@ -45,11 +46,11 @@ impl<'a> Bench<'a> {
                 None => self.ask(player, decision),
             }
         };
-        round.play(game.rules().max_rolls, choose, watch)
+        Round::new(deal, *start).play(game, game.rules().max_rolls, cancelled, choose, watch)
     }
 
     /// One player's move, or `None` for a forfeit.
-    fn ask(&mut self, player: usize, decision: &Decision) -> Result<Option<Move>> {
+    pub fn ask(&mut self, player: usize, decision: &Decision) -> Result<Option<Move>> {
         let choice = self.guarded(player, |strategy| strategy.choose(decision))?;
         self.judge(player, decision, choice)
     }
@@ -103,8 +104,9 @@ impl<'a> Bench<'a> {
             }
             Err(Fault::Forfeit(reason)) => reason,
         };
-        if self.forfeits.iter().all(|forfeit| forfeit.player != player) {
-            self.forfeits.push(Forfeit { player, reason });
+        let label = &self.contest.entrants[player / self.contest.game.team_size()].label;
+        if self.forfeits.iter().all(|forfeit| forfeit.label != *label) {
+            self.forfeits.push(Forfeit { label: label.clone(), reason });
         }
         Ok(None)
     }

@@ -44,9 +44,4 @@ impl Contest {
     pub fn players(&self) -> impl Iterator<Item = &Player> {
         self.entrants.iter().flat_map(|entrant| &entrant.members)
     }
-
-    /// All the entrants' specs, as `--strategies` reads them.
-    pub fn lineup(&self) -> String {
-        self.entrants.iter().map(Entrant::spec).collect::<Vec<_>>().join(",")
-    }
 }

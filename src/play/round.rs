@@ -2,92 +2,99 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::Deal;
+use super::{Deal, Outcome};
 use crate::error::{Error, Result};
 use crate::game::{Game, MAX_ARMS, Move, Moves, Position, Roll, Stage};
 use crate::strategy::{Decision, Stream};
 
-/// How a game went.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Outcome {
-    /// By side: the entrant who played it.
-    pub entrants: [u8; MAX_ARMS],
-    /// The winning side. `None` if the game was unfinished.
-    pub winner: Option<u8>,
-    /// The side that forfeited.
-    pub fault: Option<u8>,
-    pub rolls: u32,
-    /// By side.
-    pub captures: [u32; MAX_ARMS],
-    /// By side.
-    pub shortcuts: [u32; MAX_ARMS],
-}
-
-impl Outcome {
-    /// The mover's side loses. The win goes to the rival with the most progress, then the next to play.
-    pub fn forfeit(&mut self, game: &Game, position: &Position) {
-        let loser = game.side_of(position.mover());
-        let rivals =
-            game.others(position.mover())[..game.sides() - 1].iter().map(|&arm| game.side_of(arm));
-        let progress =
-            |&side: &usize| game.arms_of(side).map(|arm| game.progress(position, arm)).sum::<u32>();
-        self.winner = rivals.rev().max_by_key(progress).map(|side| side as u8);
-        self.fault = Some(loser as u8);
-    }
-}
-
 /// One step of a game, forced or not: a roll with its move, or a give.
-pub(crate) struct Ply<'a> {
-    pub decision: &'a Decision<'a>,
-    pub chosen: Move,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ply {
+    /// Before the move.
+    pub position: Position,
+    pub roll: Option<Roll>,
+    /// How many moves were legal.
+    pub choices: usize,
+    /// `None` for a forfeit.
+    pub chosen: Option<Move>,
 }
 
-pub(crate) struct Round<'a> {
-    pub game: &'a Game,
+#[derive(Clone)]
+pub(crate) struct Round {
     pub deal: Deal,
     pub position: Position,
-    pub cancelled: &'a AtomicBool,
+    /// So far.
+    pub outcome: Outcome,
+    rolls_by_arm: [u32; MAX_ARMS],
 }
 
-impl Round<'_> {
+impl Round {
+    #[inline]
+    pub fn new(deal: Deal, position: Position) -> Self {
+        let outcome = Outcome { entrants: deal.entrants, ..Outcome::default() };
+        Self { deal, position, outcome, rolls_by_arm: [0; MAX_ARMS] }
+    }
+
+    #[inline]
+    pub fn goes_on(&self, most_rolls: u32) -> bool {
+        self.position.stage != Stage::Over && self.outcome.rolls < most_rolls
+    }
+
+    /// What the roller rolls now, unless a teammate is to be named first.
+    #[inline]
+    pub fn roll(&self) -> Option<Roll> {
+        let roller = self.position.roller();
+        (self.position.stage == Stage::Roll)
+            .then(|| self.deal.dice.roll(roller, self.rolls_by_arm[roller]))
+    }
+
+    #[inline]
+    pub fn stream(&self) -> Stream {
+        Stream { key: self.deal.bots, rolls: self.outcome.rolls }
+    }
+
+    /// Plays one of the choices for [`Round::roll`].
+    #[inline]
+    pub fn advance(&mut self, game: &Game, chosen: Move) {
+        let roller = self.position.roller();
+        let (side, rolls) = (game.side_of(roller), u32::from(self.position.stage == Stage::Roll));
+        self.rolls_by_arm[roller] += rolls;
+        self.outcome.rolls += rolls;
+        self.outcome.captures[side] += u32::from(chosen.victim().is_some());
+        self.outcome.shortcuts[side] += u32::from(chosen.is_shortcut());
+        game.play(&mut self.position, chosen);
+    }
+
     /// Plays until a side wins or `most_rolls` are rolled. `choose` is asked whenever there is a
     /// choice, and forfeits with `None`. `watch` sees every ply.
     #[inline]
     pub fn play(
         &mut self,
+        game: &Game,
         most_rolls: u32,
+        cancelled: &AtomicBool,
         mut choose: impl FnMut(&Decision) -> Result<Option<Move>>,
         mut watch: impl FnMut(Ply),
     ) -> Result<Outcome> {
-        let Self { game, deal, position, cancelled } = self;
-        let mut outcome = Outcome { entrants: deal.entrants, ..Outcome::default() };
-        let mut rolls_by_arm = [0; MAX_ARMS];
         let mut moves = Moves::new();
-        while position.stage != Stage::Over && outcome.rolls < most_rolls {
+        while self.goes_on(most_rolls) {
             if cancelled.load(Ordering::Relaxed) {
                 return Err(Error::Interrupted);
             }
-            let roller = position.roller();
-            let roll: Option<Roll> = (position.stage == Stage::Roll)
-                .then(|| deal.dice.roll(roller, rolls_by_arm[roller]));
+            let (position, roll, stream) = (&self.position, self.roll(), self.stream());
             game.list_choices(position, roll, &mut moves);
-            let stream = Stream { key: deal.bots, rolls: outcome.rolls };
-            let decision = Decision { game, position, roll, moves: &moves, stream, cancelled };
-            let Some(chosen) = (if moves.len() == 1 { Some(moves[0]) } else { choose(&decision)? })
-            else {
-                outcome.forfeit(game, position);
-                return Ok(outcome);
+            let chosen = match *moves {
+                [only] => Some(only),
+                _ => choose(&Decision { game, position, roll, moves: &moves, stream, cancelled })?,
             };
-            watch(Ply { decision: &decision, chosen });
-
-            let side = game.side_of(roller);
-            rolls_by_arm[roller] += u32::from(roll.is_some());
-            outcome.rolls += u32::from(roll.is_some());
-            outcome.captures[side] += u32::from(chosen.victim().is_some());
-            outcome.shortcuts[side] += u32::from(chosen.is_shortcut());
-            game.play(position, chosen);
+            watch(Ply { position: *position, roll, choices: moves.len(), chosen });
+            let Some(chosen) = chosen else {
+                self.outcome.forfeit(game, position);
+                return Ok(self.outcome);
+            };
+            self.advance(game, chosen);
         }
-        outcome.winner = game.winner(position).map(|side| side as u8);
-        Ok(outcome)
+        self.outcome.winner = game.winner(&self.position).map(|side| side as u8);
+        Ok(self.outcome)
     }
 }

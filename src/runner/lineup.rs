@@ -16,7 +16,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// Any number of entries, all of one size and with distinct labels. With `team_size`, a lone
+    /// Any number of entries, all of one size. With `team_size`, a lone
     /// strategy fills its team.
     pub fn parse_all(text: &str, team_size: Option<usize>, bots: &[Bot]) -> Result<Vec<Self>> {
         ensure!(
@@ -34,7 +34,7 @@ impl Entry {
             );
             let mut members =
                 names.iter().map(|name| Spec::parse(name, bots)).collect::<Result<Vec<_>>>()?;
-            let name =
+            let label =
                 members.iter().map(|member| member.label.as_str()).collect::<Vec<_>>().join("+");
             if let (Some(size), 1) = (team_size, members.len()) {
                 members.resize(size, members[0].clone());
@@ -48,14 +48,20 @@ impl Entry {
                 quote(part),
                 members.len()
             );
-            let (mut label, mut copy) = (name.clone(), 1);
-            while entries.iter().any(|earlier| earlier.label == label) {
-                copy += 1;
-                label = format!("{name}#{copy}");
-            }
             entries.push(Self { label, members });
         }
         Ok(entries)
+    }
+
+    /// Makes the labels distinct: `greedy`, `greedy#2`.
+    pub fn number_repeats(entries: &mut [Self]) {
+        for index in 1..entries.len() {
+            let (name, mut copy) = (entries[index].label.clone(), 1);
+            while entries[..index].iter().any(|earlier| earlier.label == entries[index].label) {
+                copy += 1;
+                entries[index].label = format!("{name}#{copy}");
+            }
+        }
     }
 
     pub fn entrant(&self, game: &Arc<Game>, kernel: Kernel) -> Result<Entrant> {

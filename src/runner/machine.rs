@@ -1,4 +1,4 @@
-//! How work is done and watched. Nothing here changes a result.
+//! The threads and the kernel that do the work. Neither changes a result.
 
 use crate::cpu::Kernel;
 use crate::error::{Result, bad_input, ensure};
@@ -31,20 +31,3 @@ impl Machine {
         })
     }
 }
-
-/// Follows long work. It is called on the thread that started the work.
-pub(crate) trait Watch {
-    /// This many more games are done.
-    fn advance(&self, _games: u64) {}
-
-    /// Something that the user should know.
-    fn note(&self, _text: &str) {}
-
-    /// Asked many times a second.
-    fn wants_to_stop(&self) -> bool {
-        false
-    }
-}
-
-/// Nobody watches.
-impl Watch for () {}

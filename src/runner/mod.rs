@@ -1,6 +1,8 @@
 //! Plays the blocks of a contest on all cores, and adds them up.
 
+mod heading;
 mod lineup;
+pub(crate) mod luck;
 mod machine;
 mod simulation;
 mod spread;
@@ -8,12 +10,16 @@ mod standing;
 mod tally;
 #[cfg(test)]
 mod tests;
+pub(crate) mod typed;
+mod watch;
 
 pub use simulation::Simulation;
 pub use standing::Standing;
+pub use watch::Watch;
 
+pub(crate) use heading::Heading;
 pub(crate) use lineup::Entry;
-pub(crate) use machine::{Machine, Watch};
-pub(crate) use simulation::{MOST_GAMES, blocks_for};
+pub(crate) use machine::Machine;
+pub(crate) use simulation::{MOST_GAMES, blocks_for, tally_blocks};
 pub(crate) use spread::{Worker, spread};
 pub(crate) use tally::Tally;

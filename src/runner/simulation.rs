@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::lineup::Entry;
-use super::{Machine, Standing, Tally};
+use super::{Heading, Machine, Standing, Tally, Watch, Worker, spread};
 use crate::cpu::Kernel;
 use crate::error::{Result, ensure, quote};
 use crate::game::{Game, MAX_ARMS, Position, Rules, Stage};
@@ -22,6 +22,29 @@ pub(crate) fn blocks_for(contest: &Contest, games: u64) -> Result<u64> {
     Ok(games.div_ceil(contest.games_per_block()))
 }
 
+/// Plays the first blocks of a contest, and counts them.
+pub(crate) fn tally_blocks(
+    contest: &Contest,
+    blocks: u64,
+    machine: &Machine,
+    watch: &dyn Watch,
+) -> Result<Tally> {
+    let sides = contest.entrants.len();
+    let digest = |workers: &mut [Worker], blocks| {
+        let mut part = Tally::new(sides, false);
+        for block in workers[0].play(&blocks)?.chunks(sides) {
+            part.add_block(block);
+        }
+        Ok(part)
+    };
+    let mut tally = Tally::new(sides, false);
+    spread(std::slice::from_ref(contest), 0..blocks, machine, watch, digest, |part| {
+        tally.merge(&part);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(tally)
+}
+
 /// Games between strategies, as the `sim` command plays them.
 ///
 /// ```
@@ -36,6 +59,8 @@ pub(crate) fn blocks_for(contest: &Contest, games: u64) -> Result<u64> {
 pub struct Simulation {
     pub(crate) strategies: String,
     pub(crate) team_size: Option<usize>,
+    /// The seats at the table, if there are more than the entrants take.
+    pub(crate) players: Option<usize>,
     pub(crate) rules: Rules,
     pub(crate) arms: Option<Vec<usize>>,
     pub(crate) start: Option<String>,
@@ -52,6 +77,7 @@ impl Simulation {
         Self {
             strategies: strategies.to_owned(),
             team_size: None,
+            players: None,
             rules: Rules::default(),
             arms: None,
             start: None,
@@ -101,13 +127,11 @@ impl Simulation {
     pub fn run(&self, games: u64) -> Result<Vec<Standing>> {
         let machine = Machine::new(self.threads, Kernel::fastest())?;
         let contest = self.contest(machine.kernel)?;
-        let mut tally = Tally::new(&contest);
-        tally.play(&contest, 0..blocks_for(&contest, games)?, &machine, &(), |_| {
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(Standing::by_entrant(&contest, &tally))
+        let tally = tally_blocks(&contest, blocks_for(&contest, games)?, &machine, &())?;
+        Ok(Standing::by_entrant(&Heading::of(&contest), &tally))
     }
 
+    /// The entrants as they are listed.
     pub(crate) fn entries(&self) -> Result<Vec<Entry>> {
         Entry::parse_all(&self.strategies, self.team_size, &self.bots)
     }
@@ -116,8 +140,34 @@ impl Simulation {
         self.contest_between(&self.entries()?, kernel)
     }
 
-    /// With these entries in place of the listed ones.
+    /// How many sides of this size the table seats, if `players` says so.
+    pub(crate) fn sides(&self, team_size: usize) -> Result<Option<usize>> {
+        let Some(players) = self.players else { return Ok(None) };
+        ensure!(
+            (2..=MAX_ARMS).contains(&players),
+            "a table seats 2 to {MAX_ARMS} players, not `{players}`"
+        );
+        ensure!(
+            players.is_multiple_of(team_size) && players > team_size,
+            "`{players}` players do not make two or more sides of {team_size}"
+        );
+        Ok(Some(players / team_size))
+    }
+
+    /// With these entries in place of the listed ones. The last fills any seats that are left.
     pub(crate) fn contest_between(&self, entries: &[Entry], kernel: Kernel) -> Result<Contest> {
+        let mut entries = entries.to_vec();
+        if let Some(last) = entries.last().cloned()
+            && let Some(sides) = self.sides(last.members.len())?
+        {
+            ensure!(
+                entries.len() <= sides,
+                "{} entrants are too many for a table of {sides} sides: drop some, or seat more players",
+                entries.len()
+            );
+            entries.resize(sides, last);
+        }
+        Entry::number_repeats(&mut entries);
         ensure!(
             (2..=MAX_ARMS).contains(&entries.len()),
             "a game needs 2 to {MAX_ARMS} entrants, as in `greedy,mcts`, but {} has {}",

@@ -19,7 +19,7 @@ const MOST_GAMES_IN_CHUNK: u64 = 16_384;
 /// Bounds the results that wait for an earlier one, and so the memory.
 const CHUNKS_PER_THREAD: usize = 4;
 
-/// What one thread plays with.
+/// What one thread plays one contest with.
 pub(crate) struct Worker<'a> {
     pub bench: Bench<'a>,
     games: Games,
@@ -44,14 +44,15 @@ type Report<T> = std::thread::Result<Result<Chunk<T>>>;
 
 /// Runs `digest` on chunks of the blocks in parallel, and gives each result to `collect`, in order.
 ///
+/// The contests have equally many sides and advance together: `digest` gets a worker for each.
 /// Chunks are cut by the clock, so `collect` must not let their bounds show in a result. After an
 /// error or a stop, it has seen the blocks up to the first that is missing.
 pub(crate) fn spread<T: Send>(
-    contest: &Contest,
+    contests: &[Contest],
     blocks: Range<u64>,
     machine: &Machine,
     watch: &dyn Watch,
-    digest: impl Fn(&mut Worker, Range<u64>) -> Result<T> + Sync,
+    digest: impl Fn(&mut [Worker], Range<u64>) -> Result<T> + Sync,
     collect: impl FnMut(T) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let cancelled = AtomicBool::new(false);
@@ -61,7 +62,7 @@ pub(crate) fn spread<T: Send>(
         for outbox in std::iter::repeat_n(outbox, machine.threads) {
             let (inbox, digest, cancelled) = (&inbox, &digest, &cancelled);
             scope.spawn(move |_| {
-                let work = || work(contest, machine, cancelled, inbox, &outbox, digest);
+                let work = || work(contests, machine, cancelled, inbox, &outbox, digest);
                 // Nobody listens once the run has ended for another reason.
                 let _ = match catch_unwind(AssertUnwindSafe(work)) {
                     Ok(Ok(())) => Ok(()),
@@ -70,33 +71,32 @@ pub(crate) fn spread<T: Send>(
                 };
             });
         }
-        let ended = direct(contest, blocks, machine, watch, (orders, reports), collect);
+        let ended = direct(contests, blocks, machine, watch, (orders, reports), collect);
         cancelled.store(true, Ordering::Relaxed);
         ended
     })
 }
 
 fn work<T>(
-    contest: &Contest,
+    contests: &[Contest],
     machine: &Machine,
     cancelled: &AtomicBool,
     inbox: &Mutex<Receiver<Range<u64>>>,
     outbox: &Sender<Report<T>>,
-    digest: &impl Fn(&mut Worker, Range<u64>) -> Result<T>,
+    digest: &impl Fn(&mut [Worker], Range<u64>) -> Result<T>,
 ) -> Result<()> {
     let next_order = || inbox.lock().ok()?.recv().ok();
     let Some(first) = next_order() else { return Ok(()) };
-    let bench = Bench::new(contest, cancelled)?;
-    let mut worker = Worker { games: Games::new(machine.kernel, &bench), bench };
+    let mut workers = Vec::new();
+    for contest in contests {
+        let bench = Bench::new(contest, cancelled)?;
+        workers.push(Worker { games: Games::new(machine.kernel, &bench), bench });
+    }
     for blocks in std::iter::once(first).chain(std::iter::from_fn(next_order)) {
         let began = Instant::now();
-        let digest = digest(&mut worker, blocks.clone())?;
-        let chunk = Chunk {
-            blocks,
-            took: began.elapsed(),
-            digest,
-            forfeits: std::mem::take(&mut worker.bench.forfeits),
-        };
+        let digest = digest(&mut workers, blocks.clone())?;
+        let forfeits = workers.iter_mut().flat_map(|it| it.bench.forfeits.drain(..)).collect();
+        let chunk = Chunk { blocks, took: began.elapsed(), digest, forfeits };
         if outbox.send(Ok(Ok(chunk))).is_err() {
             break;
         }
@@ -105,16 +105,18 @@ fn work<T>(
 }
 
 fn direct<T>(
-    contest: &Contest,
+    contests: &[Contest],
     blocks: Range<u64>,
     machine: &Machine,
     watch: &dyn Watch,
     (orders, reports): (Sender<Range<u64>>, Receiver<Report<T>>),
     mut collect: impl FnMut(T) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let batch = contest.players().map(|player| player.batch_size as u64).fold(1, u64::max);
-    let [least, most] = [batch, MOST_GAMES_IN_CHUNK.max(batch)]
-        .map(|games| games.div_ceil(contest.games_per_block()));
+    let games_per_block: u64 = contests.iter().map(Contest::games_per_block).sum();
+    let batch = contests.iter().flat_map(Contest::players).map(|player| player.batch_size as u64);
+    let batch = batch.fold(1, u64::max) * contests.len() as u64;
+    let [least, most] =
+        [batch, MOST_GAMES_IN_CHUNK.max(batch)].map(|games| games.div_ceil(games_per_block));
     let (mut size, mut ordered, mut collected, mut outstanding) =
         (least, blocks.start, blocks.start, 0);
     let (mut early, mut explained) = (BTreeMap::new(), Vec::new());
@@ -136,8 +138,8 @@ fn direct<T>(
         }
         while let Some(chunk) = early.remove(&collected) {
             (collected, outstanding) = (chunk.blocks.end, outstanding - 1);
-            explain(contest, chunk.forfeits, &mut explained, watch);
-            watch.advance((chunk.blocks.end - chunk.blocks.start) * contest.games_per_block());
+            explain(chunk.forfeits, &mut explained, watch);
+            watch.advance((chunk.blocks.end - chunk.blocks.start) * games_per_block);
             if collect(chunk.digest)?.is_break() {
                 return Ok(());
             }
@@ -152,20 +154,14 @@ fn resized<T>(chunk: &Chunk<T>) -> u64 {
     ((chunk.blocks.end - chunk.blocks.start) as f64 * growth).round() as u64
 }
 
-/// Tells why a player forfeited, the first time that it does.
-fn explain(
-    contest: &Contest,
-    forfeits: Vec<Forfeit>,
-    explained: &mut Vec<usize>,
-    watch: &dyn Watch,
-) {
-    for Forfeit { player, reason } in forfeits {
-        if !explained.contains(&player) {
-            explained.push(player);
-            let label = &contest.entrants[player / contest.game.team_size()].label;
+/// Tells why an entrant forfeited, the first time that it does.
+fn explain(forfeits: Vec<Forfeit>, explained: &mut Vec<String>, watch: &dyn Watch) {
+    for Forfeit { label, reason } in forfeits {
+        if !explained.contains(&label) {
             watch.note(&format!(
                 "`{label}` forfeits a game: {reason}. All its forfeits are counted under `faults`"
             ));
+            explained.push(label);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! An entrant's result: counts turned into rates with intervals.
 
-use super::Tally;
 use super::tally::Sums;
-use crate::play::{Contest, Entrant};
-use crate::stats::Scores;
+use super::{Heading, Tally};
+use crate::sheet::Row;
+use crate::stats::Estimate;
 
 /// How one entrant did: a row of the results file. Rates are fractions of 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +19,7 @@ pub struct Standing {
     pub games: u64,
     /// Games won.
     pub wins: u64,
-    /// `wins / games`.
+    /// `wins / games`, unless it is adjusted for luck.
     pub win_rate: f64,
     /// The lower end of the 95% interval for the win rate.
     pub ci_low: f64,
@@ -39,55 +39,74 @@ pub struct Standing {
     pub captures: f64,
     /// Its shortcuts in a game.
     pub shortcuts: f64,
+    /// The plain rate, beside one that is adjusted for luck.
+    pub(crate) raw: Option<Estimate>,
 }
 
 impl Standing {
-    pub(crate) fn by_entrant(contest: &Contest, tally: &Tally) -> Vec<Self> {
-        let standing = |(entrant, counted): (_, &super::tally::EntrantTally)| {
-            let mut sums = Sums::default();
-            counted.by_side.iter().for_each(|side| sums += *side);
-            Self::new(contest, entrant, &counted.blocks_by_wins, sums)
-        };
-        contest.entrants.iter().zip(&tally.entrants).map(standing).collect()
+    pub(crate) fn by_entrant(heading: &Heading, tally: &Tally) -> Vec<Self> {
+        (0..heading.sides()).map(|entrant| Self::new(heading, tally, entrant, None)).collect()
     }
 
-    /// An entrant sits at each arm once in a block, so here a block scores one game.
-    pub(crate) fn by_seat(contest: &Contest, tally: &Tally) -> Vec<Self> {
-        let mut standings = Vec::new();
-        for (entrant, counted) in contest.entrants.iter().zip(&tally.entrants) {
-            for &arm in contest.game.arms() {
-                let sums = counted.by_side[contest.game.side_of(arm)];
-                standings.push(Self {
-                    arm: Some(arm),
-                    ..Self::new(contest, entrant, &[tally.blocks - sums.wins, sums.wins], sums)
-                });
-            }
-        }
-        standings
+    pub(crate) fn by_seat(heading: &Heading, tally: &Tally) -> Vec<Self> {
+        let seats = |entrant| (0..heading.arms.len()).map(move |seat| (entrant, Some(seat)));
+        let rows = (0..heading.sides()).flat_map(seats);
+        rows.map(|(entrant, seat)| Self::new(heading, tally, entrant, seat)).collect()
     }
 
-    fn new(contest: &Contest, entrant: &Entrant, blocks_by_wins: &[u64], sums: Sums) -> Self {
-        let (scores, games_per_block) =
-            (Scores::from_counts(blocks_by_wins), blocks_by_wins.len() as u64 - 1);
-        let (estimate, games) =
-            (scores.estimate(0, games_per_block as i64), scores.blocks * games_per_block);
+    fn new(heading: &Heading, tally: &Tally, entrant: usize, seat: Option<usize>) -> Self {
+        let side = seat.map(|seat| seat % heading.sides());
+        let by_side = &tally.entrants[entrant].by_side;
+        let counted = side.map_or(&by_side[..], |side| &by_side[side..=side]);
+        let mut sums = Sums::default();
+        counted.iter().for_each(|side| sums += *side);
+        let (games, rate) = (tally.blocks() * counted.len() as u64, tally.rate(entrant, side));
         let per_game = |total: u64| total as f64 / games.max(1) as f64;
         Self {
-            strategy: entrant.label.clone(),
-            spec: entrant.spec(),
-            arm: None,
+            strategy: heading.labels[entrant].clone(),
+            spec: heading.specs[entrant].clone(),
+            arm: seat.map(|seat| heading.arms[seat]),
             games,
             wins: sums.wins,
-            win_rate: per_game(sums.wins),
-            ci_low: estimate.low,
-            ci_high: estimate.high,
-            fair_share: 1.0 / contest.entrants.len() as f64,
-            blocks: scores.blocks,
+            win_rate: rate.value,
+            ci_low: rate.low,
+            ci_high: rate.high,
+            fair_share: 1.0 / heading.sides() as f64,
+            blocks: tally.blocks(),
             unfinished: sums.unfinished,
             faults: sums.faults,
             mean_rolls: per_game(sums.rolls),
             captures: per_game(sums.captures),
             shortcuts: per_game(sums.shortcuts),
+            raw: tally.is_adjusted().then(|| tally.raw_rate(entrant, side)),
         }
+    }
+
+    /// Its row of the results file.
+    pub(crate) fn row(&self, heading: &Heading) -> Row {
+        let mut row = Row::default()
+            .with("strategy", &*self.strategy)
+            .with("spec", &*self.spec)
+            .with("games", self.games)
+            .with("wins", self.wins)
+            .with("win_rate", self.win_rate)
+            .with("ci_low", self.ci_low)
+            .with("ci_high", self.ci_high)
+            .with("fair_share", self.fair_share)
+            .with("blocks", self.blocks)
+            .with("unfinished", self.unfinished)
+            .with("faults", self.faults)
+            .with("mean_rolls", self.mean_rolls)
+            .with("captures", self.captures)
+            .with("shortcuts", self.shortcuts)
+            .with("lineup", heading.lineup())
+            .followed_by(heading.table_cells());
+        if let Some(arm) = self.arm {
+            row = row.with("arm", arm);
+        }
+        if let Some(Estimate { value, low, high }) = self.raw {
+            row = row.with("raw_win_rate", value).with("raw_ci_low", low).with("raw_ci_high", high);
+        }
+        row
     }
 }

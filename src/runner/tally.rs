@@ -1,15 +1,13 @@
 //! What a run has counted. All of it is integers, which merge in any order.
 
-use std::ops::{AddAssign, ControlFlow, Range};
+use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::spread::{Worker, spread};
-use super::{Machine, Watch};
-use crate::error::Result;
+use super::{MOST_GAMES, luck};
 use crate::game::MAX_ARMS;
-use crate::play::{Contest, Outcome};
-use crate::stats::Scores;
+use crate::play::Outcome;
+use crate::stats::{Estimate, JointScores, Scores};
 
 /// Sums over one entrant's games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,35 +37,52 @@ pub(crate) struct EntrantTally {
     /// How many blocks it won 0, 1, 2… games of.
     pub blocks_by_wins: Vec<u64>,
     pub by_side: Vec<Sums>,
-    /// For each earlier entrant: the sum over blocks of its wins times this one's.
-    pub products: Vec<u64>,
+}
+
+/// Wins less luck, in units of which [`luck::WIN`] make a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Adjusted {
+    blocks: JointScores,
+    /// By entrant, then side.
+    games: Vec<Vec<Scores>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tally {
-    pub blocks: u64,
+    pub wins: JointScores,
     pub entrants: Vec<EntrantTally>,
+    adjusted: Option<Adjusted>,
 }
 
 impl Tally {
-    pub fn new(contest: &Contest) -> Self {
-        let sides = contest.entrants.len();
-        let entrant = |earlier| EntrantTally {
+    pub fn new(sides: usize, adjusts_for_luck: bool) -> Self {
+        let entrant = EntrantTally {
             blocks_by_wins: vec![0; sides + 1],
             by_side: vec![Sums::default(); sides],
-            products: vec![0; earlier],
         };
-        Self { blocks: 0, entrants: (0..sides).map(entrant).collect() }
+        let adjusted = adjusts_for_luck.then(|| Adjusted {
+            blocks: JointScores::new(sides),
+            games: vec![vec![Scores::default(); sides]; sides],
+        });
+        Self { wins: JointScores::new(sides), entrants: vec![entrant; sides], adjusted }
     }
 
-    /// Adds the games of one block.
+    pub fn blocks(&self) -> u64 {
+        self.wins.blocks
+    }
+
+    pub fn is_adjusted(&self) -> bool {
+        self.adjusted.is_some()
+    }
+
+    /// Adds the games of one block, and returns each entrant's wins in it.
     #[inline]
-    pub fn add_block(&mut self, block: &[Outcome]) {
+    pub fn add_block(&mut self, block: &[Outcome]) -> [i64; MAX_ARMS] {
         let mut wins = [0; MAX_ARMS];
         for outcome in block {
             for (side, &entrant) in outcome.entrants[..block.len()].iter().enumerate() {
                 let has_won = outcome.winner == Some(side as u8);
-                wins[usize::from(entrant)] += usize::from(has_won);
+                wins[usize::from(entrant)] += i64::from(has_won);
                 self.entrants[usize::from(entrant)].by_side[side] += Sums {
                     wins: has_won.into(),
                     unfinished: outcome.winner.is_none().into(),
@@ -79,70 +94,93 @@ impl Tally {
             }
         }
         for (entrant, own) in self.entrants.iter_mut().zip(wins) {
-            entrant.blocks_by_wins[own] += 1;
-            entrant
-                .products
-                .iter_mut()
-                .zip(wins)
-                .for_each(|(product, other)| *product += (own * other) as u64);
+            entrant.blocks_by_wins[own as usize] += 1;
         }
-        self.blocks += 1;
+        self.wins.add(&wins, 1);
+        wins
+    }
+
+    /// Adds the adjusted scores of one block, from each side's luck in each of its games.
+    pub fn add_luck(&mut self, block: &[Outcome], luck: &[[i64; MAX_ARMS]]) {
+        let Some(adjusted) = &mut self.adjusted else { return };
+        let mut scores = [0; MAX_ARMS];
+        for (outcome, luck) in block.iter().zip(luck) {
+            for (side, &entrant) in outcome.entrants[..block.len()].iter().enumerate() {
+                let score = i64::from(outcome.winner == Some(side as u8)) * luck::WIN - luck[side];
+                scores[usize::from(entrant)] += score;
+                adjusted.games[usize::from(entrant)][side].add(score, 1);
+            }
+        }
+        adjusted.blocks.add(&scores, 1);
     }
 
     pub fn merge(&mut self, other: &Self) {
-        self.blocks += other.blocks;
-        for (entrant, other) in self.entrants.iter_mut().zip(&other.entrants) {
-            entrant
-                .blocks_by_wins
-                .iter_mut()
-                .zip(&other.blocks_by_wins)
-                .for_each(|(count, other)| *count += other);
-            entrant
-                .by_side
-                .iter_mut()
-                .zip(&other.by_side)
-                .for_each(|(sums, other)| *sums += *other);
-            entrant
-                .products
-                .iter_mut()
-                .zip(&other.products)
-                .for_each(|(product, other)| *product += other);
+        fn add<'a, T: AddAssign + Copy + 'a>(own: &mut [T], other: &'a [T]) {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own += *other);
+        }
+        self.wins.merge(&other.wins);
+        for (own, other) in self.entrants.iter_mut().zip(&other.entrants) {
+            add(&mut own.blocks_by_wins, &other.blocks_by_wins);
+            add(&mut own.by_side, &other.by_side);
+        }
+        if let (Some(own), Some(other)) = (&mut self.adjusted, &other.adjusted) {
+            own.blocks.merge(&other.blocks);
+            own.games.iter_mut().zip(&other.games).for_each(|(own, other)| add(own, other));
         }
     }
 
-    /// One entrant's wins less another's, block by block.
-    pub fn lead(&self, entrant: usize, other: usize) -> Scores {
-        let [own, others] =
-            [entrant, other].map(|index| Scores::from_counts(&self.entrants[index].blocks_by_wins));
-        let product = i128::from(self.entrants[entrant.max(other)].products[entrant.min(other)]);
-        Scores {
-            blocks: self.blocks,
-            sum: own.sum - others.sum,
-            squares: own.squares + others.squares - 2 * product,
+    /// An entrant's share of wins: in all its games, or on one side, which it plays once in a block.
+    pub fn raw_rate(&self, entrant: usize, side: Option<usize>) -> Estimate {
+        match side.map(|side| self.entrants[entrant].by_side[side].wins) {
+            Some(wins) => Scores::from_counts(&[self.blocks() - wins, wins]).estimate(0, 1),
+            None => self.wins.of(entrant).estimate(0, self.entrants.len() as i64),
         }
     }
 
-    /// Plays the blocks and adds them, calling `grown` now and then. After an error or a stop, the
-    /// tally holds the blocks up to the first that is missing.
-    pub fn play(
-        &mut self,
-        contest: &Contest,
-        blocks: Range<u64>,
-        machine: &Machine,
-        watch: &dyn Watch,
-        mut grown: impl FnMut(&Self) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        let digest = |worker: &mut Worker, blocks| {
-            let mut part = Self::new(contest);
-            worker
-                .play(&blocks)?
-                .chunks(contest.entrants.len())
-                .for_each(|block| part.add_block(block));
-            Ok(part)
+    /// [`Tally::raw_rate`], less luck if that was measured.
+    pub fn rate(&self, entrant: usize, side: Option<usize>) -> Estimate {
+        let Estimate { value, low, high } = match (&self.adjusted, side) {
+            (None, _) => return self.raw_rate(entrant, side),
+            (Some(adjusted), Some(side)) => adjusted.games[entrant][side].estimate(0, luck::WIN),
+            (Some(adjusted), None) => adjusted.blocks.of(entrant).estimate(0, self.best_block()),
         };
-        spread(contest, blocks, machine, watch, digest, |part| {
-            self.merge(&part);
-            grown(self)
-        })
+        let [value, low, high] = [value, low, high].map(|rate| rate.clamp(0.0, 1.0));
+        Estimate { value, low, high }
+    }
+
+    /// The p-value of the claim that two entrants are equally strong.
+    pub fn p_value(&self, entrant: usize, other: usize) -> f64 {
+        let scores = self.adjusted.as_ref().map_or(&self.wins, |adjusted| &adjusted.blocks);
+        scores.lead(entrant, other).p_value(-self.best_block(), self.best_block(), 0.0)
+    }
+
+    fn best_block(&self) -> i64 {
+        self.entrants.len() as i64 * if self.is_adjusted() { luck::WIN } else { 1 }
+    }
+
+    /// Whether a stored tally can be that of a contest with these sides and blocks.
+    pub fn fits(&self, sides: usize, blocks: u64) -> bool {
+        /// Leaves room to add the sums of all sides and shards.
+        const MOST_SUM: u64 = u64::MAX >> 4;
+        let sums_fit = |sums: &Sums| {
+            sums.wins.max(sums.unfinished).max(sums.faults) <= blocks
+                && sums.rolls.max(sums.captures).max(sums.shortcuts) <= MOST_SUM
+        };
+        let entrant_fits = |EntrantTally { blocks_by_wins, by_side }: &EntrantTally| {
+            blocks_by_wins.len() == sides + 1
+                && blocks_by_wins.iter().copied().map(u128::from).sum::<u128>() == blocks.into()
+                && by_side.len() == sides
+                && by_side.iter().all(sums_fit)
+        };
+        let adjusted_fits = |adjusted: &Adjusted| {
+            adjusted.blocks.fits(sides, blocks)
+                && adjusted.games.iter().map(Vec::len).eq(vec![sides; sides])
+                && adjusted.games.iter().flatten().all(|scores| scores.fits(blocks))
+        };
+        blocks <= MOST_GAMES
+            && self.wins.fits(sides, blocks)
+            && self.entrants.len() == sides
+            && self.entrants.iter().all(entrant_fits)
+            && self.adjusted.as_ref().is_none_or(adjusted_fits)
     }
 }

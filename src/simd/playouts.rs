@@ -32,14 +32,9 @@ impl Playouts {
         };
         let Some(pool) = &mut self.pool else {
             for (position, &key) in positions.iter_mut().zip(keys) {
-                let mut round = Round {
-                    game,
-                    deal: deal(key),
-                    position: *position,
-                    cancelled: &AtomicBool::new(false),
-                };
+                let (mut round, never) = (Round::new(deal(key), *position), AtomicBool::new(false));
                 let choose = |decision: &Decision| Ok(Some(self.policy.pick(decision)));
-                if round.play(rolls.into(), choose, |_| {}).is_ok() {
+                if round.play(game, rolls.into(), &never, choose, |_| {}).is_ok() {
                     *position = round.position;
                 }
             }

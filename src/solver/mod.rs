@@ -15,6 +15,7 @@ mod cache;
 mod file;
 mod layout;
 mod pair;
+mod shared;
 mod steps;
 mod sweep;
 mod table;
@@ -23,6 +24,8 @@ mod tests;
 
 pub use sweep::{Progress, Watch};
 pub use table::Table;
+
+pub(crate) use shared::SHARED_WATCH;
 
 /// Every chance in a [`Table`] is nearer than this to the true one.
 pub const TOLERANCE: f64 = 1e-5;

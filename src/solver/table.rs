@@ -6,6 +6,7 @@ use super::bounds::as_chance;
 use super::layout::Layout;
 use super::{TOLERANCE, Watch, sweep};
 use crate::error::Result;
+use crate::eval::{Chances, Evaluator};
 use crate::game::{Game, Kind, Move, Position, Stage};
 
 /// The chance of every position of one two-player game, when both play perfectly.
@@ -61,6 +62,16 @@ impl Table {
             self.move_value(position, mv) - if mv.kind() == Kind::Pass { TOLERANCE } else { 0.0 }
         };
         moves.iter().copied().min_by(|&a, &b| merit(b).total_cmp(&merit(a)))
+    }
+}
+
+impl Evaluator for Table {
+    fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
+        chances.extend(positions.iter().map(|position| {
+            let first = self.win_for(position, self.game.arms()[0]) * f64::from(Chances::CERTAIN);
+            let first = first.round() as u32;
+            Chances::from_odds(&[first, Chances::CERTAIN as u32 - first])
+        }));
     }
 }
 

@@ -1,5 +1,7 @@
 //! A rate with its 95% interval, from the scores of independent blocks.
 
+use std::ops::AddAssign;
+
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -21,6 +23,14 @@ pub(crate) struct Scores {
     pub squares: i128,
 }
 
+impl AddAssign for Scores {
+    fn add_assign(&mut self, other: Self) {
+        self.blocks += other.blocks;
+        self.sum += other.sum;
+        self.squares += other.squares;
+    }
+}
+
 impl Scores {
     /// From `counts[k]` blocks that scored `k`.
     pub fn from_counts(counts: &[u64]) -> Self {
@@ -36,6 +46,16 @@ impl Scores {
         self.blocks += blocks;
         self.sum += total;
         self.squares += total * i128::from(score);
+    }
+
+    /// Whether stored sums can be those of this many blocks.
+    pub fn fits(&self, blocks: u64) -> bool {
+        self.blocks == blocks && Self::is_in_range(self.sum) && Self::is_in_range(self.squares)
+    }
+
+    /// Above any real sum, and low enough that no arithmetic on it overflows.
+    pub(super) fn is_in_range(sum: i128) -> bool {
+        sum.unsigned_abs() < 1 << 100
     }
 
     pub fn mean(&self) -> f64 {
@@ -86,7 +106,7 @@ impl Scores {
 }
 
 /// How many standard errors a 95% interval reaches to each side.
-pub(super) fn critical_value() -> f64 {
+pub(crate) fn critical_value() -> f64 {
     Normal::standard().inverse_cdf(0.5 + CONFIDENCE / 2.0)
 }
 

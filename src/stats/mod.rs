@@ -3,16 +3,16 @@
 mod elo;
 mod holm;
 mod interval;
+mod joint;
 mod matrix;
 mod ratings;
 #[cfg(test)]
 mod sampling;
 mod sprt;
-mod wins;
 
 pub(crate) use elo::{elo, rate_from_elo};
 pub(crate) use holm::holm;
-pub(crate) use interval::{Estimate, Scores};
+pub(crate) use interval::{Estimate, Scores, critical_value};
+pub(crate) use joint::JointScores;
 pub(crate) use ratings::{Meeting, ratings};
 pub(crate) use sprt::{Sprt, Verdict};
-pub(crate) use wins::WinTally;

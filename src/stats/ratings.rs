@@ -3,7 +3,7 @@
 use super::elo::ELO_PER_LOG_ODDS;
 use super::interval::critical_value;
 use super::matrix::{Matrix, dot, inverse};
-use super::{Estimate, WinTally};
+use super::{Estimate, JointScores};
 use crate::error::{Result, ensure};
 
 /// Wins that the fit grants each entrant, so that a bot that never wins has a finite rating.
@@ -14,7 +14,7 @@ const GRANTED_WINS: f64 = 0.5;
 pub(crate) struct Meeting {
     /// The number of each entrant's bot. A bot may sit several times.
     pub bots: Vec<usize>,
-    pub tally: WinTally,
+    pub tally: JointScores,
 }
 
 /// The rating in Elo of each of `bots` bots, with the mean at 0.
@@ -92,7 +92,7 @@ impl<'a> League<'a> {
         let mut curvature = vec![vec![1.0; self.bots]; self.bots];
         for &(meeting, weight) in &self.meetings {
             let chances = chances(meeting, strengths);
-            let wins = meeting.tally.wins.iter().map(|&wins| wins as f64 + weight * GRANTED_WINS);
+            let wins = meeting.tally.sums.iter().map(|&wins| wins as f64 + weight * GRANTED_WINS);
             let games: f64 = wins.clone().sum();
             for ((&bot, chance), wins) in meeting.bots.iter().zip(&chances).zip(wins) {
                 slope[bot] += wins - games * chance;
@@ -140,8 +140,8 @@ mod tests {
     use crate::stats::elo;
     use crate::stats::sampling::frequency;
 
-    fn meeting(bots: &[usize], blocks: &[(&[u64], u64)]) -> Meeting {
-        let mut tally = WinTally::new(bots.len());
+    fn meeting(bots: &[usize], blocks: &[(&[i64], u64)]) -> Meeting {
+        let mut tally = JointScores::new(bots.len());
         blocks.iter().for_each(|&(wins, times)| tally.add(wins, times));
         Meeting { bots: bots.to_vec(), tally }
     }
@@ -184,7 +184,9 @@ mod tests {
                     let mut meeting = meeting(bots, &[]);
                     for _ in 0..200 {
                         let wins = sampler.counts(&odds, games / repeats);
-                        meeting.tally.add(&wins.iter().map(|w| w * repeats).collect::<Vec<_>>(), 1);
+                        meeting
+                            .tally
+                            .add(&wins.iter().map(|w| (w * repeats) as i64).collect::<Vec<_>>(), 1);
                     }
                     meeting
                 });

@@ -1,5 +1,7 @@
 //! The generalised sequential probability ratio test, over a histogram of block scores.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Result, ensure};
 
 /// What a score that never occurred counts as, so that every mean stays possible.
@@ -15,9 +17,9 @@ pub(crate) enum Verdict {
 }
 
 /// A test between two win rates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sprt {
-    rates: [f64; 2],
+    pub rates: [f64; 2],
     bounds: (f64, f64),
 }
 

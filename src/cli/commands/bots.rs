@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::cli::summary::aligned;
+use crate::cli::layout::aligned;
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::strategy::{Bot, Param};

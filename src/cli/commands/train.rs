@@ -7,11 +7,12 @@ use clap::Args;
 use crate::cli::args::{Arms, MachineArgs, RulesArgs, SeedArg, parse_arms};
 use crate::cli::console::{self, Progress};
 use crate::cli::exit;
-use crate::cli::numbers::{grouped, parse_games};
+use crate::cli::layout::grouped;
 use crate::cli::output::Output;
 use crate::error::{Error, Result};
 use crate::eval::inputs::Scope;
 use crate::game::Game;
+use crate::runner::typed::parse_games;
 use crate::strategy::syntax;
 use crate::train::Training;
 

@@ -6,7 +6,7 @@ use super::Kind;
 use super::kind::Unit;
 use super::number::decimal_mark;
 use crate::error::{Result, bad_input, ensure};
-use crate::report::sheet::unguard;
+use crate::sheet::unguard;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 const MOST_TITLE_LINES: usize = 50;

@@ -10,9 +10,9 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::sheet::system_error;
 use crate::error::{Error, Result, ensure};
 use crate::files::{is_standard_stream, read_text};
+use crate::sheet::system_error;
 pub(super) use kind::{Kind, Unit};
 use layout::Layout;
 pub(super) use row::Row;

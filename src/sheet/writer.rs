@@ -10,9 +10,13 @@ pub(crate) struct Sheet<W: Write>(csv::Writer<W>);
 
 impl<W: Write> Sheet<W> {
     pub fn new(writer: W, header: &[&str]) -> io::Result<Self> {
-        let mut sheet = Self(csv::Writer::from_writer(writer));
+        let mut sheet = Self::without_header(writer);
         sheet.row(header)?;
         Ok(sheet)
+    }
+
+    pub fn without_header(writer: W) -> Self {
+        Self(csv::Writer::from_writer(writer))
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
@@ -35,7 +39,7 @@ impl<W: Write> Sheet<W> {
 }
 
 /// Keeps the kind of the error, so that callers can tell a closed pipe from a full disk.
-pub(super) fn system_error(error: csv::Error) -> io::Error {
+pub(crate) fn system_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("malformed CSV: {other:?}")),
@@ -43,7 +47,7 @@ pub(super) fn system_error(error: csv::Error) -> io::Error {
 }
 
 /// The text of a cell as it was before [`Sheet`] guarded it.
-pub(super) fn unguard(cell: &str) -> &str {
+pub(crate) fn unguard(cell: &str) -> &str {
     cell.strip_prefix(GUARD).filter(|text| needs_guard(text)).unwrap_or(cell)
 }
 

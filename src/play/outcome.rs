@@ -1,0 +1,31 @@
+//! How a game went.
+
+use crate::game::{Game, MAX_ARMS, Position};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    /// By side: the entrant who played it.
+    pub entrants: [u8; MAX_ARMS],
+    /// The winning side. `None` if the game was unfinished.
+    pub winner: Option<u8>,
+    /// The side that forfeited.
+    pub fault: Option<u8>,
+    pub rolls: u32,
+    /// By side.
+    pub captures: [u32; MAX_ARMS],
+    /// By side.
+    pub shortcuts: [u32; MAX_ARMS],
+}
+
+impl Outcome {
+    /// The mover's side loses. The win goes to the rival with the most progress, then the next to play.
+    pub fn forfeit(&mut self, game: &Game, position: &Position) {
+        let loser = game.side_of(position.mover());
+        let rivals =
+            game.others(position.mover())[..game.sides() - 1].iter().map(|&arm| game.side_of(arm));
+        let progress =
+            |&side: &usize| game.arms_of(side).map(|arm| game.progress(position, arm)).sum::<u32>();
+        self.winner = rivals.rev().max_by_key(progress).map(|side| side as u8);
+        self.fault = Some(loser as u8);
+    }
+}

@@ -1,0 +1,103 @@
+//! Settings as people type them, in a flag or in an experiment file.
+
+use std::path::Path;
+
+use super::MOST_GAMES;
+use crate::error::{Result, bad_input, quote};
+use crate::files;
+use crate::game::Rules;
+
+const MOST_RULES_MEGABYTES: u64 = 1;
+
+/// A preset with any switches, as results write it, or a rules file in `folder`.
+pub(crate) fn parse_rules(text: &str, folder: &Path) -> Result<Rules> {
+    let path = folder.join(text);
+    let names_file = path.is_file() || (text.contains(['.', '/']) && !text.contains('='));
+    match text.parse() {
+        Err(_) if names_file || path.exists() && !text.is_empty() => {
+            Rules::from_toml(&files::read_text(&path, MOST_RULES_MEGABYTES)?)
+                .map_err(|error| error.within(format!("file {}", quote(text))))
+        }
+        named => named,
+    }
+}
+
+/// `0,1,3`, or `0+1+3` as a result writes it.
+pub(crate) fn parse_arms(text: &str) -> Result<Vec<usize>> {
+    let arms: Result<_, _> = text.split([',', '+']).map(|arm| arm.trim().parse()).collect();
+    arms.map_err(|_| {
+        bad_input!("{} is not a list of arms from 0 to 5, such as `0,1,3`", quote(text))
+    })
+}
+
+pub(crate) fn parse_seed(text: &str) -> Result<u64> {
+    let seed = text.trim().replace('_', "").parse();
+    seed.map_err(|_| {
+        bad_input!("{} is no seed: use a whole number from 0 to {}", quote(text), u64::MAX)
+    })
+}
+
+/// `1000000`, `1_000_000`, `1,000,000`, `1e6`, `1M` or `2.5k`.
+pub(crate) fn parse_games(text: &str) -> Result<u64> {
+    let plain = text.trim().replace('_', "").to_ascii_lowercase();
+    let is_group = |group: &str| group.len() == 3 && group.bytes().all(|it| it.is_ascii_digit());
+    let is_grouped = plain.split(',').skip(1).all(is_group);
+    let plain = if is_grouped { plain.replace(',', "") } else { plain };
+    let suffixes = [('k', 3), ('m', 6), ('g', 9), ('b', 9)];
+    let scientific = suffixes
+        .iter()
+        .find_map(|(suffix, power)| Some(format!("{}e{power}", plain.strip_suffix(*suffix)?)));
+    // Where a dot groups thousands, `1.000` is not one game.
+    let is_ambiguous = scientific.is_none() && plain.contains('.') && !plain.contains('e');
+    let is_count = |number: &f64| {
+        !is_ambiguous && number.fract() == 0.0 && (1.0..=MOST_GAMES as f64).contains(number)
+    };
+    let number = scientific.unwrap_or(plain).parse().ok().filter(is_count);
+    number.map(|number| number as u64).ok_or_else(|| {
+        bad_input!(
+            "{} is not a whole number from 1 to {MOST_GAMES}: write it as 50000, 50_000, 5e4 or 50k",
+            quote(text)
+        )
+    })
+}
+
+/// How far an interval may reach to each side: `0.1%` or `0.001`.
+pub(crate) fn parse_precision(text: &str) -> Result<f64> {
+    /// Someone who writes `0.1` may well mean 0.1%.
+    const AMBIGUOUS_FROM: f64 = 0.1;
+    let plain = text.trim().trim_start_matches('±').replace(',', ".");
+    let margin = match plain.strip_suffix('%') {
+        Some(percent) => format!("{}e-2", percent.trim()).parse().ok(),
+        None => plain.parse().ok().filter(|&fraction| fraction < AMBIGUOUS_FROM),
+    };
+    margin.filter(|margin| (0.000_01..=0.25).contains(margin)).ok_or_else(|| {
+        bad_input!("{} is no precision: use 0.001% to 25%, with its % sign", quote(text))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_read_in_every_spelling_or_refused() {
+        for text in ["1000000", "1_000_000", "1,000,000", "1e6", "1M", "1m", "1000k", "0.001G"] {
+            assert_eq!(parse_games(text).unwrap(), 1_000_000, "{text}");
+        }
+        assert_eq!(parse_games("1.1M").unwrap(), 1_100_000);
+        for text in ["", "0", "-5", "1.5", "1.000", "1,5", "1,5M", "nan", "inf", "1e30", "k", "ten"]
+        {
+            assert!(parse_games(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_precision_is_read_unless_it_could_mean_two_things() {
+        for text in ["0.1%", "0,1 %", "±0.1%", "0.001", "1e-3"] {
+            assert_eq!(parse_precision(text).unwrap(), 0.001, "{text}");
+        }
+        for text in ["0.1", "1", "0%", "-1%", "90%", "nan", "%", "0.000001%"] {
+            assert!(parse_precision(text).is_err(), "{text}");
+        }
+    }
+}

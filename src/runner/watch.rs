@@ -1,0 +1,24 @@
+//! How a caller follows long work, and stops it.
+
+/// Follows long work. It is called on the thread that started the work.
+pub trait Watch {
+    /// Work begins on `total` games, if that is known, of which `done` were played earlier.
+    fn begin(&self, _total: Option<u64>, _done: u64) {}
+
+    /// This many more games are done.
+    fn advance(&self, _games: u64) {}
+
+    /// A few words on how things stand, in place of the last ones.
+    fn status(&self, _text: &str) {}
+
+    /// Something that the user should know.
+    fn note(&self, _text: &str) {}
+
+    /// Asked many times a second.
+    fn wants_to_stop(&self) -> bool {
+        false
+    }
+}
+
+/// Nobody watches.
+impl Watch for () {}

@@ -1,0 +1,31 @@
+//! One table in memory for all the threads and bots that play a game.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::{Table, Watch};
+use crate::error::Result;
+use crate::game::Game;
+
+/// Only the latest is kept: an experiment may go through many games, and a table is large.
+static LATEST: Mutex<Option<Arc<Table>>> = Mutex::new(None);
+
+/// Follows solving that a bot sets off, which no caller could pass a [`Watch`] to.
+pub(crate) static SHARED_WATCH: OnceLock<Watch<'static>> = OnceLock::new();
+
+impl Table {
+    /// [`Table::load_or_solve`] from the cache folder, once for all callers that ask for one game.
+    pub fn shared(game: &Game) -> Result<Arc<Self>> {
+        let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_same = |table: &Arc<Self>| {
+            table.game.rules() == game.rules() && table.game.arms() == game.arms()
+        };
+        let table = match latest.take().filter(is_same) {
+            Some(table) => table,
+            None => {
+                let watch = SHARED_WATCH.get().copied().unwrap_or_default();
+                Arc::new(Self::load_or_solve(game, None, watch)?)
+            }
+        };
+        Ok(latest.insert(table).clone())
+    }
+}
