@@ -15,6 +15,9 @@ pub(crate) enum Purpose {
     Bots,
     Playouts,
     Training,
+    Tables,
+    Tuning,
+    Trial,
 }
 
 /// Names a family of random streams.
@@ -40,6 +43,11 @@ impl Key {
     #[inline]
     pub fn bits(self) -> u64 {
         self.0
+    }
+
+    /// A seed for a run of its own, short enough for a spreadsheet to keep every digit.
+    pub fn seed(self) -> u64 {
+        self.0 >> 16
     }
 
     #[inline]

@@ -49,6 +49,34 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     if is_special(path) { Ok(()) } else { AtomicFile::create(path).map(drop) }
 }
 
+/// Fails if two of the paths name one file.
+pub(crate) fn check_distinct<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<()> {
+    let resolved = |path: &Path| {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let in_folder = |folder: PathBuf| folder.join(path.file_name().unwrap_or_default());
+        fs::canonicalize(path)
+            .or_else(|_| fs::canonicalize(folder.unwrap_or(Path::new("."))).map(in_folder))
+    };
+    let mut seen = Vec::new();
+    for path in paths.filter(|path| !is_special(path) && !is_standard_stream(path)) {
+        let Ok(file) = resolved(path) else { continue };
+        ensure!(
+            !seen.contains(&file),
+            "`{}` is named for two things: give each its own file",
+            path.display()
+        );
+        seen.push(file);
+    }
+    Ok(())
+}
+
+/// `run.csv.ending` for `run.csv`.
+pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(format!(".{ending}"));
+    name.into()
+}
+
 /// Replaces the file in one step, so that a reader or a crash never meets half of it.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = AtomicFile::create(path)?;
@@ -57,7 +85,7 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// A device or a pipe, such as `/dev/null`: to be written to, never replaced.
-fn is_special(path: &Path) -> bool {
+pub(crate) fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|about| !about.is_file() && !about.is_dir())
 }
 

@@ -53,35 +53,61 @@ pub(super) struct Progress {
 impl Progress {
     /// Counts games, up to `total` if that is known.
     pub fn games(total: Option<u64>) -> Self {
-        match total {
-            Some(_) => Self::new(
-                total,
-                "{wide_bar} {human_pos}/{human_len} games  {rate}/s  {eta} left {msg}",
-            ),
-            None => Self::new(None, "{spinner} {human_pos} games  {rate}/s  {msg}"),
-        }
+        Self::new(total, games_template(total))
     }
 
     pub fn new(total: Option<u64>, template: &str) -> Self {
-        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            let _ = out.write_str(&grouped(state.per_sec() as u64));
-        };
-        let style =
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
-        let bar =
-            bar.with_style(style.with_key("rate", rate)).with_finish(ProgressFinish::AndClear);
+        let bar = bar.with_style(style(template)).with_finish(ProgressFinish::AndClear);
         Self { bar, stop: catch_interrupts() }
     }
 }
 
+fn games_template(total: Option<u64>) -> &'static str {
+    match total {
+        Some(_) => "{wide_bar} {human_pos}/{human_len} games  {rate}/s  {eta} left {msg}",
+        None => "{spinner} {human_pos} games  {rate}/s  {msg}",
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = out.write_str(&grouped(state.per_sec() as u64));
+    };
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    style.with_key("rate", rate)
+}
+
 impl Watch for Progress {
+    fn begin(&self, total: Option<u64>, done: u64) {
+        self.bar.set_style(style(games_template(total)));
+        self.bar.update(|state| {
+            total.into_iter().for_each(|total| state.set_len(total));
+            state.set_pos(done);
+        });
+        self.bar.reset_eta();
+    }
+
+    fn end(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    fn status(&self, text: &str) {
+        self.bar.set_message(text.to_owned());
+    }
+
     fn advance(&self, games: u64) {
         self.bar.inc(games);
     }
 
     fn note(&self, text: &str) {
-        self.bar.suspend(|| note(text));
+        // A bar that has not moved is not on the screen, and suspending it would draw it.
+        if self.bar.position() == 0 && self.bar.length().is_none() {
+            note(text)
+        } else {
+            self.bar.suspend(|| note(text))
+        }
     }
 
     fn wants_to_stop(&self) -> bool {

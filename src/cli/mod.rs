@@ -1,11 +1,13 @@
 //! The `sim` command line.
 
 mod args;
+mod caller;
 mod commands;
 mod console;
 mod layout;
 mod output;
 mod positions;
+mod study;
 mod summary;
 
 use std::ffi::OsString;
@@ -13,13 +15,19 @@ use std::io::ErrorKind;
 
 use clap::Parser;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use commands::Command;
+
+pub(crate) use caller::Caller;
+pub use caller::Finding;
+pub(crate) use commands::join;
 
 /// Exit codes.
 mod exit {
     pub const DONE: u8 = 0;
+    pub const NOT_BETTER: u8 = 1;
     pub const BAD_INPUT: u8 = 2;
+    pub const UNDECIDED: u8 = 3;
     pub const INTERRUPTED: u8 = 130;
 }
 
@@ -47,7 +55,10 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
             return if message.use_stderr() { exit::BAD_INPUT } else { exit::DONE };
         }
     };
-    match cli.command.map_or_else(|| cli.play.run(), Command::run) {
+    match cli
+        .command
+        .map_or_else(|| caller::for_person(|caller| cli.play.find(caller)), Command::run)
+    {
         Ok(code) => code,
         Err(Error::Interrupted) => exit::INTERRUPTED,
         Err(Error::File { source, .. }) if source.kind() == ErrorKind::BrokenPipe => exit::DONE,
@@ -55,5 +66,19 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
             console::say(&format!("error: {error}"));
             exit::BAD_INPUT
         }
+    }
+}
+
+/// Runs a command that plays games, from the words after `sim`.
+pub(crate) fn find(words: &[String], caller: &Caller) -> Result<Finding> {
+    let cli = Cli::try_parse_from(["sim"].into_iter().chain(words.iter().map(String::as_str)));
+    let cli = cli.map_err(|refusal| {
+        let message = refusal.to_string();
+        let cause = message.split("\n\n").next().unwrap_or_default();
+        Error::Input(cause.trim_start_matches("error: ").to_owned())
+    })?;
+    match cli.command {
+        None => cli.play.find(caller),
+        Some(command) => command.find(caller),
     }
 }

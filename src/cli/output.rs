@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::files;
 
 const RESULTS_FOLDER: &str = "results";
+const CHECKPOINT: &str = "checkpoint";
 const LONGEST_STEM: usize = 60;
 
 /// Data on standard output. Unlike `println!`, it reports a closed pipe or a full disk.
@@ -23,6 +24,7 @@ pub(super) fn stdout_error(error: io::Error) -> Error {
 
 /// A place for a result, known to be writable before the work begins.
 pub(super) enum Output {
+    Nowhere,
     Stdout,
     Named(PathBuf),
     /// A file under `results/` that does not exist yet, with this at the end of its name.
@@ -52,6 +54,22 @@ impl Output {
         }
     }
 
+    /// Where the checkpoint goes. A new file's name is not known before the end, so its checkpoint
+    /// is named by the `fingerprint` of the settings.
+    pub fn checkpoint(&self, fingerprint: &str) -> Result<Option<PathBuf>> {
+        Ok(match self {
+            Self::Named(path) if !files::is_special(path) => {
+                Some(files::with_ending(path, CHECKPOINT))
+            }
+            Self::Fresh(_) => {
+                let folder = Path::new(RESULTS_FOLDER).join(".checkpoints");
+                fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;
+                Some(folder.join(format!("{fingerprint}.{CHECKPOINT}")))
+            }
+            _ => None,
+        })
+    }
+
     /// Text for people goes to standard output, unless the data does.
     pub fn show(&self, text: &str) -> Result<()> {
         match self {
@@ -64,6 +82,7 @@ impl Output {
     /// Writes the result, and returns the path if it went to a file.
     pub fn write(&self, bytes: &[u8]) -> Result<Option<PathBuf>> {
         let path = match self {
+            Self::Nowhere => return Ok(None),
             Self::Stdout => return print(bytes).map(|()| None),
             Self::Named(path) => {
                 return files::write_whole(path, bytes).map(|()| Some(path.clone()));
@@ -101,6 +120,7 @@ impl Output {
                 })?;
                 fill(beside, bytes).map(Some)
             }
+            Self::Fresh(ending) => Self::Fresh(ending.replacen('.', ".partial.", 1)).write(bytes),
             _ => self.write(bytes),
         }
     }

@@ -12,7 +12,7 @@ use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::files;
 use crate::game::{Game, Hop, Rules};
 
-const AUTO: &str = "auto";
+pub(crate) const AUTO: &str = "auto";
 const RACE: &str = "race";
 
 /// The most specialised first.

@@ -12,7 +12,7 @@ pub(crate) mod weights_file;
 
 pub use chances::Chances;
 
-pub(crate) use catalogue::{Chosen, choose};
+pub(crate) use catalogue::{AUTO, Chosen, choose};
 
 use crate::game::Position;
 

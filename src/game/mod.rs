@@ -32,7 +32,7 @@ pub use table::Game;
 pub(crate) use board::{ENTRY_PROGRESS, PLACES};
 pub(crate) use position::Marbles;
 pub(crate) use rules::{Centre, Hop, Six, TeammateCapture};
-pub(crate) use rules_text::toml_error;
+pub(crate) use rules_text::{line_of, toml_error};
 
 /// The most arms that a board has, and so the most players.
 pub const MAX_ARMS: usize = 6;

@@ -102,7 +102,7 @@ fn is_preset(key: &str) -> bool {
     key.eq_ignore_ascii_case("preset")
 }
 
-fn line_of(text: &str, offset: usize) -> usize {
+pub(crate) fn line_of(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 

@@ -71,6 +71,10 @@ impl Rules {
             .map_err(|error| error.within(format!("switch `{}`", switch.key)))
     }
 
+    pub(crate) fn keys() -> impl Iterator<Item = &'static str> {
+        SWITCHES.iter().map(|switch| switch.key)
+    }
+
     /// One switch's value, as [`Rules::set`] reads it.
     pub fn get(&self, key: &str) -> Result<String> {
         Ok((find(key)?.get)(self))

@@ -1,5 +1,6 @@
 //! All that decides the games of a run.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -38,6 +39,11 @@ impl Contest {
     /// The numbers of these blocks' games.
     pub fn games_of(&self, blocks: &Range<u64>) -> Range<u64> {
         blocks.start * self.games_per_block()..blocks.end * self.games_per_block()
+    }
+
+    /// What the players have to say about themselves, each thing once.
+    pub fn notes(&self) -> BTreeSet<String> {
+        self.players().filter_map(|player| player.note.clone()).collect()
     }
 
     /// Every entrant's members, in order. A player's number is its place in this list.

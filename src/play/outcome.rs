@@ -18,6 +18,10 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
+    pub fn is_won_by(&self, entrant: u8) -> bool {
+        self.winner.is_some_and(|side| self.entrants[usize::from(side)] == entrant)
+    }
+
     /// The mover's side loses. The win goes to the rival with the most progress, then the next to play.
     pub fn forfeit(&mut self, game: &Game, position: &Position) {
         let loser = game.side_of(position.mover());

@@ -8,4 +8,5 @@ mod sections;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use output::{check_report_path, write_report};
+pub(crate) use output::write_report;
+pub(crate) use read::first_cell;

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, ensure};
 use crate::files::{check_writable, is_standard_stream, write_whole};
 
 /// Fails now if [`write_report`] could not write to `page`, or would destroy results there.
-pub(crate) fn check_report_path(inputs: &[PathBuf], page: &Path) -> Result<()> {
+fn check_report_path(inputs: &[PathBuf], page: &Path) -> Result<()> {
     ensure!(
         !is_standard_stream(page),
         "a report cannot go to `-`: name a file, such as report.html"

@@ -16,6 +16,9 @@ use crate::solver;
 /// What a win scores. Counting in sixths of a chance leaves nothing to round.
 pub(crate) const WIN: i64 = 6 * Chances::CERTAIN as i64;
 
+/// The evaluator that measures luck unless another is named.
+pub(crate) const USUAL_JUDGE: &str = eval::AUTO;
+
 /// The evaluator of this name, where `perfect` stands for the solver's table.
 pub(crate) fn judge(name: &str, game: &Game, kernel: Kernel) -> Result<Chosen> {
     const PERFECT: &str = "perfect";

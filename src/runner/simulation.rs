@@ -66,7 +66,7 @@ pub struct Simulation {
     pub(crate) start: Option<String>,
     pub(crate) seed: u64,
     pub(crate) bots: Vec<Bot>,
-    threads: Option<usize>,
+    pub(crate) threads: Option<usize>,
 }
 
 impl Simulation {

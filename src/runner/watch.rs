@@ -8,6 +8,9 @@ pub trait Watch {
     /// This many more games are done.
     fn advance(&self, _games: u64) {}
 
+    /// The games are over, for whatever reason.
+    fn end(&self) {}
+
     /// A few words on how things stand, in place of the last ones.
     fn status(&self, _text: &str) {}
 

@@ -6,4 +6,4 @@ mod writer;
 pub use row::{Cell, Row};
 
 pub(crate) use row::{columns, csv_bytes};
-pub(crate) use writer::{Sheet, system_error, unguard};
+pub(crate) use writer::{Sheet, append_rows, system_error, unguard};

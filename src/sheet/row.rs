@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Sheet;
+use super::append_rows;
 
 /// One value of a result.
 #[derive(Clone, Debug, PartialEq)]
@@ -88,12 +88,10 @@ pub(crate) fn columns(rows: &[Row]) -> Vec<&str> {
 
 pub(crate) fn csv_bytes(rows: &[Row]) -> Vec<u8> {
     let header = columns(rows);
-    let write = || {
-        let mut sheet = Sheet::new(Vec::new(), &header)?;
-        for row in rows {
-            sheet.row(header.iter().map(|column| row.get(column).to_string()))?;
-        }
-        sheet.finish()
-    };
-    write().expect("rows of one length can be written to memory")
+    let cells =
+        |row: &Row| header.iter().map(|column| row.get(column).to_string()).collect::<Vec<_>>();
+    let mut file = Vec::new();
+    append_rows(&mut file, [&header]);
+    append_rows(&mut file, rows.iter().map(cells));
+    file
 }

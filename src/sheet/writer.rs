@@ -10,13 +10,9 @@ pub(crate) struct Sheet<W: Write>(csv::Writer<W>);
 
 impl<W: Write> Sheet<W> {
     pub fn new(writer: W, header: &[&str]) -> io::Result<Self> {
-        let mut sheet = Self::without_header(writer);
+        let mut sheet = Self(csv::Writer::from_writer(writer));
         sheet.row(header)?;
         Ok(sheet)
-    }
-
-    pub fn without_header(writer: W) -> Self {
-        Self(csv::Writer::from_writer(writer))
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
@@ -36,6 +32,16 @@ impl<W: Write> Sheet<W> {
     pub fn finish(self) -> io::Result<W> {
         self.0.into_inner().map_err(csv::IntoInnerError::into_error)
     }
+}
+
+/// Adds rows of one length to a file in memory.
+pub(crate) fn append_rows<Cells: IntoIterator<Item = impl AsRef<str>>>(
+    file: &mut Vec<u8>,
+    rows: impl IntoIterator<Item = Cells>,
+) {
+    let mut sheet = Sheet(csv::WriterBuilder::new().buffer_capacity(256).from_writer(file));
+    let written = rows.into_iter().try_for_each(|row| sheet.row(row)).and_then(|()| sheet.finish());
+    written.expect("rows of one length can be written to memory");
 }
 
 /// Keeps the kind of the error, so that callers can tell a closed pipe from a full disk.

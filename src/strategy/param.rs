@@ -116,7 +116,7 @@ impl Param {
                 Value::Text(words.first().copied().unwrap_or_default().to_owned())
             }
             Domain::Text { default } => Value::Text(default.to_owned()),
-            Domain::Evaluator => Value::Text("auto".to_owned()),
+            Domain::Evaluator => Value::Text(crate::eval::AUTO.to_owned()),
         }
     }
 

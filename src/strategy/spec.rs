@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Bot, Param, Setup, Strategy, Value, syntax};
 use crate::cpu::Kernel;
 use crate::error::{Error, Result, bad_input, ensure, quote};
-use crate::eval;
+use crate::eval::{self, Evaluator};
 use crate::game::Game;
 
 const LABEL: &str = "label";
@@ -125,6 +125,11 @@ impl Player {
     /// With the evaluator's exact name in place of `auto`.
     pub fn spec(&self) -> &Spec {
         &self.setup.spec
+    }
+
+    /// Puts something round the evaluator, if the bot has one.
+    pub fn wrap_evaluator(&mut self, wrap: impl FnOnce(Arc<dyn Evaluator>) -> Arc<dyn Evaluator>) {
+        self.setup.evaluator = self.setup.evaluator.take().map(wrap);
     }
 
     pub fn build(&self) -> Result<Box<dyn Strategy>> {

@@ -1,14 +1,64 @@
 //! `sim league`.
 
+use std::path::PathBuf;
+
 use clap::Args;
 
-use crate::error::{Result, bad_input};
+use crate::cli::args::{MachineArgs, TableArgs};
+use crate::cli::caller::{Caller, Finding};
+use crate::cli::study::{LengthArgs, Study, StudyArgs};
+use crate::error::{Result, ensure};
+use crate::study::League;
+use crate::{files, sheet};
 
+/// Rate many strategies: all against all, or each against a common field on the same dice
 #[derive(Args)]
-pub(in crate::cli) struct League {}
+#[command(after_help = "Examples:
+  sim league --strategies random,greedy,heuristic,learned
+  sim league --strategies random,greedy,shortcut,heuristic --players 3 --games 30k
+  sim league --strategies shortcut:love=5,shortcut:love=20 --field greedy --players 4")]
+pub(in crate::cli) struct PlayLeague {
+    /// 2 to 100 strategies
+    #[arg(long, value_name = "A,B,…")]
+    strategies: String,
+    /// Seat each strategy alone against these opponents, and compare them by that
+    #[arg(long, visible_alias = "against", value_name = "A,B,…")]
+    field: Option<String>,
+    #[command(flatten)]
+    length: LengthArgs,
+    #[command(flatten)]
+    study: StudyArgs,
+    /// Also write a CSV file with the rows of each table, as a run would give them
+    #[arg(long, value_name = "FILE")]
+    tables: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableArgs,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
 
-impl League {
-    pub fn run(self) -> Result<u8> {
-        Err(bad_input!("this command is not built yet"))
+impl PlayLeague {
+    pub fn find(self, caller: &Caller) -> Result<Finding> {
+        let machine = self.machine.machine()?;
+        let mut simulation = self.table.simulation(&self.strategies)?;
+        simulation.bots.clone_from(&caller.bots);
+        if let Some(path) = &self.tables {
+            ensure!(!files::is_standard_stream(path), "--tables cannot go to `-`: name a file");
+            files::check_writable(path)?;
+        }
+        let (field, terms) = (self.field.as_deref(), self.length.terms());
+        let League { mut plan, time_per_decision } =
+            League::new(&simulation, field, &terms, machine.kernel, caller.watch)?;
+        let study = Study {
+            other_file: self.tables.as_deref(),
+            time_per_decision: &time_per_decision,
+            ..Study::new(&mut plan, "league")
+        };
+        let mut finding = self.study.conduct(study, &machine, caller)?;
+        if let (Some(path), Ok(code)) = (&self.tables, &finding.ended) {
+            let csv = sheet::csv_bytes(&plan.ledger.rows_by_table());
+            finding.ended = files::write_whole(path, &csv).map(|()| *code);
+        }
+        Ok(finding)
     }
 }

@@ -22,13 +22,16 @@ mod tune;
 
 use clap::Subcommand;
 
-use crate::error::Result;
+use super::caller::{self, Caller, Finding};
+use crate::error::{Result, bad_input};
+
+pub(crate) use merge::join;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
     Strategies(bots::Strategies),
     Rules(rules::PrintRules),
-    League(league::League),
+    League(league::PlayLeague),
     Sprt(sprt::SequentialTest),
     Run(run::RunExperiment),
     Merge(merge::Merge),
@@ -52,12 +55,7 @@ impl Command {
         match self {
             Self::Strategies(command) => command.run(),
             Self::Rules(command) => command.run(),
-            Self::League(command) => command.run(),
-            Self::Sprt(command) => command.run(),
-            Self::Run(command) => command.run(),
-            Self::Merge(command) => command.run(),
             Self::Report(command) => command.run(),
-            Self::Tune(command) => command.run(),
             Self::Train(command) => command.run(),
             Self::Solve(command) => command.run(),
             Self::Loss(command) => command.run(),
@@ -68,6 +66,21 @@ impl Command {
             Self::Perft(command) => command.run(),
             Self::CheckBot(command) => command.run(),
             Self::Completions(command) => command.run(),
+            Self::League(_) | Self::Sprt(_) | Self::Run(_) | Self::Merge(_) | Self::Tune(_) => {
+                caller::for_person(|caller| self.find(caller))
+            }
+        }
+    }
+
+    /// For the commands whose result is rows of games played.
+    pub fn find(self, caller: &Caller) -> Result<Finding> {
+        match self {
+            Self::League(command) => command.find(caller),
+            Self::Sprt(command) => command.find(caller),
+            Self::Run(command) => command.find(caller),
+            Self::Merge(command) => command.find(caller),
+            Self::Tune(command) => command.find(caller),
+            _ => Err(bad_input!("that command can only be given on the command line")),
         }
     }
 }

@@ -42,7 +42,7 @@ pub(in crate::cli) struct Train {
     #[arg(long, value_name = "X", default_value_t = 0.7, allow_negative_numbers = true)]
     lambda: f32,
     /// The first learning rate; it falls evenly to a hundredth of that
-    #[arg(long, value_name = "X", default_value_t = 0.1, allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", default_value_t = 0.02, allow_negative_numbers = true)]
     rate: f32,
     /// The share of moves that are made at random
     #[arg(long, value_name = "X", default_value_t = 0.05, allow_negative_numbers = true)]

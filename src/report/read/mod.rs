@@ -69,6 +69,17 @@ impl Rows {
     }
 }
 
+/// The first cell of a column that is not empty.
+pub(crate) fn first_cell(path: &Path, column: &str) -> Result<Option<String>> {
+    let mut rows = Rows::open(path)?;
+    while let Some(row) = rows.next_row().map_err(|error| error.within(place(path)))? {
+        if !row.text(column).is_empty() {
+            return Ok(Some(row.text(column).to_owned()));
+        }
+    }
+    Ok(None)
+}
+
 /// A file as messages name it.
 pub(super) fn place(path: &Path) -> String {
     format!("`{}`", path.display())

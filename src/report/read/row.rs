@@ -6,6 +6,7 @@ use super::layout::Layout;
 use super::{Unit, number};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::stats::Estimate;
+use crate::study::TALLIES_COLUMN;
 
 const LONGEST_CELL: usize = 20_000;
 
@@ -26,7 +27,10 @@ impl Row {
             quote(&char::from(layout.delimiter).to_string())
         );
         ensure!(
-            cells.iter().all(|cell| cell.len() <= LONGEST_CELL),
+            cells
+                .iter()
+                .zip(&layout.columns)
+                .all(|(cell, column)| cell.len() <= LONGEST_CELL || column == TALLIES_COLUMN),
             "line {line} ends a cell of more than {LONGEST_CELL} bytes. Look for an unclosed quote"
         );
         let row = Self { layout, line, cells };

@@ -19,7 +19,10 @@ pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
         grouped(rows, |row| row.text("cell")).into_iter().map(|it| it.1).collect();
     let mut figures = Vec::new();
     for &factor in &factors {
-        if rows.iter().all(|row| row.level(factor).is_some()) {
+        // A factor of one grid is empty in the others.
+        let cells: Vec<Cell> =
+            cells.iter().filter(|cell| !cell[0].text(factor).is_empty()).cloned().collect();
+        if cells.iter().flatten().all(|row| row.level(factor).is_some()) {
             figures.extend(curves(&cells, factor, &factors)?);
         }
     }

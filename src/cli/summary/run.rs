@@ -1,12 +1,32 @@
-//! A result for people: a short table, and a sentence that says who is stronger.
+//! One run for people: a short table, and a sentence that says who is stronger.
 
-use super::layout::{aligned, grouped, percent};
+use super::{SIGNIFICANCE, interval};
+use crate::cli::layout::{aligned, grouped, percent};
 use crate::runner::{Standing, Tally};
-use crate::stats::holm;
+use crate::stats::{Sprt, Verdict, elo, holm};
+use crate::study::{Cell, Stop};
 
-const SIGNIFICANCE: f64 = 0.05;
+pub(super) fn summary(cell: &Cell) -> String {
+    let tally = &cell.count.tallies[0];
+    let standings = Standing::by_entrant(&cell.headings[0], tally);
+    let finding = match (cell.goal.stop, cell.evidence()) {
+        (Stop::Test(test), Some(evidence)) => test_verdict(&standings, &test, evidence),
+        _ => verdict(&standings, tally),
+    };
+    let Standing { games, mean_rolls, .. } = standings[0];
+    let mut lines =
+        vec![format!("{finding} in {} games of {mean_rolls:.1} rolls on average.", grouped(games))];
+    if let Some(raw) = standings[0].raw {
+        let saving = ((raw.high - raw.low) / (standings[0].ci_high - standings[0].ci_low)).powi(2);
+        lines.push(format!(
+            "Luck is taken out of the rates. Without that, the first interval would need {saving:.1} times the games."
+        ));
+    }
+    lines.extend(caveats(cell));
+    format!("{}\n\n{}", table(&cell.standings(0)), lines.join("\n"))
+}
 
-pub(super) fn table(standings: &[Standing]) -> String {
+fn table(standings: &[Standing]) -> String {
     let by_seat = standings.iter().any(|standing| standing.arm.is_some());
     let header = ["strategy", "arm", "wins", "win rate", "95% interval", "captures", "shortcuts"]
         .map(String::from);
@@ -16,7 +36,7 @@ pub(super) fn table(standings: &[Standing]) -> String {
             standing.arm.unwrap_or_default().to_string(),
             grouped(standing.wins),
             percent(standing.win_rate),
-            format!("{} to {}", percent(standing.ci_low), percent(standing.ci_high)),
+            interval(standing.ci_low, standing.ci_high),
             format!("{:.2}", standing.captures),
             format!("{:.2}", standing.shortcuts),
         ]
@@ -29,14 +49,16 @@ pub(super) fn table(standings: &[Standing]) -> String {
     aligned(&rows, 1)
 }
 
-/// From the standings by entrant.
-pub(super) fn conclusion(standings: &[Standing], tally: &Tally) -> String {
-    let mut lines = vec![format!(
-        "{} in {} games of {:.1} rolls on average.",
-        verdict(standings, tally),
-        grouped(standings[0].games),
-        standings[0].mean_rolls
-    )];
+/// What a reader must know before trusting the rates.
+pub(super) fn caveats(cell: &Cell) -> Vec<String> {
+    let (standings, mut lines) =
+        (Standing::by_entrant(&cell.headings[0], &cell.count.tallies[0]), Vec::new());
+    if matches!(cell.goal.stop, Stop::Precision(margin) if cell.margin() > margin) {
+        lines.push(format!(
+            "The precision is not reached: intervals reach ±{}.",
+            percent(cell.margin())
+        ));
+    }
     if standings[0].unfinished > 0 {
         lines.push(format!(
             "{} games reached max_rolls, and count as a win for nobody.",
@@ -46,7 +68,26 @@ pub(super) fn conclusion(standings: &[Standing], tally: &Tally) -> String {
     for standing in standings.iter().filter(|standing| standing.faults > 0) {
         lines.push(format!("{} forfeited {} games.", standing.strategy, grouped(standing.faults)));
     }
-    lines.join("\n")
+    lines
+}
+
+fn test_verdict(
+    standings: &[Standing],
+    test: &Sprt,
+    (llr, verdict): (f64, Option<Verdict>),
+) -> String {
+    let [h0, h1] = test
+        .rates
+        .map(|rate| format!("{:+.1} Elo ({})", elo(rate, standings.len()) + 0.0, percent(rate)));
+    let ((low, high), name) = (test.bounds(), &standings[0].strategy);
+    let answer = match verdict {
+        Some(Verdict::Better) => format!("{name} is better: the test accepts {h1} over {h0}"),
+        Some(Verdict::NotBetter) => {
+            format!("{name} is not better: the test accepts {h0} over {h1}")
+        }
+        None => format!("The test is undecided between {h0} and {h1}"),
+    };
+    format!("{answer}.\nThe log-likelihood ratio is {llr:.2}, with bounds {low:.2} and {high:.2},")
 }
 
 /// The leader was picked after the fact, so the correction runs over all pairs, not only its own.

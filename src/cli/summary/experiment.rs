@@ -1,0 +1,69 @@
+//! An experiment for people: its cells before it is played, and their results after.
+
+use std::time::Duration;
+
+use indicatif::HumanDuration;
+
+use super::{interval, run};
+use crate::cli::layout::{aligned, grouped, percent};
+use crate::study::{Cell, Forecast};
+
+const MOST_SHOWN: usize = 100;
+
+fn header(cells: &[Cell], more: &[&str]) -> Vec<String> {
+    let factors = cells[0].factors.iter().map(|(factor, _)| &**factor);
+    ["cell"].into_iter().chain(factors).chain(more.iter().copied()).map(String::from).collect()
+}
+
+fn row(index: usize, cell: &Cell, more: impl IntoIterator<Item = String>) -> Vec<String> {
+    let levels = cell.factors.iter().map(|(_, level)| level.clone());
+    [(index + 1).to_string()].into_iter().chain(levels).chain(more).collect()
+}
+
+pub(super) fn summary(cells: &[Cell]) -> String {
+    let mut rows =
+        vec![header(cells, &["first entrant", "games", "win rate", "95% interval", "rolls"])];
+    let begun = cells.iter().enumerate().filter(|(_, cell)| cell.blocks() > 0);
+    for (index, cell) in begun.clone().take(MOST_SHOWN) {
+        let standings = cell.standings(0);
+        for first in standings.iter().filter(|standing| standing.strategy == standings[0].strategy)
+        {
+            let seat = first.arm.map_or(String::new(), |arm| format!(" at arm {arm}"));
+            let numbers = [
+                first.strategy.clone() + &seat,
+                grouped(first.games),
+                percent(first.win_rate),
+                interval(first.ci_low, first.ci_high),
+                format!("{:.1}", first.mean_rolls),
+            ];
+            rows.push(row(index, cell, numbers));
+        }
+    }
+    let mut lines = vec![aligned(&rows, cells[0].factors.len() + 2), String::new()];
+    for (index, cell) in begun.clone().take(MOST_SHOWN) {
+        lines.extend(
+            run::caveats(cell).iter().map(|caveat| format!("Cell {}: {caveat}", index + 1)),
+        );
+    }
+    lines.push(format!("The CSV has every entrant of {} cells.", begun.count()));
+    lines.join("\n")
+}
+
+pub(in crate::cli) fn forecast(cells: &[Cell], forecasts: &[Forecast]) -> String {
+    let time = |seconds: f64| match Duration::try_from_secs_f64(seconds) {
+        Ok(time) if seconds >= 60.0 => HumanDuration(time).to_string(),
+        _ => format!("{seconds:.1} seconds"),
+    };
+    let mut rows = vec![header(cells, &["entrants", "games", "time"])];
+    for (index, (cell, forecast)) in cells.iter().zip(forecasts).enumerate() {
+        let entrants = cell.headings[0].labels.join(",");
+        rows.push(row(index, cell, [entrants, grouped(forecast.games), time(forecast.seconds)]));
+    }
+    format!(
+        "{}\n\n{} cells, {} games: expect about {}.",
+        aligned(&rows, cells[0].factors.len() + 2),
+        cells.len(),
+        grouped(forecasts.iter().map(|forecast| forecast.games).sum()),
+        time(forecasts.iter().map(|forecast| forecast.seconds).sum())
+    )
+}

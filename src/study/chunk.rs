@@ -1,0 +1,97 @@
+//! What a thread does with a run of blocks: plays them, counts them and writes their records.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::goal::Goal;
+use super::ledger::Count;
+use super::records::{Game, Recorder};
+use crate::error::Result;
+use crate::eval::Evaluator;
+use crate::game::MAX_ARMS;
+use crate::play::{Dealer, Outcome, Ply};
+use crate::runner::Worker;
+use crate::runner::luck::Luck;
+
+/// The same for all chunks of a cell.
+pub(super) struct Job<'a> {
+    pub goal: Goal,
+    pub blank: Count,
+    pub judge: Option<Arc<dyn Evaluator>>,
+    pub recorder: &'a Recorder,
+    /// The number, from 1, of the cell's first table among all tables.
+    pub first_table: usize,
+}
+
+/// Blocks that end where the cell may stop, or with their chunk.
+pub(super) struct Piece {
+    pub count: Count,
+    /// Rows of the per-game and the per-decision records.
+    pub records: [Vec<u8>; 2],
+}
+
+/// One table's games of a chunk. Each list is by game, or empty if it is not wanted.
+#[derive(Default)]
+struct Played {
+    outcomes: Vec<Outcome>,
+    luck: Vec<[i64; MAX_ARMS]>,
+    decisions: Vec<Vec<Ply>>,
+}
+
+impl Job<'_> {
+    pub fn digest(&self, workers: &mut [Worker], blocks: Range<u64>) -> Result<Vec<Piece>> {
+        let tables = workers.iter_mut().map(|worker| self.play(worker, &blocks));
+        let tables: Vec<Played> = tables.collect::<Result<_>>()?;
+        let blank = || Piece { count: self.blank.clone(), records: Default::default() };
+        let (mut pieces, mut piece, mut wins) = (Vec::new(), blank(), vec![0; tables.len()]);
+        for (offset, block) in blocks.clone().enumerate() {
+            for (table, (played, worker)) in tables.iter().zip(&*workers).enumerate() {
+                let (contest, tally) = (worker.bench.contest, &mut piece.count.tallies[table]);
+                let games = offset * contest.entrants.len()..(offset + 1) * contest.entrants.len();
+                wins[table] = tally.add_block(&played.outcomes[games.clone()])[0];
+                if self.judge.is_some() {
+                    tally.add_luck(&played.outcomes[games.clone()], &played.luck[games.clone()]);
+                }
+                if self.recorder.is_wanted() {
+                    let numbers = contest.games_of(&(block..block + 1));
+                    let deals = numbers.clone().zip(Dealer::new(contest, numbers));
+                    for (index, (number, deal)) in games.zip(deals) {
+                        let (table, outcome) = (self.first_table + table, &played.outcomes[index]);
+                        let decisions = played.decisions.get(index).map_or(&[][..], Vec::as_slice);
+                        let game = Game { table, contest, number, deal, outcome, decisions };
+                        self.recorder.write(&game, &mut piece.records);
+                    }
+                }
+            }
+            piece.count.candidates.add(&wins, 1);
+            if block + 1 == blocks.end || self.goal.looks_after(block + 1) {
+                pieces.push(std::mem::replace(&mut piece, blank()));
+            }
+        }
+        Ok(pieces)
+    }
+
+    fn play(&self, worker: &mut Worker, blocks: &Range<u64>) -> Result<Played> {
+        let keeps_decisions = self.recorder.keeps_decisions();
+        if self.judge.is_none() && !keeps_decisions {
+            return Ok(Played { outcomes: worker.play(blocks)?, ..Played::default() });
+        }
+        // Only the bitboard engine shows each ply.
+        let (contest, mut played) = (worker.bench.contest, Played::default());
+        let mut meter = self.judge.clone().map(Luck::new);
+        for deal in Dealer::new(contest, contest.games_of(blocks)) {
+            let (mut luck, mut decisions) = ([0; MAX_ARMS], Vec::new());
+            played.outcomes.push(worker.bench.play(deal, |ply| {
+                if let Some(meter) = &mut meter {
+                    meter.add(&contest.game, &ply, &mut luck);
+                }
+                if keeps_decisions && ply.choices > 1 {
+                    decisions.push(ply);
+                }
+            })?);
+            played.luck.push(luck);
+            played.decisions.push(decisions);
+        }
+        Ok(played)
+    }
+}

@@ -1,0 +1,137 @@
+//! From one level of each key to a cell of the plan. Every mistake is told with its lines.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::document::{Level, plain};
+use crate::cpu::Kernel;
+use crate::error::{Error, Result, bad_input, quote};
+use crate::game::Rules;
+use crate::runner::{Simulation, luck, typed};
+use crate::strategy::Bot;
+use crate::study::plan::Seating;
+use crate::study::{Cell, Plan, Stop, Terms};
+
+pub(super) const STRATEGIES: &str = "strategies";
+const TABLE_KEYS: [&str; 6] = [STRATEGIES, "players", "team_size", "arms", "start", "rules"];
+const RUN_KEYS: [&str; 5] = ["games", "precision", "seed", "by", "luck"];
+
+/// `arms` is the arms in use, as the flag is. The board's are set by `rules = "czech:arms=4"`.
+fn switches() -> impl Iterator<Item = &'static str> {
+    Rules::keys().filter(|key| !TABLE_KEYS.contains(key))
+}
+
+pub(super) fn known_keys<'a>() -> impl Iterator<Item = &'a str> {
+    TABLE_KEYS.into_iter().chain(RUN_KEYS).chain(switches()).map(|key| -> &'a str { key })
+}
+
+pub(super) fn is_known(key: &str) -> bool {
+    known_keys().any(|known| known == key)
+}
+
+pub(super) fn within_lines<'a>(error: Error, levels: impl IntoIterator<Item = &'a Level>) -> Error {
+    let lines: BTreeSet<usize> = levels.into_iter().filter_map(|level| level.line).collect();
+    let listed = lines.iter().map(|line| format!("line {line}")).collect::<Vec<_>>().join(", ");
+    match error {
+        _ if lines.is_empty() => error,
+        Error::File { .. } => bad_input!("{listed}: {error}"),
+        _ => error.within(listed),
+    }
+}
+
+/// One level of each key.
+pub(super) struct Choice<'a>(pub Vec<(&'a str, &'a Level)>);
+
+impl Choice<'_> {
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(known, _)| *known == key).map(|(_, level)| &*level.text)
+    }
+
+    /// Blames the lines of the keys that `matter`.
+    fn blame(&self, matters: impl Fn(&str) -> bool) -> impl Fn(Error) -> Error {
+        move |error| {
+            within_lines(
+                error,
+                self.0.iter().filter(|(key, _)| matters(key)).map(|(_, level)| *level),
+            )
+        }
+    }
+
+    fn read<T>(&self, key: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        let value = self.text(key).map(parse).transpose();
+        value.map_err(|error| error.within(format!("`{key}`"))).map_err(self.blame(|it| it == key))
+    }
+
+    pub fn add_to<'p>(
+        &self,
+        plan: &'p mut Plan,
+        folder: &Path,
+        bots: &[Bot],
+        kernel: Kernel,
+    ) -> Result<&'p mut Cell> {
+        let mut simulation = Simulation::new(&self.strategies()).rules(self.rules(folder)?);
+        simulation.bots = bots.to_vec();
+        simulation.players = self.read("players", parse_count)?;
+        simulation.team_size = self.read("team_size", parse_count)?;
+        simulation.arms = self.read("arms", typed::parse_arms)?;
+        simulation.start = self.text("start").map(str::to_owned);
+        simulation.seed = self.read("seed", typed::parse_seed)?.unwrap_or(simulation.seed);
+        let terms = Terms {
+            games: self.read("games", typed::parse_games)?,
+            stop: self
+                .read("precision", typed::parse_precision)?
+                .map_or(Stop::Never, Stop::Precision),
+            by_seat: self.read("by", parse_by)?.unwrap_or(false),
+            luck: self.text("luck").and_then(parse_luck),
+        };
+        let shapes_lineup = |key: &str| [STRATEGIES, "team_size"].contains(&key) || !is_known(key);
+        let seating = Seating::as_listed(simulation).map_err(self.blame(shapes_lineup))?;
+        let shapes_table = |key: &str| key == "luck" || !RUN_KEYS.contains(&key);
+        plan.add(vec![seating], &terms, kernel).map_err(self.blame(shapes_table))
+    }
+
+    /// With each variable's level in its place.
+    fn strategies(&self) -> String {
+        let mut parts = self.text(STRATEGIES).unwrap_or_default().split('{');
+        let mut filled = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let known = part
+                .split_once('}')
+                .and_then(|(name, rest)| Some((self.text(&plain(name))?, rest)));
+            filled += &known.map_or(format!("{{{part}"), |(level, rest)| format!("{level}{rest}"));
+        }
+        filled
+    }
+
+    fn rules(&self, folder: &Path) -> Result<Rules> {
+        let mut rules =
+            self.read("rules", |text| typed::parse_rules(text, folder))?.unwrap_or_default();
+        for switch in switches() {
+            if let Some(value) = self.text(switch) {
+                rules.set(switch, value).map_err(self.blame(|key| key == switch))?;
+            }
+        }
+        let shapes_board = |key: &str| ["rules", "arm_holes", "first_star"].contains(&key);
+        rules.check().map(|()| rules).map_err(self.blame(shapes_board))
+    }
+}
+
+fn parse_count(text: &str) -> Result<usize> {
+    text.trim().parse().map_err(|_| bad_input!("{} is not a whole number of players", quote(text)))
+}
+
+fn parse_by(text: &str) -> Result<bool> {
+    match &*plain(text) {
+        "entrant" => Ok(false),
+        "seat" => Ok(true),
+        _ => Err(Error::unknown("value", text, ["entrant", "seat"])),
+    }
+}
+
+fn parse_luck(text: &str) -> Option<String> {
+    match &*plain(text) {
+        "false" => None,
+        "true" => Some(luck::USUAL_JUDGE.to_owned()),
+        _ => Some(text.to_owned()),
+    }
+}

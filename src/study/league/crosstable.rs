@@ -1,0 +1,191 @@
+//! A league's ratings, and the comparison of each pair of bots.
+
+use super::{Roster, Schedule};
+use crate::runner::{Heading, Tally};
+use crate::sheet::Row;
+use crate::stats::{Estimate, Meeting, Scores, holm, ratings};
+use crate::study::Cell;
+
+/// Any number of seats that one bot can have divides this, so its wins per seat are whole.
+const PARTS: i64 = 60;
+
+pub(crate) struct Crosstable {
+    /// In Elo, by bot. Empty until the games link all the bots.
+    pub ratings: Vec<Estimate>,
+    /// Each pair once, the lower number first.
+    pub pairs: Vec<Pair>,
+}
+
+/// Two bots, over the games that both played, or played against the field.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair {
+    pub bots: [usize; 2],
+    pub games: u64,
+    /// For one seat of each.
+    pub rates: [f64; 2],
+    /// The first rate less the second.
+    pub difference: Estimate,
+    pub p_holm: f64,
+    pub faults: [u64; 2],
+    pub unfinished: [u64; 2],
+    p_value: f64,
+}
+
+/// A pair's block scores, in [`PARTS`] of a win.
+#[derive(Default)]
+struct Record {
+    lead: Scores,
+    wins: [i128; 2],
+    faults: [u64; 2],
+    unfinished: [u64; 2],
+}
+
+impl Record {
+    /// Adds what one of the two did as these entrants.
+    fn add_seats(&mut self, which: usize, tally: &Tally, seats: &[(usize, i64)]) {
+        let by_side = |entrant: usize| tally.entrants[entrant].by_side.iter();
+        for &(entrant, weight) in seats {
+            self.wins[which] += tally.wins.sums[entrant] * i128::from(weight);
+            self.faults[which] += by_side(entrant).map(|sums| sums.faults).sum::<u64>();
+        }
+        self.unfinished[which] += by_side(0).map(|sums| sums.unfinished).sum::<u64>();
+    }
+
+    fn at_shared_tables(pair: [usize; 2], tables: &[Vec<usize>], cells: &[Cell]) -> Self {
+        let mut record = Self::default();
+        let shared = tables
+            .iter()
+            .zip(cells)
+            .filter(|(table, _)| pair.iter().all(|bot| table.contains(bot)));
+        for (table, cell) in shared {
+            let [own, others]: [Vec<(usize, i64)>; 2] = pair.map(|bot| {
+                let seats = (0..table.len()).filter(|&entrant| table[entrant] == bot);
+                seats
+                    .clone()
+                    .map(|entrant| (entrant, PARTS / seats.clone().count() as i64))
+                    .collect()
+            });
+            let tally = &cell.count.tallies[0];
+            record.add_seats(0, tally, &own);
+            record.add_seats(1, tally, &others);
+            let against = others.iter().map(|&(entrant, weight)| (entrant, -weight));
+            record.lead += tally.wins.weighted(&own.into_iter().chain(against).collect::<Vec<_>>());
+        }
+        record
+    }
+
+    fn against_field([bot, other]: [usize; 2], cell: &Cell) -> Self {
+        let lead = cell.count.candidates.weighted(&[(bot, PARTS), (other, -PARTS)]);
+        let mut record = Self { lead, ..Self::default() };
+        record.add_seats(0, &cell.count.tallies[bot], &[(0, PARTS)]);
+        record.add_seats(1, &cell.count.tallies[other], &[(0, PARTS)]);
+        record
+    }
+
+    fn pair(self, bots: [usize; 2], sides: usize) -> Pair {
+        let (best, games) = (PARTS * sides as i64, self.lead.blocks * sides as u64);
+        let p_value = self.lead.p_value(-best, best, 0.0);
+        Pair {
+            bots,
+            games,
+            rates: self.wins.map(|wins| wins as f64 / PARTS as f64 / games.max(1) as f64),
+            difference: self.lead.estimate(-best, best),
+            p_value,
+            p_holm: p_value,
+            faults: self.faults,
+            unfinished: self.unfinished,
+        }
+    }
+}
+
+impl Pair {
+    /// As the second bot sees it.
+    fn reversed(self) -> Self {
+        fn swapped<T>([a, b]: [T; 2]) -> [T; 2] {
+            [b, a]
+        }
+        let Estimate { value, low, high } = self.difference;
+        Self {
+            bots: swapped(self.bots),
+            rates: swapped(self.rates),
+            difference: Estimate { value: 0.0 - value, low: 0.0 - high, high: 0.0 - low },
+            faults: swapped(self.faults),
+            unfinished: swapped(self.unfinished),
+            ..self
+        }
+    }
+}
+
+impl Crosstable {
+    pub fn new(roster: &Roster, cells: &[Cell]) -> Self {
+        let (bots, sides) = (roster.bots.len(), cells[0].headings[0].sides());
+        let pair = |pair| {
+            let record = match &roster.schedule {
+                Schedule::AllPlayAll(tables) => Record::at_shared_tables(pair, tables, cells),
+                Schedule::Field => Record::against_field(pair, &cells[0]),
+            };
+            record.pair(pair, sides)
+        };
+        let pairs = (0..bots).flat_map(|bot| (bot + 1..bots).map(move |other| [bot, other]));
+        let mut pairs: Vec<Pair> = pairs.map(pair).collect();
+        let corrected = holm(&pairs.iter().map(|pair| pair.p_value).collect::<Vec<_>>());
+        pairs.iter_mut().zip(corrected).for_each(|(pair, p_holm)| pair.p_holm = p_holm);
+
+        let ratings = match &roster.schedule {
+            Schedule::AllPlayAll(tables) => {
+                let played = tables.iter().zip(cells).filter(|(_, cell)| cell.blocks() > 0);
+                let meeting = |(table, cell): (&Vec<usize>, &Cell)| Meeting {
+                    bots: table.clone(),
+                    tally: cell.count.tallies[0].wins.clone(),
+                };
+                ratings(bots, &played.map(meeting).collect::<Vec<_>>()).unwrap_or_default()
+            }
+            Schedule::Field => {
+                let tallies = cells[0].count.tallies.iter();
+                tallies.map(|tally| tally.raw_rate(0, None).in_elo(sides)).collect()
+            }
+        };
+        Self { ratings, pairs }
+    }
+
+    /// Every ordered pair, by its first bot and then its second.
+    pub fn ordered_pairs(&self) -> Vec<Pair> {
+        let mut pairs: Vec<Pair> =
+            self.pairs.iter().flat_map(|&pair| [pair, pair.reversed()]).collect();
+        pairs.sort_by_key(|pair| pair.bots);
+        pairs
+    }
+
+    pub(in crate::study) fn rows(&self, roster: &Roster, cells: &[Cell]) -> Vec<Row> {
+        let table = Heading { seed: roster.seed, ..cells[0].headings[0].clone() };
+        let field = (roster.schedule == Schedule::Field).then(|| table.specs[1..].join(","));
+        let row = |pair: &Pair| {
+            let [bot, opponent] = pair.bots.map(|bot| &roster.bots[bot]);
+            let rating = self.ratings.get(pair.bots[0]);
+            Row::default()
+                .with("strategy", &*bot.label)
+                .with("opponent", &*opponent.label)
+                .with("games", pair.games)
+                .with("win_rate", pair.rates[0])
+                .with("opponent_win_rate", pair.rates[1])
+                .with("difference", pair.difference.value)
+                .with("difference_low", pair.difference.low)
+                .with("difference_high", pair.difference.high)
+                .with("p_value", pair.p_value)
+                .with("p_holm", pair.p_holm)
+                .with("rating", rating.map(|rating| rating.value))
+                .with("rating_low", rating.map(|rating| rating.low))
+                .with("rating_high", rating.map(|rating| rating.high))
+                .with("fair_share", 1.0 / table.sides() as f64)
+                .with("unfinished", pair.unfinished[0])
+                .with("faults", pair.faults[0])
+                .with("evaluations", bot.evaluations)
+                .with("spec", &*bot.spec)
+                .with("field", field.as_deref())
+                .followed_by(table.table_cells())
+        };
+        // A league that has hardly begun keeps its empty rows, or it would have none.
+        let has_begun = self.pairs.iter().any(|pair| pair.games > 0);
+        self.ordered_pairs().iter().filter(|pair| pair.games > 0 || !has_begun).map(row).collect()
+    }
+}

@@ -1,0 +1,168 @@
+//! What a study is, and what it has counted. Checkpoints and shards store exactly this.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::goal::{self, Goal, Stop};
+use super::league::Roster;
+use super::record_file::Mark;
+use super::{Shard, sealed};
+use crate::error::Result;
+use crate::runner::{Heading, MOST_GAMES, Standing, Tally};
+use crate::stats::{JointScores, Verdict};
+
+const FORMAT: sealed::Format = sealed::Format { name: "aggravation-tallies", version: 1 };
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    pub form: Form,
+    pub shard: Option<Shard>,
+    pub cells: Vec<Cell>,
+    /// How much is written of the per-game and the per-decision records, if they are kept.
+    pub(super) records: [Option<Mark>; 2],
+}
+
+/// How the cells make a result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Form {
+    /// One cell.
+    Run,
+    Experiment,
+    League(Roster),
+}
+
+/// Games that advance together and stop together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cell {
+    /// One table, or one for each candidate that meets a common field on the same dice.
+    pub headings: Vec<Heading>,
+    /// An experiment's factors, each with its level.
+    pub factors: Vec<(String, String)>,
+    pub by_seat: bool,
+    /// The evaluator that measures luck.
+    pub luck: Option<String>,
+    pub goal: Goal,
+    pub count: Count,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Count {
+    /// By table.
+    pub tallies: Vec<Tally>,
+    /// The wins of each table's first entrant.
+    pub candidates: JointScores,
+}
+
+impl Count {
+    pub(super) fn new(headings: &[Heading], adjusts_for_luck: bool) -> Self {
+        let tally = |heading: &Heading| Tally::new(heading.sides(), adjusts_for_luck);
+        Self {
+            tallies: headings.iter().map(tally).collect(),
+            candidates: JointScores::new(headings.len()),
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.candidates.merge(&other.candidates);
+        self.tallies.iter_mut().zip(&other.tallies).for_each(|(own, other)| own.merge(other));
+    }
+}
+
+impl Cell {
+    pub fn blocks(&self) -> u64 {
+        self.count.candidates.blocks
+    }
+
+    /// At all its tables together.
+    pub fn games_per_block(&self) -> u64 {
+        self.headings.iter().map(|heading| heading.sides() as u64).sum()
+    }
+
+    /// The rows of one table.
+    pub fn standings(&self, table: usize) -> Vec<Standing> {
+        let rows = if self.by_seat { Standing::by_seat } else { Standing::by_entrant };
+        rows(&self.headings[table], &self.count.tallies[table])
+    }
+
+    /// How far the widest interval reaches from its rate.
+    pub fn margin(&self) -> f64 {
+        let margins = self.count.tallies.iter().map(|tally| goal::margin(tally, self.by_seat));
+        margins.fold(0.0, f64::max)
+    }
+
+    /// Of a sequential test: the log-likelihood ratio, and what it settles.
+    pub fn evidence(&self) -> Option<(f64, Option<Verdict>)> {
+        let Stop::Test(test) = &self.goal.stop else { return None };
+        Some(goal::evidence(test, &self.count.tallies[0]))
+    }
+
+    pub(super) fn has_stopped(&self) -> bool {
+        self.goal.looks_after(self.blocks())
+            && match self.goal.stop {
+                Stop::Precision(margin) => self.margin() <= margin,
+                _ => self.evidence().is_some_and(|(_, verdict)| verdict.is_some()),
+            }
+    }
+
+    /// The blocks that it may still have to play.
+    pub(super) fn blocks_left(&self, shard: Option<Shard>) -> Range<u64> {
+        let share = Shard::share(shard, self.goal.most_blocks);
+        let next = share.start + self.blocks();
+        next..if self.has_stopped() { next } else { share.end.max(next) }
+    }
+
+    fn is_sound(&self) -> bool {
+        let fits = |(heading, tally): (&Heading, &Tally)| {
+            heading.is_sound()
+                && tally.fits(heading.sides(), self.blocks())
+                && tally.is_adjusted() == self.luck.is_some()
+        };
+        !self.headings.is_empty()
+            && self.goal.most_blocks <= MOST_GAMES
+            && self.count.tallies.len() == self.headings.len()
+            && self.count.candidates.fits(self.headings.len(), self.blocks())
+            && self.headings.iter().zip(&self.count.tallies).all(fits)
+    }
+}
+
+impl Ledger {
+    pub fn games(&self) -> u64 {
+        self.cells.iter().map(|cell| cell.blocks() * cell.games_per_block()).sum()
+    }
+
+    /// The games of the finished study, unless it decides its own length.
+    pub fn planned_games(&self) -> Option<u64> {
+        let games = |cell: &Cell| {
+            let share = Shard::share(self.shard, cell.goal.most_blocks);
+            let games = (share.end - share.start) * cell.games_per_block();
+            (cell.goal.stop == Stop::Never).then_some(games)
+        };
+        self.cells.iter().map(games).sum()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.cells.iter().all(|cell| cell.blocks_left(self.shard).is_empty())
+    }
+
+    /// Whether a stored ledger holds no unfinished work.
+    pub fn is_spent(text: &str) -> bool {
+        Self::from_text(text).is_ok_and(|ledger| ledger.is_finished() || ledger.games() == 0)
+    }
+
+    pub fn to_text(&self) -> String {
+        FORMAT.seal(self)
+    }
+
+    pub fn from_text(text: &str) -> Result<Self> {
+        let ledger: Self = FORMAT.unseal(text)?;
+        let is_sound = !ledger.cells.is_empty()
+            && ledger.cells.iter().all(Cell::is_sound)
+            && ledger.shard.is_none_or(Shard::is_sound)
+            && match &ledger.form {
+                Form::League(roster) => roster.fits(&ledger.cells),
+                Form::Run | Form::Experiment => true,
+            };
+        if is_sound { Ok(ledger) } else { Err(sealed::damaged()) }
+    }
+}

@@ -1,0 +1,255 @@
+//! Generations of candidates on shared dice, then the start against the result on fresh dice.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use cmaes::{CMAESOptions, DVector, Mode, TerminationReason};
+
+use super::History;
+use super::space::{Space, number};
+use crate::dice::{Key, Purpose};
+use crate::error::{Result, bad_input, ensure};
+use crate::play::{Contest, Outcome};
+use crate::runner::{Entry, Heading, Machine, Simulation, Watch, Worker, spread, tally_blocks};
+use crate::sheet::Row;
+use crate::stats::{Estimate, JointScores};
+use crate::strategy::Spec;
+use crate::study::{Checkpoint, Settings};
+
+const MOST_GENERATIONS: usize = 10_000;
+/// The start and the result each get one part in this many of the games.
+const TRIAL_PARTS: u64 = 20;
+
+pub(crate) struct Tuning {
+    space: Space,
+    /// Its strategies are the opponents.
+    simulation: Simulation,
+    opponents: Vec<Entry>,
+    generations: usize,
+    /// Candidates in a generation.
+    population: usize,
+    /// The first step, as a share of each range.
+    step: f64,
+    blocks_per_candidate: u64,
+    trial_blocks: u64,
+    /// With the start as its first entrant.
+    table: Contest,
+}
+
+/// The start and the result against the opponents, on the same fresh dice.
+pub(crate) struct Trial {
+    pub tuned: String,
+    pub rates: [Estimate; 2],
+    pub gain: Estimate,
+    /// For each of the two.
+    pub games: u64,
+    pub seed: u64,
+}
+
+impl Tuning {
+    /// `games` is all that may be played, the trial too.
+    pub fn new(
+        space: Space,
+        simulation: Simulation,
+        (games, generations, step): (u64, usize, f64),
+        machine: &Machine,
+    ) -> Result<Self> {
+        ensure!(
+            (1..=MOST_GENERATIONS).contains(&generations),
+            "cannot search for `{generations}` generations: use 1 to {MOST_GENERATIONS}"
+        );
+        ensure!(
+            (0.001..=1.0).contains(&step),
+            "a step of `{step}` is out of range: use 0.001 to 1"
+        );
+        let opponents = simulation.entries()?;
+        let table = contest(&simulation, &opponents, &space.start, machine)?;
+        // Twice the usual population: win rates are noisy, and a larger one averages that out.
+        let population = 2 * (4 + (3.0 * libm::log(space.keys().count() as f64)) as usize);
+        let blocks = games / table.games_per_block();
+        let trial_blocks = (blocks / TRIAL_PARTS).max(1);
+        let candidates = (generations * population) as u64;
+        let blocks_per_candidate = blocks.saturating_sub(2 * trial_blocks) / candidates;
+        ensure!(
+            blocks_per_candidate > 0,
+            "`{games}` games are too few for {generations} generations of {population} candidates: \
+             ask for at least {}, or for fewer generations",
+            2 * candidates * table.games_per_block()
+        );
+        Ok(Self {
+            space,
+            simulation,
+            opponents,
+            generations,
+            population,
+            step,
+            blocks_per_candidate,
+            trial_blocks,
+            table,
+        })
+    }
+
+    pub fn table(&self) -> &Contest {
+        &self.table
+    }
+
+    /// Without the number of generations, which a resumed search may raise.
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.add_table(&Heading::of(&self.table), "");
+        settings.add("ranges", self.space.ranges_text());
+        settings.add("step", self.step);
+        settings.add("games for each candidate", self.games_per_candidate());
+        settings
+    }
+
+    fn games_per_candidate(&self) -> u64 {
+        self.blocks_per_candidate * self.table.games_per_block()
+    }
+
+    fn seed(&self, purpose: Purpose, index: usize) -> u64 {
+        Key::new(self.simulation.seed, purpose).child(index as u64).seed()
+    }
+
+    fn contest(&self, candidate: &Spec, seed: u64, machine: &Machine) -> Result<Contest> {
+        Ok(Contest { seed, ..contest(&self.simulation, &self.opponents, candidate, machine)? })
+    }
+
+    /// Adds a row to `rows` for each generation, so that they outlast an error or a stop.
+    pub fn run(
+        &self,
+        mut checkpoint: Checkpoint,
+        rows: &mut Vec<Row>,
+        machine: &Machine,
+        watch: &dyn Watch,
+    ) -> Result<Trial> {
+        let blank = History { settings: self.settings(), wins: Vec::new(), is_finished: false };
+        let resume = |text: &str| {
+            let History { settings, wins, .. } = History::from_text(text)?;
+            Checkpoint::check(&blank.settings, &settings)?;
+            Ok(History { wins, ..blank.clone() })
+        };
+        let mut history =
+            checkpoint.open(resume, History::is_spent, watch)?.unwrap_or_else(|| blank.clone());
+        let candidates = self.generations * self.population;
+        let games = |candidates: usize| candidates as u64 * self.games_per_candidate();
+        let total = games(candidates) + 2 * self.trial_blocks * self.table.games_per_block();
+        watch.begin(Some(total), games(history.wins.len().min(candidates)));
+
+        let measure = |index: usize, candidate: &Spec| {
+            if index == history.wins.len() {
+                let seed = self.seed(Purpose::Tuning, index / self.population);
+                let contest = self.contest(candidate, seed, machine)?;
+                let tally = tally_blocks(&contest, self.blocks_per_candidate, machine, watch)?;
+                history.wins.push(tally.wins.sums[0] as u64);
+                if checkpoint.is_due() {
+                    checkpoint.save(|| Ok(history.to_text()))?;
+                }
+            }
+            Ok(history.wins[index] as f64 / self.games_per_candidate() as f64)
+        };
+        let trial =
+            self.search(measure, rows, watch).and_then(|tuned| self.trial(&tuned, machine, watch));
+        watch.end();
+        history.is_finished = trial.is_ok();
+        checkpoint.save(|| Ok(history.to_text()))?;
+        trial
+    }
+
+    /// The centre of the last generation. Unlike the best candidate, it owes nothing to one lucky run.
+    fn search(
+        &self,
+        mut measure: impl FnMut(usize, &Spec) -> Result<f64>,
+        rows: &mut Vec<Row>,
+        watch: &dyn Watch,
+    ) -> Result<Spec> {
+        let (rates, failure) = (RefCell::new(Vec::new()), RefCell::new(None));
+        let objective = |point: &DVector<f64>| {
+            let index = rates.borrow().len();
+            match self.space.spec_at(point.as_slice()).and_then(|spec| measure(index, &spec)) {
+                Ok(rate) => {
+                    rates.borrow_mut().push(rate);
+                    rate
+                }
+                // The optimiser stops at a value that is not a number.
+                Err(error) => {
+                    failure.replace(Some(error));
+                    f64::NAN
+                }
+            }
+        };
+        let mut optimiser = CMAESOptions::new(self.space.origin(), self.step)
+            .mode(Mode::Maximize)
+            .population_size(self.population)
+            .seed(self.simulation.seed)
+            .build(objective)
+            .map_err(|error| bad_input!("the search cannot begin: {error:?}"))?;
+        let mut centre = self.space.start.clone();
+        for generation in 1..=self.generations {
+            // Its other reasons to stop take noise, or whole numbers' ties, for convergence.
+            let ending = optimiser.next().map_or(Vec::new(), |ending| ending.reasons);
+            failure.take().map_or(Ok(()), Err)?;
+            if ending.contains(&TerminationReason::PosDefCov) || !optimiser.sigma().is_normal() {
+                watch.note(&format!("the search has settled after {} generations", generation - 1));
+                break;
+            }
+            centre = self.space.spec_at(optimiser.mean().as_slice())?;
+            let rates = &rates.borrow()[(generation - 1) * self.population..];
+            let mean = rates.iter().sum::<f64>() / rates.len() as f64;
+            watch.status(&format!("generation {generation}, {:.1}%", 100.0 * mean));
+            let row = Row::default()
+                .with("generation", generation)
+                .with("games", (generation * self.population) as u64 * self.games_per_candidate())
+                .with("mean_win_rate", mean)
+                .with("best_win_rate", rates.iter().copied().fold(0.0, f64::max))
+                .with("sigma", optimiser.sigma());
+            let with_value = |row: Row, key| row.with(format!("param_{key}"), number(&centre, key));
+            let heading = Heading::of(&self.table);
+            let row = self.space.keys().fold(row, with_value).with("lineup", heading.lineup());
+            rows.push(row.followed_by(heading.table_cells()));
+        }
+        Ok(centre)
+    }
+
+    fn trial(&self, tuned: &Spec, machine: &Machine, watch: &dyn Watch) -> Result<Trial> {
+        let (seed, sides) = (self.seed(Purpose::Trial, 0), self.table.entrants.len());
+        let contests =
+            [self.contest(&self.space.start, seed, machine)?, self.contest(tuned, seed, machine)?];
+        let digest = |workers: &mut [Worker], blocks| {
+            let (before, after) = (workers[0].play(&blocks)?, workers[1].play(&blocks)?);
+            let mut part = JointScores::new(2);
+            for blocks in before.chunks(sides).zip(after.chunks(sides)) {
+                let wins = |block: &[Outcome]| {
+                    block.iter().filter(|game| game.is_won_by(0)).count() as i64
+                };
+                part.add(&[wins(blocks.0), wins(blocks.1)], 1);
+            }
+            Ok(part)
+        };
+        let mut wins = JointScores::new(2);
+        spread(&contests, 0..self.trial_blocks, machine, watch, digest, |part| {
+            wins.merge(&part);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let best = sides as i64;
+        Ok(Trial {
+            tuned: contests[1].entrants[0].members[0].spec().to_string(),
+            rates: [0, 1].map(|which| wins.of(which).estimate(0, best)),
+            gain: wins.lead(1, 0).estimate(-best, best),
+            games: self.trial_blocks * sides as u64,
+            seed,
+        })
+    }
+}
+
+/// The candidate fills the first side.
+fn contest(
+    simulation: &Simulation,
+    opponents: &[Entry],
+    candidate: &Spec,
+    machine: &Machine,
+) -> Result<Contest> {
+    let members = vec![candidate.clone(); opponents[0].members.len()];
+    let entries = [&[Entry { label: candidate.label.clone(), members }], opponents].concat();
+    simulation.contest_between(&entries, machine.kernel)
+}
