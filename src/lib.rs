@@ -20,6 +20,8 @@ mod error;
 pub mod eval;
 pub mod external;
 mod files;
+#[cfg(test)]
+mod fuzz;
 pub mod game;
 mod play;
 mod report;
@@ -43,3 +45,7 @@ pub use runner::{Simulation, Standing};
 #[cfg(test)]
 #[path = "../tests/common/mod.rs"]
 mod random_games;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/bots.md")]
+struct BotsPage;

@@ -1,7 +1,10 @@
 //! A weighted sum of things that a person would look at. This is the bot to tune.
 
 use aggravation::Result;
-use aggravation::strategy::{Bot, Feature, Param, Policy, Setup, Strategy, Weights};
+use aggravation::rand::seq::IndexedRandom;
+use aggravation::strategy::{
+    Bot, Choice, Decision, Feature, Param, Policy, Setup, Strategy, Weights,
+};
 
 const TERMS: [(&str, Feature, &str); 14] = [
     ("progress", Feature::Progress, "each hole gained"),
@@ -20,8 +23,14 @@ const TERMS: [(&str, Feature, &str); 14] = [
     ("depth", Feature::Depth, "each hole further into home"),
 ];
 
-const PARAMS: [Param; TERMS.len()] = {
-    let mut params = [Param::EVALUATOR; TERMS.len()];
+const GIVE: Param = Param::word(
+    "give",
+    &["behind", "ahead", "random"],
+    "which of two teammates gets its rolls once it has finished",
+);
+
+const PARAMS: [Param; TERMS.len() + 1] = {
+    let mut params = [GIVE; _];
     let mut index = 0;
     while index < TERMS.len() {
         let (key, feature, about) = TERMS[index];
@@ -39,5 +48,26 @@ fn build(setup: &Setup) -> Result<Box<dyn Strategy>> {
     for (param, (_, feature, _)) in PARAMS.iter().zip(TERMS) {
         weights = weights.with(feature, setup.integer(param)?);
     }
-    Ok(Box::new(Policy::Weighted(weights)))
+    let policy = Policy::Weighted(weights);
+    Ok(match setup.text(&GIVE)? {
+        "behind" => Box::new(policy),
+        whom => Box::new(Giving { policy, at_random: whom == "random" }),
+    })
+}
+
+/// A policy gives to the teammate who is behind, so any other choice is made outside the lanes.
+struct Giving {
+    policy: Policy,
+    at_random: bool,
+}
+
+impl Strategy for Giving {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        let progress = |arm| decision.game().progress(decision.position(), arm);
+        match (decision.roll(), decision.moves().choose(&mut decision.rng())) {
+            (Some(_), _) => self.policy.choose(decision),
+            (None, Some(&any)) if self.at_random => Ok(any),
+            (None, _) => Ok(decision.best_by(|give| give.named().map(progress))),
+        }
+    }
 }

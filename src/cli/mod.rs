@@ -21,6 +21,8 @@ use commands::Command;
 pub(crate) use caller::Caller;
 pub use caller::Finding;
 pub(crate) use commands::join;
+#[cfg(test)]
+pub(crate) use summary::of as summarise;
 
 /// Exit codes.
 mod exit {

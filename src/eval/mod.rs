@@ -7,6 +7,8 @@ mod chances;
 pub(crate) mod inputs;
 pub(crate) mod network;
 mod race;
+#[cfg(test)]
+mod tests;
 mod threats;
 pub(crate) mod weights_file;
 

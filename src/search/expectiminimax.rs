@@ -15,6 +15,7 @@ use crate::strategy::{Choice, Decision, Strategy};
 pub struct Expectiminimax {
     evaluator: Arc<dyn Evaluator>,
     depth: u32,
+    is_paranoid: bool,
     stack: Lookahead,
 }
 
@@ -31,11 +32,22 @@ impl Expectiminimax {
 
     /// `depth` counts the rolls after the move. At 0 the evaluator decides alone.
     pub fn new(evaluator: Arc<dyn Evaluator>, depth: u32) -> Self {
-        Self { evaluator, depth: depth.min(Self::DEEPEST), stack: Lookahead::new() }
+        Self {
+            evaluator,
+            depth: depth.min(Self::DEEPEST),
+            is_paranoid: false,
+            stack: Lookahead::new(),
+        }
+    }
+
+    /// Assumes that all other sides play against this one, which allows pruning at any table.
+    #[must_use]
+    pub fn paranoid(self) -> Self {
+        Self { is_paranoid: true, ..self }
     }
 
     /// The index of the best move, and its worth. Of equals, the one that the evaluator prefers.
-    fn search(&mut self, decision: &Decision, prune: bool) -> (usize, Worth) {
+    pub(super) fn search(&mut self, decision: &Decision, prune: bool) -> (usize, Worth) {
         let side = decision.side();
         self.stack.begin(decision.game(), &*self.evaluator, decision.position(), decision.moves());
         let mut best = (0, -1);
@@ -149,8 +161,7 @@ impl Expectiminimax {
 
 impl Strategy for Expectiminimax {
     fn choose(&mut self, decision: &Decision) -> Choice {
-        let paranoid = std::env::var_os("PARANOID").is_some();
-        let (best, _) = self.search(decision, paranoid || decision.game().sides() == 2);
+        let (best, _) = self.search(decision, self.is_paranoid || decision.game().sides() == 2);
         Ok(decision.moves()[best])
     }
 }

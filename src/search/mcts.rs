@@ -96,6 +96,18 @@ impl Mcts {
         }
     }
 
+    /// The rolls along the longest line of the last search.
+    #[cfg(test)]
+    pub(super) fn depth(&self) -> usize {
+        let mut depths = vec![0; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate() {
+            let children = (0..node.branches.count()).flat_map(|branch| node.branches.get(branch));
+            children
+                .for_each(|child| depths[node.first_child as usize + child] = depths[index] + 1);
+        }
+        depths.into_iter().max().unwrap_or(0)
+    }
+
     fn back_up(&mut self, game: &Game) {
         for &index in self.path.iter().rev() {
             let (node, side) =

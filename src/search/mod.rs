@@ -7,6 +7,8 @@ mod expectiminimax;
 mod flat;
 mod lookahead;
 mod mcts;
+#[cfg(test)]
+mod tests;
 
 pub use expectiminimax::Expectiminimax;
 pub use flat::FlatPlayouts;

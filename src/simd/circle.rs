@@ -41,7 +41,7 @@ impl<B: Backend> Player<B> {
     #[inline(always)]
     pub fn stands_on(&self, place: Bytes<B>) -> Mask<B> {
         let [a, b, c, d] = self.marbles;
-        (a ^ place).min(b ^ place).min((c ^ place).min(d ^ place)).is(0)
+        (a.is(place) | b.is(place)) | (c.is(place) | d.is(place))
     }
 
     /// Sends the marble on `place` to base. With base or nowhere, nothing changes.
@@ -67,13 +67,7 @@ impl<B: Backend> Player<B> {
     /// The last marble in play, which is in base if any is.
     #[inline(always)]
     pub fn last(&self, geometry: &Geometry<B>) -> Bytes<B> {
-        let [a, b, c, d] = self.marbles;
-        match geometry.rules.marbles {
-            4 => d,
-            3 => c,
-            2 => b,
-            _ => a,
-        }
+        self.marbles[geometry.last_marble % MAX_MARBLES]
     }
 
     #[inline(always)]
@@ -137,84 +131,5 @@ impl<B: Backend, const SEATS: usize> Circle<B, SEATS> {
         let (first, other) = (self.players[0], self.players[slot]);
         self.players[0].set(mask, &other);
         self.players[slot].set(mask, &first);
-    }
-}
-
-/// The table as the first player of a circle sees it.
-pub(super) struct View<'a, B: Backend, const SEATS: usize> {
-    pub geometry: &'a Geometry<B>,
-    pub circle: &'a Circle<B, SEATS>,
-    /// By slot: the hole of that player's start, in the mover's numbers.
-    starts: [Bytes<B>; SEATS],
-}
-
-/// The marble that a move would capture.
-pub(super) struct Victim<B: Backend> {
-    pub is_opponent: Mask<B>,
-    pub is_teammate: Mask<B>,
-    /// In its owner's numbers. Arbitrary if there is none.
-    pub place: Bytes<B>,
-}
-
-impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
-    #[inline(always)]
-    pub fn new(geometry: &'a Geometry<B>, circle: &'a Circle<B, SEATS>) -> Self {
-        let own = circle.players[0].seat.lookup(&geometry.origin);
-        let mut starts = [own; SEATS];
-        for slot in 1..circle.count() {
-            starts[slot] =
-                geometry.wrapped(circle.players[slot].seat.lookup(&geometry.origin) - own);
-        }
-        Self { geometry, circle, starts }
-    }
-
-    #[inline(always)]
-    pub fn mover(&self) -> &Player<B> {
-        &self.circle.players[0]
-    }
-
-    /// See [`Board::translate`](crate::game::Board::translate). Nowhere stands for `None`.
-    #[inline(always)]
-    pub fn seen_by(&self, slot: usize, place: Bytes<B>) -> Bytes<B> {
-        let theirs = self.geometry.wrapped(place - self.starts[slot]);
-        let off_track = place.is(Place::CENTRE).select(place, Place::NOWHERE);
-        self.geometry.is_track(place.max(theirs)).select(theirs, off_track)
-    }
-
-    /// `may_be_centre` is a constant at each call, and saves work when it is false.
-    #[inline(always)]
-    pub fn victim(&self, to: Bytes<B>, may_be_centre: bool) -> Victim<B> {
-        let (geometry, nobody) = (self.geometry, Mask::none(to.cpu));
-        let is_centre = if may_be_centre { to.is(Place::CENTRE) } else { nobody };
-        let mut victim = Victim { is_opponent: nobody, is_teammate: nobody, place: to };
-        for slot in 1..self.circle.count() {
-            let theirs = geometry.wrapped(to - self.starts[slot]);
-            let there = is_centre.select(to, theirs);
-            let hit = self.circle.players[slot].stands_on(there)
-                & (geometry.is_track(to.max(theirs)) | is_centre);
-            victim.place = if slot == 1 { there } else { hit.select(there, victim.place) };
-            if self.circle.is_teammate(slot) {
-                victim.is_teammate |= hit;
-            } else {
-                victim.is_opponent |= hit;
-            }
-        }
-        victim
-    }
-
-    /// A hole of the track in the numbers of `slot`, in the mover's.
-    #[inline(always)]
-    pub fn seen_from(&self, slot: usize, place: Bytes<B>) -> Bytes<B> {
-        self.geometry.wrapped(place + (self.starts[slot] - self.geometry.ring))
-    }
-
-    #[inline(always)]
-    pub fn hits_teammate(&self, to: Bytes<B>) -> Mask<B> {
-        let mut hit = Mask::none(to.cpu);
-        for teammate in 1..self.geometry.team_size {
-            let slot = teammate * self.circle.sides();
-            hit |= self.circle.players[slot].stands_on(self.seen_by(slot, to));
-        }
-        hit
     }
 }

@@ -1,8 +1,8 @@
 //! [`Weights::score`] in lanes.
 
 use super::backend::Backend;
-use super::circle::View;
 use super::vector::{Bytes, Mask, Words};
+use super::view::{Victim, View};
 use crate::game::{ENTRY_PROGRESS, Place};
 use crate::strategy::{Feature, REACH, Weights};
 
@@ -44,28 +44,26 @@ impl Scorer {
         &self,
         view: &View<B, SEATS>,
         (from, to): (Bytes<B>, Bytes<B>),
+        victim: Victim<B>,
         is_shortcut: bool,
     ) -> Words<B> {
         let geometry = view.geometry;
-        let victim = view.victim(to, is_shortcut);
-        // Only shortcuts touch the centre, and without it progress is a sum.
-        let (gained, mut captured) = match is_shortcut {
-            true => {
-                (geometry.progress(to) - geometry.progress(from), geometry.progress(victim.place))
-            }
-            false => (
-                from.is(Place::BASE).select(ENTRY_PROGRESS, to - from),
-                victim.place + ENTRY_PROGRESS,
-            ),
-        };
-        captured = captured.only(victim.is_opponent) - captured.only(victim.is_teammate);
+        let (is_opponent, is_teammate) = (victim.is_opponent(), victim.is_teammate());
+        let (mut gained, mut captured) = (to - from, victim.sees(geometry, to) + ENTRY_PROGRESS);
+        // Only shortcuts touch the centre, and only entries the base.
+        if is_shortcut {
+            gained = geometry.progress(to) - geometry.progress(from);
+            captured.set(to.is(Place::CENTRE), geometry.progress(to));
+        } else {
+            gained.set(from.is(Place::BASE), ENTRY_PROGRESS);
+        }
+        captured = captured.only(is_opponent) - captured.only(is_teammate);
         let mut score = self.add(Words::splat(to.cpu, 0), Feature::Progress, gained);
         score = self.add(score, Feature::Capture, captured);
         if self.needs_only_progress {
             return score;
         }
-        score =
-            self.add(score, Feature::Hit, victim.is_opponent.then(1) - victim.is_teammate.then(1));
+        score = self.add(score, Feature::Hit, is_opponent.then(1) - is_teammate.then(1));
         score = self.add(score, Feature::Shortcut, Bytes::splat(to.cpu, u8::from(is_shortcut)));
         let (before, after) = (standing(view, from), standing(view, to));
         for (index, feature) in STANDING.into_iter().enumerate() {

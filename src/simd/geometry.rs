@@ -2,7 +2,8 @@
 
 use super::backend::Backend;
 use super::vector::{Bytes, Mask};
-use crate::game::{ENTRY_PROGRESS, Game, Place, Roll, Rules};
+use super::view::side_bit;
+use crate::game::{ENTRY_PROGRESS, Game, MAX_ARMS, Place, Roll, Rules};
 
 pub(super) type Table = [u8; 16];
 
@@ -13,7 +14,11 @@ pub(super) struct Geometry<B: Backend> {
     pub rules: Rules,
     pub team_size: usize,
     pub stars: u8,
+    pub last_marble: usize,
     pub ring: Bytes<B>,
+    pub gap: Bytes<B>,
+    /// By slot of the circle.
+    pub side_bits: [Bytes<B>; MAX_ARMS],
     pub last_hole: Bytes<B>,
     pub home_end: Bytes<B>,
     pub last_star: Bytes<B>,
@@ -56,8 +61,11 @@ impl<B: Backend> Geometry<B> {
         Self {
             rules: rules.clone(),
             team_size: game.team_size(),
+            last_marble: usize::from(rules.marbles) - 1,
             stars: board.stars().len() as u8,
             ring: Bytes::splat(cpu, board.ring),
+            gap: Bytes::splat(cpu, rules.gap),
+            side_bits: std::array::from_fn(|slot| Bytes::splat(cpu, side_bit(slot, game.sides()))),
             last_hole: Bytes::splat(cpu, board.last_hole),
             home_end: Bytes::splat(cpu, board.home_end),
             last_star: Bytes::splat(cpu, board.stars().last().map_or(NO_STAR, |star| star.0)),

@@ -4,10 +4,11 @@
 //! centre to it. Bit 7 is the way in. Marble by marble and bit by bit, that is the engine's order.
 
 use super::backend::Backend;
-use super::circle::{View, by_marble};
+use super::circle::by_marble;
 use super::geometry::{Geometry, Table};
 use super::shortcuts::Shortcuts;
 use super::vector::{Bytes, Mask};
+use super::view::{Victim, View};
 use crate::game::{Centre, Hop, MAX_MARBLES, Place, Six, TeammateCapture};
 
 pub(super) const PLAIN: u8 = 1;
@@ -56,16 +57,28 @@ impl<B: Backend> Options<B> {
 pub(super) struct Legal<B: Backend> {
     pub roll: Bytes<B>,
     pub marbles: [Options<B>; MAX_MARBLES],
+    /// By marble: whom its entry or walk captures, if the rules or the caller need that.
+    pub victims: [Victim<B>; MAX_MARBLES],
     /// Where a pass is legal beside other moves.
     pub may_decline: Mask<B>,
 }
 
 impl<B: Backend> Legal<B> {
     #[inline(always)]
-    pub fn new<const SEATS: usize>(view: &View<B, SEATS>, roll: Bytes<B>) -> Self {
+    pub fn new<const SEATS: usize>(
+        view: &View<B, SEATS>,
+        roll: Bytes<B>,
+        wants_victims: bool,
+    ) -> Self {
         let (geometry, rules) = (view.geometry, &view.geometry.rules);
         let marbles = by_marble!(marble => Self::plain(view, marble, roll));
-        let mut legal = Self { roll, marbles, may_decline: Mask::none(roll.cpu) };
+        let may_force =
+            view.circle.has_teams() && rules.teammate_capture == TeammateCapture::Compulsory;
+        let victims = match wants_victims || may_force || rules.may_decline {
+            true => view.victims(by_marble!(marble => marbles[marble].plain_target(roll))),
+            false => [Victim::nobody(roll.cpu); MAX_MARBLES],
+        };
+        let mut legal = Self { roll, marbles, victims, may_decline: Mask::none(roll.cpu) };
         if geometry.stars > 0 {
             legal.add_shortcuts(view);
         }
@@ -73,7 +86,7 @@ impl<B: Backend> Legal<B> {
             legal.put_entry_first(view);
         }
         let mut forced = Mask::none(roll.cpu);
-        if view.circle.has_teams() && rules.teammate_capture == TeammateCapture::Compulsory {
+        if may_force {
             forced = legal.force_teammate_capture(view);
         }
         if rules.may_decline {
@@ -107,7 +120,7 @@ impl<B: Backend> Legal<B> {
         let (geometry, own) = (view.geometry, &view.mover().marbles);
         let from = own[marble];
         let mut bits = Self::is_open(view, marble, from, from + roll).then(PLAIN);
-        if marble + 1 == usize::from(geometry.rules.marbles) {
+        if marble == geometry.last_marble {
             bits.set(
                 from.is(Place::BASE),
                 roll.lookup(&geometry.enters).only(own[0].above(Place::START)),
@@ -204,13 +217,12 @@ impl<B: Backend> Legal<B> {
     #[inline(always)]
     fn force_teammate_capture<const SEATS: usize>(&mut self, view: &View<B, SEATS>) -> Mask<B> {
         let mut kept = by_marble!(marble => {
-            let options = &self.marbles[marble];
-            (options.bits & PLAIN).only(view.hits_teammate(options.plain_target(self.roll)))
+            (self.marbles[marble].bits & PLAIN).only(self.victims[marble].is_teammate())
         });
         let forced = (kept[0] | kept[1] | kept[2] | kept[3]).is(PLAIN);
         let mut shortcuts = Shortcuts::new(self, forced);
         while let Some(shortcut) = shortcuts.next(view.geometry) {
-            let bit = shortcut.bit.only(view.hits_teammate(shortcut.to));
+            let bit = shortcut.bit.only(view.victim(shortcut.to).is_teammate());
             kept = by_marble!(marble => kept[marble] | bit.only(self.marbles[marble].from.is(shortcut.from)));
         }
         by_marble!(marble => self.marbles[marble].bits.set(forced, kept[marble]));
@@ -220,8 +232,8 @@ impl<B: Backend> Legal<B> {
     #[inline(always)]
     fn is_declinable<const SEATS: usize>(&self, view: &View<B, SEATS>) -> Mask<B> {
         let mut binding = Mask::none(self.roll.cpu);
-        for options in &self.marbles {
-            let mut excused = view.victim(options.plain_target(self.roll), false).is_opponent;
+        for (options, victim) in self.marbles.iter().zip(self.victims) {
+            let mut excused = victim.is_opponent();
             if view.geometry.rules.six == Six::EnterOrAgain {
                 excused |= options.from.is(Place::BASE) & self.roll.is(6);
             }

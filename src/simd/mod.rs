@@ -7,6 +7,7 @@
 //! inlined into the entry point is compiled without the vector instructions, and is far slower.
 
 mod backend;
+mod choosers;
 mod circle;
 mod dice;
 mod features;
@@ -18,9 +19,11 @@ mod playouts;
 mod pool;
 mod shortcuts;
 mod step;
+mod teams;
 #[cfg(test)]
 mod tests;
 mod vector;
+mod view;
 mod weighted;
 
 pub(crate) use games::Games;

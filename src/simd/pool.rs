@@ -1,12 +1,12 @@
 //! A register's worth of games behind one plain interface, whatever the back end.
 
 use super::backend::{Backend, Portable, Twin};
+use super::choosers::Choosers;
 use super::circle::Circle;
 use super::dice::{Counter, Keys};
-use super::features::Scorer;
 use super::geometry::Geometry;
 use super::numbered::Chosen;
-use super::step::{Chooser, Lanes, Seat, UNNAMED, status};
+use super::step::{Lanes, Seat, UNNAMED, status};
 use super::vector::Bytes;
 use crate::cpu::Kernel;
 use crate::game::{Game, MAX_ARMS, Move, Position, Roll, Stage};
@@ -74,28 +74,13 @@ pub(super) fn new_pool(
 struct LanePool<B: Backend, const SEATS: usize> {
     lanes: Lanes<B, SEATS>,
     geometry: Geometry<B>,
-    /// Distinct, so that players who share one are served together.
-    choosers: Vec<Chooser>,
-    chooser_of_player: [u8; MAX_ARMS],
+    choosers: Choosers,
     seat_of_arm: [u8; MAX_ARMS],
     most_rolls: u32,
 }
 
 impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
     fn new(cpu: B, game: &Game, policies: &[Option<Policy>]) -> Self {
-        let (mut choosers, mut chooser_of_player) = (Vec::new(), [0; MAX_ARMS]);
-        for (player, policy) in policies.iter().enumerate() {
-            if let Some(twin) = policies[..player].iter().position(|earlier| earlier == policy) {
-                chooser_of_player[player] = chooser_of_player[twin];
-                continue;
-            }
-            chooser_of_player[player] = choosers.len() as u8;
-            choosers.push(match policy {
-                Some(Policy::Uniform) => Chooser::Uniform,
-                Some(Policy::Weighted(weights)) => Chooser::Weighted(Scorer::new(*weights)),
-                None => Chooser::Outside,
-            });
-        }
         let zero = Bytes::splat(cpu, 0);
         let lanes = Lanes {
             circle: Circle::new(cpu, game.arms().len(), game.sides()),
@@ -118,8 +103,7 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
         Self {
             lanes,
             geometry: Geometry::new(cpu, game),
-            choosers,
-            chooser_of_player,
+            choosers: Choosers::new(policies),
             seat_of_arm,
             most_rolls,
         }
@@ -146,7 +130,7 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
             }
             player.seat[lane] = seat as u8;
             let Seat { chooser, rolls, captures, shortcuts } = &mut lanes.seats[seat];
-            chooser[lane] = self.chooser_of_player[usize::from(deal.players[arm])];
+            chooser[lane] = self.choosers.of_player[usize::from(deal.players[arm])];
             (rolls.low[lane], rolls.high[lane], captures[lane], shortcuts[lane]) = (0, 0, 0, 0);
             seat = if seat + 1 < count { seat + 1 } else { 0 };
         }

@@ -3,10 +3,11 @@
 //! Few lanes have any, and those few. So each lane takes its next one, until none has any left.
 
 use super::backend::Backend;
-use super::circle::{View, by_marble};
+use super::circle::by_marble;
 use super::geometry::{Geometry, Table};
 use super::legal::{INTO_CENTRE, Legal, Options, PLAIN, STAR_BIT};
 use super::vector::{Bytes, Mask};
+use super::view::View;
 use crate::game::{Hop, MAX_MARBLES, Place};
 
 /// The number of a lone bit, by the low and the high nibble.
@@ -64,6 +65,12 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
     pub fn drop_outdone<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
         let (geometry, marbles, zero) =
             (view.geometry, &self.legal.marbles, Bytes::splat(self.legal.roll.cpu, 0));
+        let exits =
+            by_marble!(marble => self.left[marble].only(marbles[marble].from.is(Place::CENTRE)));
+        let has_no_exits = (exits[0] | exits[1] | exits[2] | exits[3]).is(0);
+        if geometry.rules.hop != Hop::AnyStar && !(!has_no_exits).any() {
+            return;
+        }
         let (mut taken_stars, mut capturing_hops) = (zero, [zero, zero, zero, zero]);
         for slot in 1..view.circle.count() {
             for &theirs in &view.circle.players[slot].marbles {

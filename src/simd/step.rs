@@ -1,16 +1,16 @@
 //! The state of a register's worth of games, and one roll in all of them.
 
 use super::backend::Backend;
-use super::circle::{Circle, Player, View};
+use super::choosers::{Choosers, FIRST_SCORER, OUTSIDE, UNIFORM};
+use super::circle::Circle;
 use super::dice::{Counter, Keys};
-use super::features::Scorer;
 use super::geometry::Geometry;
 use super::legal::Legal;
 use super::numbered::{Chosen, Numbered};
-use super::vector::{Bytes, Mask, Words};
+use super::vector::{Bytes, Mask};
+use super::view::View;
 use super::weighted;
 use crate::game::{Place, Six};
-use crate::strategy::Stream;
 
 /// What a lane is doing. Those up to `ANSWERED` take part in a step.
 pub(super) mod status {
@@ -24,19 +24,10 @@ pub(super) mod status {
 /// In place of a seat: no teammate has been named.
 pub(super) const UNNAMED: u8 = u8::MAX;
 
-/// How a player's moves are chosen.
-#[derive(Clone, Copy)]
-pub(super) enum Chooser {
-    Uniform,
-    Weighted(Scorer),
-    /// The lane waits, and the strategy is asked.
-    Outside,
-}
-
 /// What stays with a seat while the circle turns.
 #[derive(Clone, Copy)]
 pub(super) struct Seat<B: Backend> {
-    /// An index into the choosers.
+    /// See [`Choosers::of_player`].
     pub chooser: Bytes<B>,
     pub rolls: Counter<B>,
     /// Stops at 255.
@@ -60,11 +51,11 @@ pub(super) struct Lanes<B: Backend, const SEATS: usize> {
 
 impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     #[inline(always)]
-    pub fn step(&mut self, geometry: &Geometry<B>, choosers: &[Chooser]) {
+    pub fn step(&mut self, geometry: &Geometry<B>, choosers: &Choosers) {
         let mut playing = !self.status.above(status::ANSWERED);
         let roller = self.circle.players[0].seat;
         let mut rolled = self.seats[0].rolls;
-        for seat in 1..self.circle.count() {
+        for seat in 1..SEATS {
             rolled.set(roller.is(seat as u8), self.seats[seat].rolls);
         }
         let roll =
@@ -85,9 +76,9 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         playing &= !asks;
         let mut chosen = Chosen::pass(roll.cpu);
         chosen.set(playing, choice);
-        let mut targets = [chosen.to; SEATS];
-        for slot in 1..self.circle.count() {
-            targets[slot] = view.seen_by(slot, chosen.to);
+        let (target, mut targets) = (view.target(chosen.to), [chosen.to; SEATS]);
+        for slot in 1..SEATS {
+            targets[slot] = view.target_for(slot, target);
         }
         let captures = self.move_marbles(chosen, &targets);
 
@@ -101,7 +92,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
                 self.named.set(playing, UNNAMED);
             }
         }
-        self.record(roller, playing, captures, chosen.shortcuts);
+        self.record((roller, rolled), playing, captures, chosen.shortcuts);
         self.status.set(asks, status::ASKING);
         self.status.set(playing, won.then(status::WON));
         self.circle.turn(playing & !(won | rolls_again(geometry, roll, chosen)));
@@ -109,9 +100,9 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
 
     /// Which chooser the first player of the circle has.
     #[inline(always)]
-    fn chooser(&self) -> Bytes<B> {
+    pub fn chooser(&self) -> Bytes<B> {
         let mut chooser = self.seats[0].chooser;
-        for seat in 1..self.circle.count() {
+        for seat in 1..SEATS {
             chooser.set(self.circle.players[0].seat.is(seat as u8), self.seats[seat].chooser);
         }
         chooser
@@ -122,33 +113,30 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     fn choose(
         &self,
         view: &View<B, SEATS>,
-        choosers: &[Chooser],
+        choosers: &Choosers,
         roll: Bytes<B>,
         playing: Mask<B>,
     ) -> (Chosen<B>, Mask<B>) {
-        let legal = Legal::new(view, roll);
+        let legal = Legal::new(view, roll, !choosers.scorers.is_empty());
         let (mut chosen, mut asks) = (Chosen::pass(roll.cpu), Mask::none(roll.cpu));
-        let movers_chooser = self.chooser();
-        for (index, chooser) in choosers.iter().enumerate() {
-            let wanted = playing & movers_chooser.is(index as u8);
-            if let Chooser::Weighted(scorer) = chooser {
-                chosen.set(wanted, weighted::best(scorer, view, &legal, wanted));
-                continue;
-            }
+        let chooser = self.chooser();
+        if choosers.has_uniform || choosers.has_outside {
             let (moves, mut number) = (Numbered::new(&legal), Bytes::splat(roll.cpu, 0));
-            if let Chooser::Uniform = chooser {
-                number = self.bots.draw(
-                    view.mover().seat.lookup(&view.geometry.arm),
-                    self.rolls,
-                    moves.count(),
-                );
+            if choosers.has_uniform {
+                let channel = view.mover().seat.lookup(&view.geometry.arm);
+                number =
+                    self.bots.draw(channel, self.rolls, moves.count()).only(chooser.is(UNIFORM));
             }
-            chosen.set(wanted, moves.get(view.geometry, number));
-            if let Chooser::Outside = chooser {
+            chosen = moves.get(view.geometry, number);
+            if choosers.has_outside {
                 let is_answered = self.status.is(status::ANSWERED);
-                asks = wanted & moves.count().above(1) & !is_answered;
+                asks = playing & chooser.is(OUTSIDE) & moves.count().above(1) & !is_answered;
                 chosen.set(is_answered, self.answer);
             }
+        }
+        for (number, scorer) in (FIRST_SCORER..).zip(&choosers.scorers) {
+            let wanted = playing & chooser.is(number);
+            chosen.set(wanted, weighted::best(scorer, view, &legal, wanted));
         }
         (chosen, asks)
     }
@@ -170,79 +158,21 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     #[inline(always)]
     fn record(
         &mut self,
-        roller: Bytes<B>,
+        (roller, mut rolled): (Bytes<B>, Counter<B>),
         playing: Mask<B>,
         captures: Mask<B>,
         shortcuts: Bytes<B>,
     ) {
         self.rolls.count(playing);
-        for index in 0..self.circle.count() {
-            let (seat, rolled) = (&mut self.seats[index], playing & roller.is(index as u8));
-            seat.rolls.count(rolled);
-            seat.captures = seat.captures.saturating_add((rolled & captures).then(1));
-            seat.shortcuts = seat.shortcuts.saturating_add(shortcuts.only(rolled));
+        rolled.count(playing);
+        let captures = captures.then(1);
+        for index in 0..SEATS {
+            let (seat, is_roller) = (&mut self.seats[index], roller.is(index as u8));
+            seat.rolls.set(is_roller, rolled);
+            seat.captures = seat.captures.saturating_add(captures.only(is_roller));
+            seat.shortcuts = seat.shortcuts.saturating_add(shortcuts.only(is_roller));
         }
     }
-
-    /// Fills in `named` where the roller `gives`. Returns the lanes that must ask whom to name.
-    #[inline(always)]
-    fn name_teammate(
-        &mut self,
-        geometry: &Geometry<B>,
-        choosers: &[Chooser],
-        gives: Mask<B>,
-    ) -> Mask<B> {
-        let (unnamed, mut asks) = (gives & self.named.is(UNNAMED), Mask::none(self.named.cpu));
-        let mut lower = self.circle.players[self.circle.sides()];
-        if geometry.team_size == 3 {
-            let (near, mut upper) = (lower, self.circle.players[2 * self.circle.sides()]);
-            let is_reversed = near.seat.above(upper.seat);
-            lower.set(is_reversed, &upper);
-            upper.set(is_reversed, &near);
-            let is_open = unnamed & !(lower.is_finished(geometry) | upper.is_finished(geometry));
-            let (mut takes_upper, rollers_chooser) = (lower.is_finished(geometry), self.chooser());
-            for (index, chooser) in choosers.iter().enumerate() {
-                let wanted = is_open & rollers_chooser.is(index as u8);
-                match chooser {
-                    Chooser::Uniform => {
-                        let channel = self.circle.players[0].seat.lookup(&geometry.arm)
-                            + Stream::GIVE_CHANNEL;
-                        takes_upper |= wanted
-                            & self
-                                .bots
-                                .draw(channel, self.rolls, Bytes::splat(channel.cpu, 2))
-                                .is(1);
-                    }
-                    Chooser::Weighted(_) => {
-                        takes_upper |= wanted
-                            & progress(geometry, &lower).compare(progress(geometry, &upper)).0;
-                    }
-                    Chooser::Outside => asks = wanted,
-                }
-            }
-            lower.seat.set(takes_upper, upper.seat);
-        }
-        self.named.set(unnamed & !asks, lower.seat);
-        self.status.set(asks, status::ASKING);
-        asks
-    }
-
-    /// Swaps the first player with the teammate who has this seat.
-    #[inline(always)]
-    fn bring_to_front(&mut self, geometry: &Geometry<B>, mask: Mask<B>, seat: Bytes<B>) {
-        for teammate in 1..geometry.team_size {
-            let slot = teammate * self.circle.sides();
-            self.circle.swap_first(mask & self.circle.players[slot].seat.is(seat), slot);
-        }
-    }
-}
-
-#[inline(always)]
-fn progress<B: Backend>(geometry: &Geometry<B>, player: &Player<B>) -> Words<B> {
-    let ([a, b, c, d], zero) = (player.marbles, Bytes::splat(player.seat.cpu, 0));
-    let pairs =
-        [geometry.progress(a) + geometry.progress(b), geometry.progress(c) + geometry.progress(d)];
-    Words::from_bytes(pairs[0], zero).plus(Words::from_bytes(pairs[1], zero))
 }
 
 #[inline(always)]

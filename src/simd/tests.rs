@@ -10,9 +10,9 @@ use rand_pcg::Pcg64Mcg;
 use super::{Games, Playouts};
 use crate::cpu::Kernel;
 use crate::dice::{Key, Purpose};
-use crate::game::{Game, Position, Rules, Stage};
+use crate::game::{Position, Rules};
 use crate::play::{Bench, Contest, Outcome};
-use crate::random_games::random_game;
+use crate::random_games::{random_game, random_position};
 use crate::runner::Simulation;
 use crate::strategy::{Bot, Choice, Decision, Fault, Feature, Policy, Strategy, Weights};
 
@@ -53,20 +53,6 @@ fn random_policy(rng: &mut Pcg64Mcg) -> Policy {
     ]
     .choose(rng)
     .unwrap()
-}
-
-/// Some position of a random game that is not over.
-fn random_position(game: &Game, rng: &mut Pcg64Mcg) -> Position {
-    let mut seen = vec![game.start()];
-    while let Some((_, moves)) = game.choices(&seen[seen.len() - 1]).collect::<Vec<_>>().choose(rng)
-    {
-        let next = game.after(&seen[seen.len() - 1], *moves.choose(rng).unwrap());
-        if next.stage() == Stage::Over || seen.len() > 3000 {
-            break;
-        }
-        seen.push(next);
-    }
-    *seen.choose(rng).unwrap()
 }
 
 fn random_contest(rng: &mut Pcg64Mcg) -> Contest {

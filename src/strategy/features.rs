@@ -154,13 +154,22 @@ impl Weights {
     /// Progress gained and progress captured count alike: the baseline `greedy`.
     pub const GREEDY: Self = Self::ZERO.with(Progress, 1).with(Capture, 1);
 
-    /// The defaults of `heuristic`, and the policy of playouts.
+    /// The defaults of `heuristic`, and the policy of playouts. `experiments/tuned.toml` has their origin.
     pub const TUNED: Self = Self::ZERO
-        .with(Progress, 5)
-        .with(Capture, 5)
-        .with(Hit, 200)
-        .with(Hops, 40)
-        .with(Danger, -2);
+        .with(Progress, 30)
+        .with(Capture, 45)
+        .with(Hit, 51)
+        .with(Danger, -7)
+        .with(Exposure, -120)
+        .with(Chase, 172)
+        .with(Enter, 731)
+        .with(Approach, 282)
+        .with(Star, -64)
+        .with(Hops, 361)
+        .with(Shortcut, 81)
+        .with(Centre, -827)
+        .with(Home, -264)
+        .with(Depth, 426);
 
     /// With one weight changed. It is clamped to [`Feature::most_weight`].
     #[must_use]

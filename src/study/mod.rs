@@ -20,8 +20,6 @@ mod resume;
 pub(crate) mod sealed;
 mod settings;
 mod shard;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use conduct::Keeping;

@@ -1,4 +1,4 @@
-//! The rows of a study's result. `docs/results.md` explains the columns.
+//! The rows of a study's result. `docs/runs.md` explains the columns.
 
 use super::{Cell, Crosstable, Form, Ledger, Stop, TALLIES_COLUMN};
 use crate::sheet::Row;

@@ -1,6 +1,7 @@
-//! What several test files share.
+//! Random rules, tables and positions, for several test files.
+#![allow(dead_code)] // No one file uses them all.
 
-use aggravation::game::{Game, Rules};
+use aggravation::game::{Game, Position, Roll, Rules, Stage};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_pcg::Pcg64Mcg;
@@ -53,4 +54,17 @@ pub fn random_game(rng: &mut Pcg64Mcg) -> Game {
         _ => (0..on_board).collect(),
     };
     Game::on_arms(&rules, &arms, team_size).expect("a valid table")
+}
+
+/// Some position of a random game that is not over.
+pub fn random_position(game: &Game, rng: &mut Pcg64Mcg) -> Position {
+    const MOST_PLIES: usize = 3000;
+    let (mut position, mut seen) = (game.start(), Vec::new());
+    while position.stage() != Stage::Over && seen.len() < MOST_PLIES {
+        seen.push(position);
+        let roll = *Roll::ALL.choose(rng).expect("a face");
+        let choices = [&game.gives(&position)[..], &game.moves(&position, roll)[..]].concat();
+        position = game.after(&position, *choices.choose(rng).expect("a move"));
+    }
+    *seen.choose(rng).expect("the start at least")
 }

@@ -17,7 +17,7 @@ pub(super) enum By {
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  sim --games 1000000 --strategies greedy,mcts
+  sim --games 1000000 --strategies greedy,mcts  # about a minute
   sim --games 100k --strategies heuristic,greedy --players 4 --by seat
   sim --precision 0.5% --strategies learned,heuristic --luck
   sim --games 2k --strategies mcts,greedy --team-size 2 --rules hasbro --out -")]

@@ -19,9 +19,9 @@ use crate::train::Training;
 /// Learn an evaluator by self-play, for any rules and table
 #[derive(Args)]
 #[command(after_help = "Examples:
-  sim train --rules hasbro --out hasbro.weights
+  sim train --rules hasbro --games 20k --out hasbro.weights
   sim --rules hasbro --strategies learned:eval=hasbro.weights,learned
-  sim train --players 3,4 --games 50k --out family.weights")]
+  sim train --players 3,4 --games 500k --out family.weights  # some minutes")]
 pub(in crate::cli) struct Train {
     /// How many games of self-play
     #[arg(long, value_name = "N", default_value = "200000", allow_negative_numbers = true, value_parser = parse_games)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::SIGNIFICANCE;
+use super::{SIGNIFICANCE, told_apart};
 use crate::cli::layout::{aligned, grouped, percent};
 use crate::study::{Cell, Crosstable, Pair, Roster, Schedule};
 
@@ -31,7 +31,11 @@ fn ratings(roster: &Roster, table: &Crosstable, order: &[usize], times: &[Durati
         let (member, rating) = (&roster.bots[bot], table.ratings.get(bot));
         let mut row = vec![
             format!("{rank}"),
-            member.label.clone(),
+            told_apart(
+                &member.label,
+                &member.spec,
+                roster.bots.iter().map(|it| (&it.label, &it.spec)),
+            ),
             rating.map_or(String::new(), |it| format!("{:+.1}", it.value)),
             rating.map_or(String::new(), |it| format!("{:+.1} to {:+.1}", it.low, it.high)),
             format!("{:.1}", member.evaluations),

@@ -15,7 +15,7 @@ use crate::study::{Form, Ledger};
 const SIGNIFICANCE: f64 = 0.05;
 
 /// `time_per_decision` is by bot, for a league that was measured on this machine.
-pub(super) fn of(ledger: &Ledger, time_per_decision: &[Duration]) -> String {
+pub(crate) fn of(ledger: &Ledger, time_per_decision: &[Duration]) -> String {
     let summary = match &ledger.form {
         Form::Run => run::summary(&ledger.cells[0]),
         Form::Experiment => experiment::summary(&ledger.cells),
@@ -31,4 +31,25 @@ pub(super) fn of(ledger: &Ledger, time_per_decision: &[Duration]) -> String {
 
 pub(super) fn interval(low: f64, high: f64) -> String {
     format!("{} to {}", percent(low), percent(high))
+}
+
+/// A label, and where others share its name, the parameters that set it apart: `mcts#2 (budget=256)`.
+fn told_apart<'a>(
+    label: &str,
+    spec: &str,
+    all: impl Iterator<Item = (&'a String, &'a String)>,
+) -> String {
+    let name = |label: &str| label.split('#').next().unwrap_or_default().to_owned();
+    let namesakes: Vec<&String> =
+        all.filter(|(other, _)| name(other) == name(label)).map(|it| it.1).collect();
+    let differs = |&(place, setting): &(usize, &str)| {
+        namesakes.iter().any(|other| other.split([':', '+']).nth(place) != Some(setting))
+    };
+    let mut settings: Vec<&str> =
+        spec.split([':', '+']).enumerate().filter(differs).map(|it| it.1).collect();
+    settings.dedup();
+    match settings.len() {
+        1..=3 => format!("{label} ({})", settings.join(", ")),
+        _ => label.to_owned(),
+    }
 }

@@ -1,6 +1,6 @@
 //! One run for people: a short table, and a sentence that says who is stronger.
 
-use super::{SIGNIFICANCE, interval};
+use super::{SIGNIFICANCE, interval, told_apart};
 use crate::cli::layout::{aligned, grouped, percent};
 use crate::runner::{Standing, Tally};
 use crate::stats::{Sprt, Verdict, elo, holm};
@@ -32,7 +32,11 @@ fn table(standings: &[Standing]) -> String {
         .map(String::from);
     let row = |standing: &Standing| {
         [
-            standing.strategy.clone(),
+            told_apart(
+                &standing.strategy,
+                &standing.spec,
+                standings.iter().map(|it| (&it.strategy, &it.spec)),
+            ),
             standing.arm.unwrap_or_default().to_string(),
             grouped(standing.wins),
             percent(standing.win_rate),

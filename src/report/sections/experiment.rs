@@ -7,6 +7,8 @@ use crate::report::chart::{Curves, Group, Intervals, MOST_SERIES, Mark, Series};
 use crate::report::read::{Row, Unit};
 
 const FACTOR: &str = "vary_";
+/// Its levels need no name before them.
+const NAME: &str = "vary_name";
 
 /// The rows of one cell: at least one.
 type Cell<'a> = Vec<&'a Row>;
@@ -26,33 +28,82 @@ pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
             figures.extend(curves(&cells, factor, &factors)?);
         }
     }
-    let title = |cell: &Cell| match levels(cell[0], &factors) {
-        levels if levels.is_empty() => format!("cell {}", cell[0].text("cell")),
-        levels => levels.join(", "),
-    };
-    let groups = cells.iter().map(|cell| win_rates(title(cell), cell.iter().copied(), entrant));
-    figures.push(win_rate_figure("Win rates by cell", groups.collect::<Result<_>>()?));
-
-    let mut marks = Vec::new();
+    let factors = slowest_first(&cells, factors);
+    let (mut rates, mut lengths) = (Vec::new(), Vec::new());
     for cell in &cells {
+        let mut levels = levels(cell[0], &factors);
+        let label = levels.pop().unwrap_or_else(|| format!("cell {}", cell[0].text("cell")));
+        let title = levels.join(", ");
         if let Some(rolls) = cell[0].optional("mean_rolls")? {
             let estimate = bare((10.0 * rolls).round() / 10.0);
-            marks.push(Mark { label: title(cell), series: 0, estimate, par: None });
+            lengths.push((
+                title.clone(),
+                Mark { label: label.clone(), series: 0, estimate, par: None },
+            ));
+        }
+        let marks = win_rates(String::new(), subjects(cell), entrant)?.marks;
+        match <[Mark; 1]>::try_from(marks) {
+            Ok([mark]) => rates.push((title, Mark { label, ..mark })),
+            Err(marks) => {
+                let title = [levels, vec![label]].concat().join(", ");
+                rates.extend(marks.into_iter().map(|mark| (title.clone(), mark)));
+            }
         }
     }
-    if !marks.is_empty() {
-        let groups = vec![Group { title: String::new(), marks }];
-        let chart = Intervals { axis: "Rolls per game", unit: Unit::Number, groups };
+    let mut by_cell = win_rate_figure("Win rates by cell", groups(rates));
+    by_cell.caption = "Win rates with 95% intervals; where a cell has one row, it is the first \
+                       entrant's. The dashed line is par, an equal share.";
+    figures.push(by_cell);
+    if !lengths.is_empty() {
+        let chart =
+            Intervals { axis: "Rolls per game", unit: Unit::Number, groups: groups(lengths) };
         figures.push(Figure::new("Game length by cell", "Means, of all players together.", chart));
     }
     Ok(figures)
 }
 
+fn groups(marks: Vec<(String, Mark)>) -> Vec<Group> {
+    let group = |(title, marks): (String, Vec<(String, Mark)>)| Group {
+        title,
+        marks: marks.into_iter().map(|(_, mark)| mark).collect(),
+    };
+    grouped(marks, |(title, _)| title.clone()).into_iter().map(group).collect()
+}
+
+/// By how often they change from cell to cell: the slow ones make titles, and the fastest a label.
+fn slowest_first<'a>(cells: &[Cell], mut factors: Vec<&'a str>) -> Vec<&'a str> {
+    factors.sort_by_cached_key(|&factor| {
+        let levels = cells.windows(2).map(|pair| [0, 1].map(|cell| pair[cell][0].text(factor)));
+        let changes: Vec<bool> =
+            levels.filter(|pair| !pair.contains(&"")).map(|[a, b]| a != b).collect();
+        let per_mille =
+            1000 * changes.iter().filter(|&&changes| changes).count() / changes.len().max(1);
+        (factor != NAME, per_mille)
+    });
+    factors
+}
+
+/// The rows that say something new: not a bot's copies, nor a lone opponent, who mirrors the first.
+fn subjects<'a>(cell: &Cell<'a>) -> Vec<&'a Row> {
+    let identity = |row: &&Row| {
+        row.text(if row.text("spec").is_empty() { "strategy" } else { "spec" }).to_owned()
+    };
+    let mut bots = grouped(cell.iter().copied(), identity);
+    if bots.len() == 2 {
+        bots.truncate(1);
+    }
+    let first_copy = |(_, rows): (String, Vec<&'a Row>)| {
+        let label = rows[0].text("strategy");
+        rows.into_iter().filter(move |row| row.text("strategy") == label)
+    };
+    bots.into_iter().flat_map(first_copy).collect()
+}
+
 /// The row's level of each factor, such as `budget = 64`.
 fn levels(row: &Row, factors: &[&str]) -> Vec<String> {
-    let level = |factor: &&str| {
+    let level = |&factor: &&str| {
         let level = row.shown(factor).ok().filter(|level| !level.is_empty())?;
-        Some(format!("{} = {level}", &factor[FACTOR.len()..]))
+        Some(if factor == NAME { level } else { format!("{} = {level}", &factor[FACTOR.len()..]) })
     };
     factors.iter().filter_map(level).collect()
 }

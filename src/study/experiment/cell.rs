@@ -13,8 +13,11 @@ use crate::study::plan::Seating;
 use crate::study::{Cell, Plan, Stop, Terms};
 
 pub(super) const STRATEGIES: &str = "strategies";
+pub(super) const NAME: &str = "name";
 const TABLE_KEYS: [&str; 6] = [STRATEGIES, "players", "team_size", "arms", "start", "rules"];
-const RUN_KEYS: [&str; 5] = ["games", "precision", "seed", "by", "luck"];
+const RUN_KEYS: [&str; 6] = ["games", "precision", "seed", "by", "luck", NAME];
+/// The keys in whose values `{variable}` is filled in.
+pub(super) const TEMPLATES: [&str; 3] = [STRATEGIES, "start", "rules"];
 
 /// `arms` is the arms in use, as the flag is. The board's are set by `rules = "czech:arms=4"`.
 fn switches() -> impl Iterator<Item = &'static str> {
@@ -69,12 +72,14 @@ impl Choice<'_> {
         bots: &[Bot],
         kernel: Kernel,
     ) -> Result<&'p mut Cell> {
-        let mut simulation = Simulation::new(&self.strategies()).rules(self.rules(folder)?);
+        let mut simulation =
+            Simulation::new(&self.filled(self.text(STRATEGIES).unwrap_or_default()))
+                .rules(self.rules(folder)?);
         simulation.bots = bots.to_vec();
         simulation.players = self.read("players", parse_count)?;
         simulation.team_size = self.read("team_size", parse_count)?;
         simulation.arms = self.read("arms", typed::parse_arms)?;
-        simulation.start = self.text("start").map(str::to_owned);
+        simulation.start = self.text("start").map(|start| self.filled(start));
         simulation.seed = self.read("seed", typed::parse_seed)?.unwrap_or(simulation.seed);
         let terms = Terms {
             games: self.read("games", typed::parse_games)?,
@@ -91,8 +96,8 @@ impl Choice<'_> {
     }
 
     /// With each variable's level in its place.
-    fn strategies(&self) -> String {
-        let mut parts = self.text(STRATEGIES).unwrap_or_default().split('{');
+    fn filled(&self, template: &str) -> String {
+        let mut parts = template.split('{');
         let mut filled = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             let known = part
@@ -104,8 +109,9 @@ impl Choice<'_> {
     }
 
     fn rules(&self, folder: &Path) -> Result<Rules> {
-        let mut rules =
-            self.read("rules", |text| typed::parse_rules(text, folder))?.unwrap_or_default();
+        let mut rules = self
+            .read("rules", |text| typed::parse_rules(&self.filled(text), folder))?
+            .unwrap_or_default();
         for switch in switches() {
             if let Some(value) = self.text(switch) {
                 rules.set(switch, value).map_err(self.blame(|key| key == switch))?;

@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::cell::{self, STRATEGIES};
+use super::cell::{self, NAME, STRATEGIES, TEMPLATES};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::{line_of, toml_error};
 
@@ -16,7 +16,7 @@ pub(super) struct Setting {
     pub key: String,
     /// At least one.
     pub levels: Vec<Level>,
-    /// Whether it gets a column: it is a list, or stands in a grid.
+    /// Whether it gets a column.
     pub is_factor: bool,
 }
 
@@ -39,7 +39,7 @@ pub(super) fn grids(text: &str) -> Result<Vec<Vec<Setting>>> {
             let kept = shared.iter().filter(|setting| own.iter().all(|own| own.key != setting.key));
             let settings: Vec<Setting> = kept.chain(&own).cloned().collect();
             check_keys(&own, std::slice::from_ref(&settings))?;
-            check_strategies(&settings, line_of(text, grid.span().start))?;
+            check_complete(&settings, line_of(text, grid.span().start))?;
             grids.push(settings);
         }
     }
@@ -49,14 +49,14 @@ pub(super) fn grids(text: &str) -> Result<Vec<Vec<Setting>>> {
     }
     check_keys(&shared, &grids)?;
     if !has_grids {
-        check_strategies(&shared, 1)?;
+        check_complete(&shared, 1)?;
     }
     Ok(grids)
 }
 
 /// The names that stand in braces.
-pub(super) fn variables(strategies: &str) -> Vec<String> {
-    let names = strategies.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+pub(super) fn variables(template: &str) -> Vec<String> {
+    let names = template.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
     names.filter(|name| is_name(name)).map(plain).collect()
 }
 
@@ -68,19 +68,21 @@ pub(super) fn plain(key: &str) -> String {
     key.trim().to_ascii_lowercase().replace('-', "_")
 }
 
-fn lineups(grid: &[Setting]) -> impl Iterator<Item = &Level> {
-    grid.iter().filter(|setting| setting.key == STRATEGIES).flat_map(|setting| &setting.levels)
+fn templates(grid: &[Setting]) -> impl Iterator<Item = &Level> {
+    grid.iter()
+        .filter(|setting| TEMPLATES.contains(&&*setting.key))
+        .flat_map(|setting| &setting.levels)
 }
 
-/// A key is a setting, a switch, or a variable that some strategies use. Any other is a slip.
+/// A key is a setting, a switch, or a variable that some value uses. Any other is a slip.
 fn check_keys(settings: &[Setting], grids: &[Vec<Setting>]) -> Result<()> {
-    let lineups = grids.iter().flat_map(|grid| lineups(grid));
-    let used: Vec<String> = lineups.flat_map(|level| variables(&level.text)).collect();
+    let templates = grids.iter().flat_map(|grid| templates(grid));
+    let used: Vec<String> = templates.flat_map(|level| variables(&level.text)).collect();
     for Setting { key, levels, .. } in settings {
         if !cell::is_known(key) && !used.contains(key) {
             let known = cell::known_keys().chain(used.iter().map(String::as_str));
             let error = bad_input!(
-                "{}. A variable must stand in `strategies`, in braces",
+                "{}. A variable must stand in braces in `strategies`, `start` or `rules`",
                 Error::unknown("key", key, known.collect::<Vec<_>>())
             );
             return Err(cell::within_lines(error, [&levels[0]]));
@@ -89,12 +91,12 @@ fn check_keys(settings: &[Setting], grids: &[Vec<Setting>]) -> Result<()> {
     Ok(())
 }
 
-fn check_strategies(grid: &[Setting], first_line: usize) -> Result<()> {
+fn check_complete(grid: &[Setting], first_line: usize) -> Result<()> {
     ensure!(
-        lineups(grid).next().is_some(),
+        grid.iter().any(|setting| setting.key == STRATEGIES),
         "line {first_line}: no strategies are given: add a line such as `strategies = \"greedy,mcts\"`"
     );
-    for level in lineups(grid) {
+    for level in templates(grid) {
         let is_unset = |name: &String| grid.iter().all(|setting| setting.key != *name);
         if let Some(name) = variables(&level.text).into_iter().find(is_unset) {
             let error =
@@ -156,7 +158,12 @@ impl Reader<'_> {
             if levels.is_empty() {
                 return refuse("is an empty list, so there would be no cells: give it a value");
             }
-            settings.push(Setting { key, levels, is_factor: list.is_some() || !is_top_level });
+            settings.push(Setting { key, levels, is_factor: list.is_some() });
+        }
+        // Grids are told apart by their names or, lacking those, by all that they set.
+        let is_named = settings.iter().any(|setting| setting.key == NAME);
+        for setting in settings.iter_mut().filter(|_| !is_top_level) {
+            setting.is_factor |= !is_named || setting.key == NAME;
         }
         Ok(settings)
     }

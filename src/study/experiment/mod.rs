@@ -82,16 +82,17 @@ fn size(grid: &[Setting]) -> usize {
 }
 
 /// Cell `index` of a grid, in which the last list varies fastest. `None` if it would only repeat an
-/// earlier one, as its strategies do not use a variable that differs.
+/// earlier one, as it does not use a variable that differs.
 fn choose(grid: &[Setting], mut index: usize) -> Option<Choice<'_>> {
     let mut picks = Vec::new();
     for setting in grid.iter().rev() {
         picks.push((setting, index % setting.levels.len()));
         index /= setting.levels.len();
     }
-    let strategies = picks.iter().find(|(setting, _)| setting.key == cell::STRATEGIES);
-    let used = strategies
-        .map_or(Vec::new(), |(setting, pick)| document::variables(&setting.levels[*pick].text));
+    let templates = picks.iter().filter(|(setting, _)| cell::TEMPLATES.contains(&&*setting.key));
+    let used: Vec<String> = templates
+        .flat_map(|(setting, pick)| document::variables(&setting.levels[*pick].text))
+        .collect();
     let mut choice = Vec::new();
     for (setting, pick) in picks.into_iter().rev() {
         if cell::is_known(&setting.key) || used.contains(&setting.key) {

@@ -1,0 +1,73 @@
+//! Times the `sim` command on each kernel in one run, as ratios to the bitboard engine, and two
+//! threads against two separate runs. `cargo bench` prints the tables of `docs/speed.md`.
+
+use std::error::Error;
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const KERNELS: [&str; 4] = ["scalar", "portable", "avx2", "avx512"];
+/// Other work on the machine can only add time, so the quickest of these tries counts.
+const TRIES: usize = 3;
+const CASES: [(&str, u32); 8] = [
+    ("random,random", 400_000),
+    ("greedy,greedy", 400_000),
+    ("heuristic,heuristic", 100_000),
+    ("greedy,greedy --rules hasbro", 300_000),
+    ("greedy,greedy --players 6", 60_000),
+    ("greedy,greedy --team-size 3", 50_000),
+    ("greedy,learned", 100_000),
+    ("greedy,mcts", 20_000),
+];
+
+fn start(case: &str, games: u32, kernel: &str, threads: u32) -> Result<Child> {
+    let flags = format!(
+        "--strategies {case} --games {games} --kernel {kernel} --threads {threads} --out -"
+    );
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sim"));
+    Ok(command.args(flags.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)
+}
+
+/// The seconds until all the runs have ended, or `None` if one fails, as on a CPU without its kernel.
+fn seconds(runs: impl Fn() -> Result<Vec<Child>>) -> Result<Option<f64>> {
+    let mut quickest = f64::INFINITY;
+    for _ in 0..TRIES {
+        let began = Instant::now();
+        for mut run in runs()? {
+            if !run.wait()?.success() {
+                return Ok(None);
+            }
+        }
+        quickest = quickest.min(began.elapsed().as_secs_f64());
+    }
+    Ok(Some(quickest))
+}
+
+fn main() -> Result<()> {
+    println!("| `--strategies` | games/s, one thread | {} |", KERNELS[1..].join(" | "));
+    println!("|---|---|---|---|---|");
+    for (case, games) in CASES {
+        let mut times = Vec::new();
+        for kernel in KERNELS {
+            times.push(seconds(|| Ok(vec![start(case, games, kernel, 1)?]))?);
+        }
+        let scalar = times[0].ok_or("the scalar kernel failed")?;
+        let quickest = times.iter().flatten().copied().fold(scalar, f64::min);
+        let ratio = |time: &Option<f64>| {
+            time.map_or("–".to_owned(), |time| format!("{:.1}×", scalar / time))
+        };
+        let ratios: Vec<String> = times[1..].iter().map(ratio).collect();
+        println!("| `{case}` | {:.0} | {} |", f64::from(games) / quickest, ratios.join(" | "));
+    }
+
+    println!("\n| `--strategies` | two threads, as a share of two separate runs |\n|---|---|");
+    for (case, games) in [("greedy,greedy", 3_000_000), ("greedy,mcts", 30_000)] {
+        let apart =
+            seconds(|| Ok(vec![start(case, games, "auto", 1)?, start(case, games, "auto", 1)?]))?;
+        let together = seconds(|| Ok(vec![start(case, 2 * games, "auto", 2)?]))?;
+        let (apart, together) = apart.zip(together).ok_or("a run failed")?;
+        println!("| `{case}` | {:.0}% |", 100.0 * apart / together);
+    }
+    Ok(())
+}

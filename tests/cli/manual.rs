@@ -1,0 +1,90 @@
+//! Every `sim` command in the manual and in `--help` runs as written.
+//!
+//! One whose comment speaks of minutes is only started: bad input would end it at once.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use crate::workplace::{Ran, SIM, Workplace, interrupt};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn checkout() -> Workplace {
+    let here = Workplace::new();
+    for folder in ["experiments", "results", "examples/bots"] {
+        fs::create_dir_all(here.path(folder)).unwrap();
+        for file in files_in(folder).filter(|file| file.is_file()) {
+            fs::copy(&file, here.path(folder).join(file.file_name().unwrap())).unwrap();
+        }
+    }
+    here
+}
+
+fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(Path::new(ROOT).join(folder)).unwrap().map(|entry| entry.unwrap().path())
+}
+
+fn assert_runs(here: &Workplace, line: &str) {
+    let (command, comment) = line.split_once(" # ").unwrap_or((line, ""));
+    let path = format!(
+        "{}:{}",
+        Path::new(SIM).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    let mut shell = here.program("bash");
+    shell.env("PATH", path).args(["-o", "pipefail", "-c", command]);
+    if comment.contains("minute") {
+        let mut child = shell.spawn().unwrap();
+        let mut stderr = BufReader::new(child.stderr.take().unwrap());
+        let mut first = String::new();
+        stderr.read_line(&mut first).unwrap();
+        interrupt(&child);
+        let code = child.wait().unwrap().code();
+        assert!(matches!(code, Some(0 | 130)), "{line}\n{first}");
+    } else {
+        let ran = Ran::from(shell.output().unwrap());
+        assert_eq!(ran.code, Some(0), "{line}\n{}", ran.stderr);
+    }
+}
+
+fn is_command(line: &str) -> bool {
+    line.starts_with("sim ") || line.contains("| sim ")
+}
+
+#[test]
+fn the_commands_of_the_manual_run() {
+    let pages = files_in("docs").filter(|page| page.extension().is_some_and(|it| it == "md"));
+    let mut commands = 0;
+    for page in pages.chain([Path::new(ROOT).join("README.md")]) {
+        let (here, text) = (checkout(), fs::read_to_string(&page).unwrap().replace("\\\n", ""));
+        for block in text.split("```sh\n").skip(1) {
+            for line in block.lines().take_while(|&line| line != "```").filter(|it| is_command(it))
+            {
+                assert_runs(&here, line);
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 40, "{commands}");
+}
+
+#[test]
+fn every_command_has_examples_that_run() {
+    let listing = Workplace::new().ok("--help");
+    let commands = listing.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands =
+        commands.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    let commands: Vec<&str> = commands.filter_map(|line| line.split_whitespace().next()).collect();
+    assert!(commands.len() > 15);
+    for command in commands.into_iter().filter(|&command| command != "help").chain([""]) {
+        let here = checkout();
+        let help = here.ok(&format!("{command} --help"));
+        let examples = help.split_once("Examples:\n").unwrap_or_else(|| panic!("{command}")).1;
+        examples
+            .lines()
+            .map(str::trim)
+            .filter(|it| is_command(it))
+            .for_each(|line| assert_runs(&here, line));
+    }
+}

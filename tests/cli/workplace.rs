@@ -1,0 +1,102 @@
+//! A temporary folder to run `sim` in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+pub const SIM: &str = env!("CARGO_BIN_EXE_sim");
+
+pub type Row = BTreeMap<String, String>;
+
+pub fn rows(csv: &str) -> Vec<Row> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().collect::<Result<_, _>>().unwrap()
+}
+
+pub fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Self { code: output.status.code(), stdout, stderr }
+    }
+}
+
+pub struct Workplace(tempfile::TempDir);
+
+impl Workplace {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.0).env("AGGRAVATION_CACHE", self.path("cache"));
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// `words` are split as a shell would.
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = self.program(SIM);
+        command.args(shlex::split(words).unwrap());
+        command
+    }
+
+    pub fn run(&self, words: &str) -> Ran {
+        self.command(words).output().unwrap().into()
+    }
+
+    /// The standard output of a command that must succeed.
+    pub fn ok(&self, words: &str) -> String {
+        let ran = self.run(words);
+        assert_eq!(ran.code, Some(0), "sim {words}\n{}", ran.stderr);
+        ran.stdout
+    }
+
+    pub fn csv(&self, words: &str) -> String {
+        self.ok(&format!("{words} --out -"))
+    }
+
+    pub fn rows(&self, words: &str) -> Vec<Row> {
+        rows(&self.csv(words))
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, words: &str, cause: &str) {
+        let ran = self.run(words);
+        assert!(
+            ran.code == Some(2) && ran.stderr.contains(cause),
+            "sim {words}\n{:?} {}",
+            ran.code,
+            ran.stderr
+        );
+    }
+}
+
+#[cfg(unix)]
+pub fn interrupt(child: &std::process::Child) {
+    use rustix::process::{Pid, Signal, kill_process};
+    kill_process(Pid::from_child(child), Signal::INT).unwrap();
+}

@@ -1,0 +1,88 @@
+//! Imports point one way: `docs/architecture.md` draws this order.
+#![allow(clippy::unwrap_used)] // Helpers fail a test just as the test itself would.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Each module may use only those before it.
+const ORDER: [&str; 23] = [
+    "error",
+    "game",
+    "files",
+    "cpu",
+    "sheet",
+    "dice",
+    "draw",
+    "eval",
+    "strategy",
+    "play",
+    "simd",
+    "search",
+    "solver",
+    "external",
+    "strategies",
+    "stats",
+    "runner",
+    "train",
+    "study",
+    "tune",
+    "report",
+    "analysis",
+    "cli",
+];
+const TOP: [&str; 3] = ["embed", "lib", "main"];
+
+const HOMES: [(&str, &[&str]); 6] = [
+    ("rayon", &["runner", "solver", "train"]),
+    ("statrs", &["stats"]),
+    ("csv", &["sheet", "report"]),
+    ("plotters", &["report"]),
+    ("clap", &["cli"]),
+    ("indicatif", &["cli"]),
+];
+
+fn sources(path: PathBuf) -> Vec<PathBuf> {
+    match fs::read_dir(&path) {
+        Ok(entries) => entries.flat_map(|entry| sources(entry.unwrap().path())).collect(),
+        Err(_) => vec![path],
+    }
+}
+
+/// Each file's module and its code, without comments and tests.
+fn modules() -> Vec<(String, PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let is_code = |file: &PathBuf| file.extension().unwrap() == "rs" && !file.ends_with("tests.rs");
+    let read = |file: PathBuf| {
+        let first = file.strip_prefix(&root).unwrap().iter().next().unwrap();
+        let module = first.to_str().unwrap().trim_end_matches(".rs").to_owned();
+        let text = fs::read_to_string(&file).unwrap();
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+        (module, file, code.filter(|line| !line.trim_start().starts_with("//")).collect())
+    };
+    sources(root.clone()).into_iter().filter(is_code).map(read).collect()
+}
+
+#[test]
+fn no_module_uses_a_later_one() {
+    for (module, file, code) in modules().into_iter().filter(|it| !TOP.contains(&&*it.0)) {
+        let rank = ORDER.iter().position(|&name| name == module);
+        let rank = rank.unwrap_or_else(|| panic!("give `{module}` its place in the order"));
+        let lists = code.split("crate::{").skip(1).map(|rest| rest.split('}').next().unwrap());
+        for later in ORDER[rank + 1..].iter().chain(&TOP) {
+            let is_listed = lists.clone().any(|list| list.split(',').any(|it| it.trim() == *later));
+            let is_named =
+                [":", ";"].iter().any(|end| code.contains(&format!("crate::{later}{end}")));
+            assert!(!is_listed && !is_named, "{} uses `{later}`", file.display());
+        }
+    }
+}
+
+#[test]
+fn each_library_stays_in_its_home() {
+    for (module, file, code) in modules() {
+        for (library, homes) in HOMES {
+            let is_at_home = homes.contains(&&*module) || !code.contains(&format!("{library}::"));
+            assert!(is_at_home, "{} uses `{library}`", file.display());
+        }
+    }
+}
