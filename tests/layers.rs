@@ -30,7 +30,7 @@ const ORDER: [&str; 23] = [
     "analysis",
     "cli",
 ];
-const TOP: [&str; 3] = ["embed", "lib", "main"];
+const TOP: [&str; 4] = ["embed", "fuzz", "lib", "main"];
 
 const HOMES: [(&str, &[&str]); 6] = [
     ("rayon", &["runner", "solver", "train"]),

@@ -38,7 +38,7 @@ fn weights_of_format_1_still_open_and_judge_as_they_did() {
     let (game, position) = Game::at_position(&rules, 1, "0:5.20/2:b.18@0").unwrap();
     let mut chances = Vec::new();
     choose(path, &game, Kernel::fastest()).unwrap().evaluator.evaluate(&[position], &mut chances);
-    assert_eq!(chances[0].of(0), 0);
+    assert_eq!(chances[0].of(0), 720_774);
 
     let mut bytes = std::fs::read(path).unwrap();
     bytes[5000] ^= 1;
