@@ -10,13 +10,14 @@ use super::layout::grouped;
 use crate::runner::{Machine, Watch};
 use crate::strategy::Player;
 
-static STOP: AtomicBool = AtomicBool::new(false);
+pub(super) static STOP: AtomicBool = AtomicBool::new(false);
 
 /// From now on Ctrl-C or a termination signal sets the flag that is returned. A second one exits at once.
 pub(super) fn catch_interrupts() -> &'static AtomicBool {
     // Fails only if it has been set already.
     let _ = ctrlc::set_handler(|| {
         if STOP.swap(true, Ordering::Relaxed) {
+            crate::external::kill_all();
             std::process::exit(exit::INTERRUPTED.into());
         }
     });

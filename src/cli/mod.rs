@@ -4,9 +4,11 @@ mod args;
 mod caller;
 mod commands;
 mod console;
+mod judge;
 mod layout;
 mod output;
 mod positions;
+mod solving;
 mod study;
 mod summary;
 
@@ -28,6 +30,7 @@ pub(crate) use summary::of as summarise;
 mod exit {
     pub const DONE: u8 = 0;
     pub const NOT_BETTER: u8 = 1;
+    pub const FAULTY_BOT: u8 = 1;
     pub const BAD_INPUT: u8 = 2;
     pub const UNDECIDED: u8 = 3;
     pub const INTERRUPTED: u8 = 130;
@@ -57,6 +60,8 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
             return if message.use_stderr() { exit::BAD_INPUT } else { exit::DONE };
         }
     };
+    crate::solver::SHARED_WATCH.get_or_init(|| solving::WATCH);
+    crate::external::CATCH_INTERRUPTS.get_or_init(|| console::catch_interrupts);
     match cli
         .command
         .map_or_else(|| caller::for_person(|caller| cli.play.find(caller)), Command::run)

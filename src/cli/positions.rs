@@ -21,9 +21,9 @@ const MOST_MEGABYTES: u64 = 1024;
 pub(super) struct PositionsArgs {
     /// A file with one position on each line, or - for standard input
     #[arg(long, value_name = "FILE|-")]
-    positions: PathBuf,
+    pub positions: PathBuf,
     #[command(flatten)]
-    rules: RulesArgs,
+    pub rules: RulesArgs,
 }
 
 /// Positions, all checked, with a game for each set of arms that they use.

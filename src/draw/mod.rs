@@ -17,3 +17,5 @@ mod text;
 
 pub use svg::Svg;
 pub use text::text;
+
+pub(crate) use svg::colour_of;

@@ -17,6 +17,11 @@ const COLOURS: [(&str, &str); MAX_ARMS] = [
 const EMPTY_ARM: &str = "#c9b48f";
 const MARGIN: f64 = 1.1;
 
+/// An arm's colour, and an ink that shows on it.
+pub(crate) fn colour_of(arm: usize) -> (&'static str, &'static str) {
+    COLOURS[arm]
+}
+
 /// Draws one game's board. The output has no ids and no styles, so a page can hold many boards.
 pub struct Svg<'a> {
     geometry: Geometry<'a>,

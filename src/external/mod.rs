@@ -1,1 +1,11 @@
-//! Bots that are other programs.
+//! Bots that are other programs. `docs/protocol.md` has the protocol.
+
+mod group;
+mod process;
+mod program;
+mod protocol;
+
+pub use program::{Patience, Program};
+
+pub(crate) use group::kill_all;
+pub(crate) use program::CATCH_INTERRUPTS;

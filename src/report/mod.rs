@@ -1,5 +1,7 @@
 //! Charts and HTML pages from CSV files.
 
+#[cfg(test)]
+pub(crate) mod browser;
 mod chart;
 mod output;
 mod page;
@@ -9,4 +11,5 @@ mod sections;
 mod tests;
 
 pub(crate) use output::write_report;
-pub(crate) use read::first_cell;
+pub(crate) use page::escape;
+pub(crate) use read::{Row, Rows, first_cell, place};

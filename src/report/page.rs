@@ -80,6 +80,6 @@ fn settings(table: &Table) -> String {
     if entries.is_empty() { entries } else { format!("<h3>Settings</h3>\n<dl>\n{entries}</dl>\n") }
 }
 
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -2,8 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
+use super::browser::page_after_scripts;
 use super::write_report;
 use crate::error::Result;
 
@@ -137,18 +137,7 @@ fn in_a_browser_no_label_is_clipped_and_the_page_does_not_scroll_sideways() {
     let folder = tempfile::tempdir().unwrap();
     let inputs = KINDS.map(sample);
     write_report(&inputs, &folder.path().join("report.html")).unwrap();
-    fs::write(folder.path().join("measure.html"), MEASURE).unwrap();
-    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
-    let browser = Command::new("chromium")
-        .args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"])
-        .args(["--disable-component-update", "--disable-sync", "--disable-quic"])
-        .args(["--allow-file-access-from-files", "--user-data-dir=profile", "--dump-dom"])
-        .args(is_root.then_some("--no-sandbox"))
-        .arg(folder.path().join("measure.html"))
-        .current_dir(&folder)
-        .output()
-        .unwrap();
-    let found = String::from_utf8_lossy(&browser.stdout);
+    let found = page_after_scripts(folder.path(), MEASURE);
     for width in [340, 1200] {
         assert!(
             found.contains(&format!("{width}: drawn true, scrolls false, clipped []")),

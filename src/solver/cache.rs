@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layout::Layout;
-use super::{Table, Watch, file};
+use super::{Table, Watch, file, layout};
 use crate::error::{Result, bad_input};
 use crate::files;
 use crate::game::Game;
@@ -17,7 +16,7 @@ impl Table {
     /// user's cache folder. A file that is damaged or for another game is an error, and stays.
     pub fn load_or_solve(game: &Game, path: Option<&Path>, watch: Watch) -> Result<Self> {
         // A game that is too large is refused before any folder is made.
-        Layout::new(game)?;
+        Self::check_size(game)?;
         let path = match path {
             Some(path) => path.to_owned(),
             None => cache_folder()?.join(file::file_name(game)),
@@ -29,6 +28,16 @@ impl Table {
         let table = Self::solve(game, watch)?;
         table.save(&path)?;
         Ok(table)
+    }
+
+    /// Refuses a game that is too large to solve.
+    pub(crate) fn check_size(game: &Game) -> Result<()> {
+        layout::check_size(game)
+    }
+
+    /// Whether one file holds the chances of these two-player games.
+    pub(crate) fn serves_both(game: &Game, other: &Game) -> bool {
+        file::identity(game.rules(), game.arms()) == file::identity(other.rules(), other.arms())
     }
 }
 

@@ -56,7 +56,7 @@ fn damaged() -> Error {
     bad_input!("it is damaged or cut short. Delete it, and it will be solved again")
 }
 
-fn read_chances(game: &Game, layout: &Layout, bytes: &[u8]) -> Result<Vec<u32>> {
+pub(super) fn read_chances(game: &Game, layout: &Layout, bytes: &[u8]) -> Result<Vec<u32>> {
     let rest = checked_contents(bytes)?;
     let (arms, rest) =
         rest.split_first_chunk::<2>().filter(|(arms, _)| arms[0] < arms[1]).ok_or_else(damaged)?;

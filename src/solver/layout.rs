@@ -92,7 +92,7 @@ fn slots(placements: u64, mirrored: bool) -> u64 {
 }
 
 /// Counts without building anything, so that a refusal comes at once.
-fn check_size(game: &Game) -> Result<()> {
+pub(super) fn check_size(game: &Game) -> Result<()> {
     let players = game.arms().len();
     ensure!(players == 2, "only games of 2 players can be solved, not of {players}");
     let (holes, marbles) = (holes(game).count() as u64, u64::from(game.rules().marbles));

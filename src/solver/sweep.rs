@@ -31,7 +31,7 @@ pub struct Progress {
 /// How a caller follows and stops the solver. The default does neither.
 #[derive(Clone, Copy, Default)]
 pub struct Watch<'a> {
-    /// Called after each sweep.
+    /// Called at the beginning, and after each sweep.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     /// Once it is set, solving ends with [`Error::Interrupted`].
     pub stop: Option<&'a AtomicBool>,
@@ -42,6 +42,12 @@ type Strip = (usize, Range<usize>);
 
 /// The roller's chance for each slot.
 pub(super) fn solve(game: &Game, layout: &Layout, watch: Watch) -> Result<Vec<u32>> {
+    let report = |sweeps, width: f64| {
+        if let Some(report) = watch.progress {
+            report(Progress { sweeps, width, done: width.log(TOLERANCE).clamp(0.0, 1.0) });
+        }
+    };
+    report(0, 1.0);
     let (steps, waves) = (Steps::new(game, layout), waves(layout));
     let mut bounds = vec![Bounds::UNKNOWN; layout.slots()];
     for sweeps in 1..=MOST_SWEEPS {
@@ -53,9 +59,7 @@ pub(super) fn solve(game: &Game, layout: &Layout, watch: Watch) -> Result<Vec<u3
             widest = widest.max(narrow(layout, &steps, wave, &mut bounds));
         }
         let width = as_chance(widest);
-        if let Some(report) = watch.progress {
-            report(Progress { sweeps, width, done: width.log(TOLERANCE).clamp(0.0, 1.0) });
-        }
+        report(sweeps, width);
         if width < TOLERANCE {
             let mut chances: Vec<u32> = bounds.into_iter().map(Bounds::middle).collect();
             chances.shrink_to_fit();

@@ -6,9 +6,11 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::{Progress, TOLERANCE, Table, Watch};
+use super::layout::Layout;
+use super::{Progress, TOLERANCE, Table, Watch, file};
 use crate::error::Error;
 use crate::game::{Game, Position, Roll};
+use crate::mutation::mutated;
 
 const SMALL: &str = "czech:arms=4:arm_holes=8:marbles=1";
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/table-v1.bin");
@@ -161,4 +163,28 @@ fn damaged_and_foreign_files_are_refused() {
         fs::write(file.path(), bytes).unwrap();
         assert!(refusal(&game(SMALL, [0, 2]), file.path()).contains(cause), "{cause}");
     }
+}
+
+#[test]
+fn a_mutated_file_is_refused_or_holds_a_chance_for_every_position() {
+    let (game, sample) = (game(SMALL, [0, 2]), fs::read(SAMPLE).unwrap());
+    let (layout, mut rng) = (Layout::new(&game).unwrap(), Pcg64Mcg::seed_from_u64(3));
+    let mut accepted = 0;
+    for _ in 0..20_000 {
+        let damaged = mutated(&sample, &mut rng);
+        assert!(damaged == sample || file::read_chances(&game, &layout, &damaged).is_err());
+
+        // With its checksum repaired, the damage reaches the rest of the parser.
+        let mut repaired = mutated(&sample[..sample.len() - 4], &mut rng);
+        repaired.extend(crc32fast::hash(&repaired).to_le_bytes());
+        match file::read_chances(&game, &layout, &repaired) {
+            Ok(chances) => {
+                assert_eq!(chances.len(), layout.slots());
+                assert!(chances.iter().all(|&chance| chance <= super::bounds::CERTAIN));
+                accepted += 1;
+            }
+            Err(error) => assert!(!error.to_string().contains(char::is_control), "{error}"),
+        }
+    }
+    assert!((100..10_000).contains(&accepted), "{accepted}");
 }

@@ -98,6 +98,12 @@ impl<'a> Decision<'a> {
         self.cancelled.load(Ordering::Relaxed)
     }
 
+    /// The position and the roll, as a message shows them.
+    pub(crate) fn text(&self) -> String {
+        let roll = self.roll.map_or(String::new(), |roll| format!(" with a roll of {roll}"));
+        format!("`{}`{roll}", self.game.position_text(self.position))
+    }
+
     pub(crate) fn key(&self) -> Key {
         self.stream.key.child(u64::from(self.stream.rolls) << 8 | u64::from(self.channel()))
     }

@@ -1,7 +1,11 @@
 //! The `sim` command, run as a user runs it.
 #![allow(clippy::unwrap_used)] // Helpers fail a test just as the test itself would.
 
+mod analysis;
 mod bad_input;
+// Processes that are left behind are looked for in /proc.
+#[cfg(target_os = "linux")]
+mod exec;
 mod experiments;
 mod leagues;
 mod learning;
@@ -12,4 +16,5 @@ mod manual;
 mod positions;
 mod runs;
 mod shards;
+mod solver;
 mod workplace;

@@ -27,6 +27,10 @@ fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
 
 fn assert_runs(here: &Workplace, line: &str) {
     let (command, comment) = line.split_once(" # ").unwrap_or((line, ""));
+    // The Rust tests need no Python.
+    if command.contains("python3") && here.program("python3").arg("-V").output().is_err() {
+        return;
+    }
     let path = format!(
         "{}:{}",
         Path::new(SIM).parent().unwrap().display(),

@@ -23,6 +23,12 @@ pub struct Ran {
     pub stderr: String,
 }
 
+impl Ran {
+    pub fn rows(&self) -> Vec<Row> {
+        rows(&self.stdout)
+    }
+}
+
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let [stdout, stderr] =
@@ -70,9 +76,14 @@ impl Workplace {
 
     /// The standard output of a command that must succeed.
     pub fn ok(&self, words: &str) -> String {
+        self.exits(0, words).stdout
+    }
+
+    #[track_caller]
+    pub fn exits(&self, code: i32, words: &str) -> Ran {
         let ran = self.run(words);
-        assert_eq!(ran.code, Some(0), "sim {words}\n{}", ran.stderr);
-        ran.stdout
+        assert_eq!(ran.code, Some(code), "sim {words}\n{}{}", ran.stdout, ran.stderr);
+        ran
     }
 
     pub fn csv(&self, words: &str) -> String {

@@ -15,7 +15,7 @@ use crate::files::{is_standard_stream, read_text};
 use crate::sheet::system_error;
 pub(super) use kind::{Kind, Unit};
 use layout::Layout;
-pub(super) use row::Row;
+pub(crate) use row::Row;
 
 /// How much of a file is searched for its header and its decimal mark.
 const HEAD_BYTES: u64 = 1 << 16;
@@ -24,7 +24,7 @@ const MOST_MEGABYTES: u64 = 512;
 const MOST_ROWS: usize = 10_000;
 
 /// The rows of one file, read one at a time.
-pub(super) struct Rows {
+pub(crate) struct Rows {
     layout: Rc<Layout>,
     records: csv::Reader<Box<dyn Read>>,
 }
@@ -39,7 +39,7 @@ impl Rows {
         Ok(Self { layout: Rc::new(layout), records })
     }
 
-    pub fn kind(&self) -> Kind {
+    pub(super) fn kind(&self) -> Kind {
         self.layout.kind
     }
 
@@ -81,7 +81,7 @@ pub(crate) fn first_cell(path: &Path, column: &str) -> Result<Option<String>> {
 }
 
 /// A file as messages name it.
-pub(super) fn place(path: &Path) -> String {
+pub(crate) fn place(path: &Path) -> String {
     format!("`{}`", path.display())
 }
 

@@ -11,7 +11,7 @@ use crate::study::TALLIES_COLUMN;
 const LONGEST_CELL: usize = 20_000;
 
 #[derive(Debug)]
-pub(in crate::report) struct Row {
+pub(crate) struct Row {
     layout: Rc<Layout>,
     line: u64,
     cells: Vec<String>,

@@ -1,0 +1,22 @@
+//! Plays from the solver's table.
+
+use std::sync::Arc;
+
+use aggravation::solver::Table;
+use aggravation::strategy::{Bot, Choice, Decision, Strategy};
+
+pub const BOT: Bot = Bot::new(
+    "perfect",
+    "the exact best move; for two players with marbles=1 or marbles=2",
+    &[],
+    |setup| Ok(Box::new(Perfect(Table::shared(setup.game())?))),
+);
+
+struct Perfect(Arc<Table>);
+
+impl Strategy for Perfect {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        let moves = decision.moves();
+        Ok(self.0.best_move(decision.position(), moves).unwrap_or(moves[0]))
+    }
+}
