@@ -1,1 +1,29 @@
-//! The native part of the Python package.
+//! The native part of the Python package. `aggravation/_native.pyi` has its types.
+
+mod arrays;
+mod batch;
+mod commands;
+mod errors;
+mod game;
+mod moves;
+mod position;
+mod strategy;
+mod watch;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        batch::Batch,
+        commands::{check_writable, command, main, merge, read_experiment},
+        game::Game,
+        moves::Move,
+        position::Position,
+        strategy::{Decision, strategy_names},
+    };
+
+    #[pymodule_export]
+    const ACTIONS: usize = aggravation::embed::Encoding::ACTIONS;
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,179 @@
+"""Times this engine beside OpenSpiel on random games of `maedn`: one core, by CPU time.
+
+python benches/openspiel.py
+"""
+
+import argparse
+import itertools
+import os
+import random
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+import aggravation
+
+BATCH = 4096
+ROUNDS = 3
+
+# Does a little work, and returns how many games or steps that was.
+Work = Callable[[], int]
+
+
+def our_games(players: int) -> Work:
+    seeds = itertools.count()
+
+    def work() -> int:
+        result = aggravation.simulate(
+            ["random"] * players,
+            games=120_000,
+            rules="maedn",
+            seed=next(seeds),
+            threads=1,
+            progress=False,
+        )
+        return int(result[0]["games"])
+
+    return work
+
+
+def their_rollouts(game: Any) -> Work:
+    """Python cannot call the evaluator, but a search of one simulation calls it once."""
+    games = 200
+    evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
+    search = pyspiel.MCTSBot(
+        game, evaluator, 1.0, 1, max_memory_mb=10, solve=False, seed=1, verbose=False
+    )
+    state = game.new_initial_state()
+    state.apply_action(0)  # A search starts after a roll. This one moves nothing.
+
+    def work() -> int:
+        return games * int(search.mcts_search(state).explore_count)
+
+    return work
+
+
+def their_bots(game: Any) -> Work:
+    bots = [pyspiel.make_uniform_random_bot(player, player) for player in range(game.num_players())]
+    seeds = itertools.count()
+
+    def work() -> int:
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, next(seeds))
+        return 1
+
+    return work
+
+
+def our_steps(players: int) -> Work:
+    """A step is a real choice of one agent. The other rolls are played, but not counted."""
+    env = aggravation.BatchEnv(BATCH, "random", aggravation.Game(players, rules="maedn"))
+    masks = env.reset(seed=1).masks
+    # The agent picks at random, and is on the clock. Its noise is drawn beforehand to be cheap.
+    shape = (61, BATCH, aggravation.ACTIONS)
+    noises = itertools.cycle(np.random.default_rng(1).integers(1, 256, shape, np.uint8))
+
+    def work() -> int:
+        nonlocal masks
+        masks = env.step((next(noises) * masks).argmax(axis=1)).masks
+        return BATCH
+
+    return work
+
+
+def observer(game: Any) -> Callable[[Any, int], None]:
+    """Fills one buffer in place, which is quicker than the list from `observation_tensor`."""
+    observation = pyspiel._Observation(game, game.make_observer({}))
+    fill: Callable[[Any, int], None] = observation.set_from
+    return fill
+
+
+def their_steps(game: Any) -> Work:
+    """The same step as ours."""
+    observe, draw = observer(game), random.Random(1).random
+
+    def work() -> int:
+        state, steps = game.new_initial_state(), 0
+        agent = int(draw() * game.num_players())
+        while not state.is_terminal():
+            state.apply_action(int(draw() * 6))
+            legal = state.legal_actions()
+            if len(legal) > 1 and state.current_player() == agent:
+                observe(state, agent)
+                steps += 1
+            state.apply_action(legal[int(draw() * len(legal))])
+        return steps
+
+    return work
+
+
+def their_plies(game: Any) -> Work:
+    """In OpenSpiel's favour: every move of every player is a step, a forced pass too."""
+    observe, draw = observer(game), random.Random(1).random
+
+    def work() -> int:
+        state, steps = game.new_initial_state(), 0
+        while not state.is_terminal():
+            state.apply_action(int(draw() * 6))
+            legal = state.legal_actions()
+            observe(state, state.current_player())
+            state.apply_action(legal[int(draw() * len(legal))])
+            steps += 1
+        return steps
+
+    return work
+
+
+def rate(work: Work, seconds: float) -> float:
+    began, count = time.process_time(), 0
+    while (spent := time.process_time() - began) < seconds or count == 0:
+        count += work()
+    return count / spent
+
+
+def best_rates(works: dict[str, Work], seconds: float) -> list[float]:
+    """Prints them too. The works take turns, so that a busy moment does not fall on one alone."""
+    rounds = [[rate(work, seconds / ROUNDS) for work in works.values()] for _ in range(ROUNDS)]
+    rates = [max(each) for each in zip(*rounds, strict=True)]
+    for name, per_second in zip(works, rates, strict=True):
+        print(f"  {name:<44}{per_second:>12,.0f}")
+    return rates
+
+
+def compare(players: int, seconds: float) -> None:
+    game = pyspiel.load_game("maedn", {"players": players})
+    print(f"{players} players, games per second")
+    games = {
+        "aggravation.simulate": our_games(players),
+        "OpenSpiel RandomRolloutEvaluator": their_rollouts(game),
+        "OpenSpiel evaluate_bots": their_bots(game),
+    }
+    ours, *theirs = best_rates(games, seconds)
+    print(f"  ratio to OpenSpiel's fastest: {ours / max(theirs):.1f}")
+
+    print(f"{players} players, steps per second with observations")
+    steps = {
+        "aggravation.BatchEnv, one agent's choices": our_steps(players),
+        "OpenSpiel, one agent's choices": their_steps(game),
+        "OpenSpiel, every move of every player": their_plies(game),
+    }
+    ours, alike, every_move = best_rates(steps, seconds)
+    print(f"  ratio, counted alike: {ours / alike:.1f}")
+    print(f"  ratio, with every move of OpenSpiel counted: {ours / every_move:.1f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, nargs="+", choices=[2, 3, 4], default=[2, 4])
+    parser.add_argument("--seconds", type=float, default=3, help="of CPU time for each figure")
+    arguments = parser.parse_args()
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    for players in arguments.players:
+        compare(players, arguments.seconds)
+
+
+if __name__ == "__main__":
+    main()

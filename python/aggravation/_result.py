@@ -1,0 +1,48 @@
+"""What the commands return."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+
+class Result(list[dict[str, Any]]):
+    """The rows of a command's CSV, as `pandas.DataFrame` takes them. An empty cell is `None`."""
+
+    summary: str
+    """The table and the conclusion that `sim` prints."""
+    csv: bytes
+    """The file that `sim` writes, byte for byte."""
+
+    def __init__(self, rows: Iterable[dict[str, Any]], summary: str, csv: bytes) -> None:
+        super().__init__(rows)
+        self.summary = summary
+        self.csv = csv
+
+    def to_csv(self, path: str | PathLike[str]) -> None:
+        """Writes `csv` to a file."""
+        Path(path).write_bytes(self.csv)
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self.summary)
+
+
+class Verdict(Result):
+    """The result of `sprt`."""
+
+    better: bool | None
+    """Whether the new strategy is better. `None` if the games ran out first."""
+
+
+class Tuning(Result):
+    """The result of `tune`. Its rows are the history of the search."""
+
+    @property
+    def spec(self) -> str:
+        """The tuned strategy, to pass to any command."""
+        return self.summary.splitlines()[-1]

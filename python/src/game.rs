@@ -1,0 +1,123 @@
+//! The class `Game`.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+
+use aggravation::embed::{self, Encoding};
+use aggravation::game;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::errors::{bad_value, exception, unsigned};
+use crate::position::Position;
+
+/// Rules, seats and teams. `rules` is a preset with any switches, such as `czech:hop=off`, or a
+/// TOML file. By default two sides play, on the usual arms.
+#[pyclass(frozen, eq, module = "aggravation")]
+pub struct Game(pub game::Game);
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        let (own, other) = (&self.0, &other.0);
+        (own.rules(), own.arms(), own.team_size())
+            == (other.rules(), other.arms(), other.team_size())
+    }
+}
+
+impl Game {
+    /// The arm with this number, if somebody sits there.
+    pub fn seated(&self, arm: i128) -> PyResult<usize> {
+        let arms = self.0.arms();
+        let found = arms.iter().copied().find(|&seated| seated as i128 == arm);
+        found.ok_or_else(|| bad_value(format!("nobody sits at arm {arm}: use one of {arms:?}")))
+    }
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    #[pyo3(signature = (players=None, *, rules=None, team_size=1, arms=None))]
+    fn new(
+        players: Option<i128>,
+        rules: Option<PathBuf>,
+        team_size: i128,
+        arms: Option<Vec<i128>>,
+    ) -> PyResult<Self> {
+        let rules = rules.map(|rules| embed::read_rules(&rules.to_string_lossy()));
+        let rules = rules.transpose().map_err(exception)?.unwrap_or_default();
+        let team_size: usize = unsigned("team_size", team_size)?;
+        let players = players.map(|players| unsigned("players", players)).transpose()?;
+        let game = match (players, arms) {
+            (Some(players), Some(arms)) if players != arms.len() => {
+                return Err(bad_value(format!("{players} players cannot sit at arms {arms:?}")));
+            }
+            (_, Some(arms)) => {
+                let arms = arms.into_iter().map(|arm| unsigned("arms", arm));
+                game::Game::on_arms(&rules, &arms.collect::<PyResult<Vec<_>>>()?, team_size)
+            }
+            (_, None) => {
+                game::Game::new(&rules, players.unwrap_or(2 * team_size.clamp(1, 3)), team_size)
+            }
+        };
+        game.map(Self).map_err(exception)
+    }
+
+    /// The preset, then each switch that differs from it.
+    #[getter]
+    fn rules(&self) -> String {
+        self.0.rules().to_string()
+    }
+
+    /// The arms in use, in the order of play.
+    #[getter]
+    fn arms(&self) -> Vec<usize> {
+        self.0.arms().to_vec()
+    }
+
+    /// Players on each side: 1, 2 or 3.
+    #[getter]
+    fn team_size(&self) -> usize {
+        self.0.team_size()
+    }
+
+    /// The number of rolls at which a game is cut off.
+    #[getter]
+    fn max_rolls(&self) -> u32 {
+        embed::max_rolls(&self.0)
+    }
+
+    /// The length of an observation.
+    #[getter]
+    fn observation_size(&self) -> usize {
+        Encoding::new(&self.0).observation_size()
+    }
+
+    /// The side that an arm plays for. Sides are numbered from 0 by their lowest arm.
+    fn side_of(&self, arm: i128) -> PyResult<usize> {
+        Ok(self.0.side_of(self.seated(arm)?))
+    }
+
+    /// All marbles in base, and the lowest arm to roll.
+    fn start(this: Py<Self>) -> Position {
+        Position { state: this.get().0.start(), game: this }
+    }
+
+    fn __hash__(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.rules(), self.0.arms(), self.team_size()).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    pub fn __repr__(&self) -> String {
+        let (rules, team_size, arms) = (self.rules(), self.team_size(), self.0.arms());
+        format!("Game(rules='{rules}', team_size={team_size}, arms={arms:?})")
+    }
+
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((usize,), Bound<'py, PyDict>)> {
+        let keywords = PyDict::new(py);
+        keywords.set_item("rules", self.rules())?;
+        keywords.set_item("team_size", self.team_size())?;
+        keywords.set_item("arms", self.arms())?;
+        Ok(((self.0.arms().len(),), keywords))
+    }
+}

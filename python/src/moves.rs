@@ -1,0 +1,101 @@
+//! The class `Move`.
+
+use std::hash::{Hash, Hasher};
+
+use aggravation::embed::Encoding;
+use aggravation::game::{self, Kind, Place, Roll};
+use pyo3::prelude::*;
+
+use crate::errors::bad_value;
+use crate::position::Position;
+
+/// One legal choice in one position. `str` gives its text, such as `5x47`.
+#[pyclass(frozen, eq, hash, module = "aggravation")]
+pub struct Move {
+    position: Py<Position>,
+    roll: Option<Roll>,
+    mv: game::Move,
+}
+
+impl PartialEq for Move {
+    fn eq(&self, other: &Self) -> bool {
+        (self.mv, self.roll) == (other.mv, other.roll)
+            && self.position.get() == other.position.get()
+    }
+}
+
+impl Hash for Move {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.mv, self.roll, self.position.get()).hash(hasher);
+    }
+}
+
+impl Move {
+    pub fn new(position: &Bound<Position>, roll: Option<Roll>, mv: game::Move) -> Self {
+        Self { position: position.clone().unbind(), roll, mv }
+    }
+
+    /// The engine's move, which it trusts to be legal.
+    pub fn made_in(&self, position: &Position) -> PyResult<game::Move> {
+        if self.position.get() == position {
+            return Ok(self.mv);
+        }
+        let (mv, own, other) = (self.__str__(), self.position.get().__str__(), position.__str__());
+        Err(bad_value(format!(
+            "`{mv}` is a move of `{own}` in its game: take one of the moves of `{other}`"
+        )))
+    }
+
+    fn place_text(&self, place: Place) -> Option<String> {
+        let moves_a_marble = !matches!(self.mv.kind(), Kind::Pass | Kind::Give);
+        moves_a_marble.then(|| self.position.get().table().board().place_text(place))
+    }
+}
+
+type Recipe<'py> = (Bound<'py, PyAny>, (Option<u8>, String));
+
+#[pymethods]
+impl Move {
+    /// The place that the marble leaves, in the mover's numbers. `None` for a pass or a give.
+    #[getter]
+    fn source(&self) -> Option<String> {
+        self.place_text(self.mv.from())
+    }
+
+    /// The place where the marble lands, in the mover's numbers. `None` for a pass or a give.
+    #[getter]
+    fn target(&self) -> Option<String> {
+        self.place_text(self.mv.to())
+    }
+
+    /// The arm whose marble is captured, or `None`.
+    #[getter]
+    fn victim(&self) -> Option<usize> {
+        self.mv.victim()
+    }
+
+    /// Whether it is a hop, or a move into or out of the centre.
+    #[getter]
+    fn is_shortcut(&self) -> bool {
+        self.mv.is_shortcut()
+    }
+
+    /// Its number in an action mask.
+    #[getter]
+    fn action(&self) -> usize {
+        let position = self.position.get();
+        Encoding::new(position.table()).action(&position.state, self.mv)
+    }
+
+    fn __str__(&self) -> String {
+        self.position.get().table().move_text(self.mv)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Move {}>", self.__str__())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
+        Ok((self.position.bind(py).getattr("move")?, (self.roll.map(Roll::pips), self.__str__())))
+    }
+}

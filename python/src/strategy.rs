@@ -1,0 +1,154 @@
+//! Python callables as strategies.
+
+use std::sync::Arc;
+
+use aggravation::Error;
+use aggravation::embed::{self, Encoding};
+use aggravation::game::{self, Roll};
+use aggravation::strategy::{self, Bot, Choice, Fault, Strategy};
+use numpy::IntoPyArray;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::arrays;
+use crate::errors::bad_value;
+use crate::game::Game;
+use crate::moves::Move;
+use crate::position::Position;
+
+/// What a strategy is asked. It answers with one of `moves`.
+#[pyclass(frozen, get_all, module = "aggravation")]
+pub struct Decision {
+    /// The strategy plays for its mover.
+    position: Py<Position>,
+    /// From 1 to 6, or `None` when a teammate is to be named.
+    roll: Option<u8>,
+    /// Two or more.
+    moves: Py<PyTuple>,
+    /// For this decision's random numbers. It follows from the run's seed, and tells nothing of the dice.
+    seed: u64,
+}
+
+/// The names of the built-in strategies.
+#[pyfunction]
+pub fn strategy_names() -> Vec<String> {
+    embed::strategy_names()
+}
+
+/// A strategy as the package hands it over.
+#[derive(FromPyObject)]
+pub struct Guest {
+    name: String,
+    call: Py<PyAny>,
+    /// `None` for a callable that takes one decision.
+    batch_size: Option<usize>,
+}
+
+impl Guest {
+    pub fn bot(self) -> Bot {
+        let guest = Arc::new(self);
+        Bot::from_closure(guest.name.clone(), &[], move |setup| {
+            let game = Python::attach(|py| Py::new(py, Game(setup.game().clone())));
+            let game = game.map_err(|error| Error::Strategy(error.into()))?;
+            Ok(Box::new(Seated { guest: guest.clone(), game }))
+        })
+    }
+}
+
+struct Seated {
+    guest: Arc<Guest>,
+    game: Py<Game>,
+}
+
+impl Seated {
+    fn ask_one(&self, py: Python, asked: &strategy::Decision) -> PyResult<game::Move> {
+        let position = Position { game: self.game.clone_ref(py), state: *asked.position() };
+        let position = Bound::new(py, position)?;
+        let offer = |&mv: &game::Move| Move::new(&position, asked.roll(), mv);
+        let moves = PyTuple::new(py, asked.moves().iter().map(offer))?;
+        let decision = Decision {
+            position: position.clone().unbind(),
+            roll: asked.roll().map(Roll::pips),
+            moves: moves.clone().unbind(),
+            seed: embed::decision_seed(asked),
+        };
+        let answer = self.guest.call.bind(py).call1((decision,))?;
+        let complaint = || -> PyResult<String> {
+            let (name, answer) = (&self.guest.name, answer.repr()?);
+            let position = position.get().__str__();
+            Ok(format!(
+                "strategy `{name}` returned {answer} in `{position}`: return one of {moves}"
+            ))
+        };
+        let Ok(chosen) = answer.cast::<Move>() else {
+            return Err(PyTypeError::new_err(complaint()?));
+        };
+        match chosen.get().made_in(position.get()) {
+            Ok(mv) if asked.moves().contains(&mv) => Ok(mv),
+            _ => Err(bad_value(complaint()?)),
+        }
+    }
+
+    fn ask_batch(&self, py: Python, asked: &[strategy::Decision]) -> PyResult<Vec<game::Move>> {
+        let encoding = Encoding::new(&self.game.get().0);
+        let width = encoding.observation_size();
+        let mut observations = vec![0; asked.len() * width];
+        let mut masks = vec![false; asked.len() * Encoding::ACTIONS];
+        let rows = observations.chunks_mut(width).zip(masks.chunks_mut(Encoding::ACTIONS));
+        for (decision, (cells, mask)) in asked.iter().zip(rows) {
+            let position = decision.position();
+            encoding.observe(position, decision.roll(), position.mover(), cells);
+            encoding.allow(position, decision.moves(), mask);
+        }
+        let seeds: Vec<u64> = asked.iter().map(embed::decision_seed).collect();
+        let answer = self.guest.call.bind(py).call1((
+            arrays::table(py, observations, width)?,
+            arrays::table(py, masks, Encoding::ACTIONS)?,
+            seeds.into_pyarray(py),
+        ))?;
+
+        let blame = |why: String| bad_value(format!("strategy `{}`: {why}", self.guest.name));
+        let actions = arrays::actions(&answer)?;
+        if actions.len() != asked.len() {
+            let (given, wanted) = (actions.len(), asked.len());
+            return Err(blame(format!("{wanted} decisions need {wanted} actions, not {given}")));
+        }
+        let find = |(decision, action): (&strategy::Decision, i64)| {
+            let (position, moves) = (decision.position(), decision.moves());
+            let found = encoding.find(position, moves, action);
+            found.ok_or_else(|| blame(encoding.refusal(position, moves, action)))
+        };
+        asked.iter().zip(actions).map(find).collect()
+    }
+
+    /// Stops short if the run is cancelled.
+    fn ask_all(&self, py: Python, asked: &[strategy::Decision]) -> PyResult<Vec<game::Move>> {
+        let mut moves = Vec::with_capacity(asked.len());
+        for part in asked.chunks(self.batch_size()).take_while(|part| !part[0].is_cancelled()) {
+            match self.guest.batch_size {
+                Some(_) => moves.extend(self.ask_batch(py, part)?),
+                None => moves.push(self.ask_one(py, &part[0])?),
+            }
+        }
+        Ok(moves)
+    }
+}
+
+impl Strategy for Seated {
+    fn choose(&mut self, decision: &strategy::Decision) -> Choice {
+        // There is no answer once the run is cancelled, and then any move will do.
+        self.choose_many(&[*decision]).pop().unwrap_or(Ok(decision.moves()[0]))
+    }
+
+    fn choose_many(&mut self, decisions: &[strategy::Decision]) -> Vec<Choice> {
+        match Python::attach(|py| self.ask_all(py, decisions)) {
+            Ok(moves) => moves.into_iter().map(Ok).collect(),
+            Err(raised) => vec![Err(Fault::Abort(raised.into()))],
+        }
+    }
+
+    fn batch_size(&self) -> usize {
+        self.guest.batch_size.unwrap_or(1).max(1)
+    }
+}

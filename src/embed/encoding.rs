@@ -1,0 +1,96 @@
+//! Positions and moves as numbers for a model. `docs/python.md` has the layout.
+
+use crate::game::{Game, Kind, MAX_ARMS, MAX_MARBLES, Move, Place, Position, Roll};
+
+/// An entry or a walk, a shortcut by each star, and the way into the centre.
+const ACTIONS_PER_MARBLE: usize = 1 + MAX_ARMS + 1;
+/// The roll, the arms in use and the roller.
+const TAIL: usize = Roll::ALL.len() + 2 * MAX_ARMS;
+
+/// The observations and actions of one game.
+#[derive(Clone, Copy)]
+pub struct Encoding<'a> {
+    game: &'a Game,
+    /// Track, home, centre and base.
+    places: usize,
+}
+
+impl<'a> Encoding<'a> {
+    /// The action that moves no marble. The two gives follow it.
+    pub const PASS: usize = MAX_MARBLES * ACTIONS_PER_MARBLE;
+    /// How many actions there are, in any game.
+    pub const ACTIONS: usize = Self::PASS + 3;
+
+    /// The encoding for this game.
+    pub fn new(game: &'a Game) -> Self {
+        Self { game, places: game.board().home_end.index() + 3 }
+    }
+
+    /// The cells of one observation.
+    pub fn observation_size(self) -> usize {
+        self.game.arms().len() * self.places + TAIL
+    }
+
+    /// Writes the position as the arm `viewer` sees it, into one observation's cells, all zero.
+    #[inline]
+    pub fn observe(self, position: &Position, roll: Option<Roll>, viewer: usize, cells: &mut [i8]) {
+        let (game, board) = (self.game, self.game.board());
+        let (planes, tail) = cells.split_at_mut(cells.len() - TAIL);
+        let (rolls, tail) = tail.split_at_mut(Roll::ALL.len());
+        // Where the arms are uneven, the order of play alone does not say who sits how far away.
+        let (seated, roller) = tail.split_at_mut(MAX_ARMS);
+        for (seat, &arm) in std::iter::once(&viewer).chain(game.others(viewer)).enumerate() {
+            for &place in game.marbles(position, arm) {
+                let column = place.index().min(self.places - 2) + usize::from(place == Place::BASE);
+                planes[seat * self.places + column] += 1;
+            }
+            seated[board.arms_ahead(viewer, arm)] = 1;
+        }
+        roller[board.arms_ahead(viewer, position.roller())] = 1;
+        if let Some(roll) = roll {
+            rolls[roll.index()] = 1;
+        }
+    }
+
+    /// The action that stands for a legal move.
+    #[inline]
+    pub fn action(self, position: &Position, mv: Move) -> usize {
+        let (game, mover) = (self.game, position.mover());
+        let way = match mv.kind() {
+            Kind::Enter | Kind::Walk => 0,
+            // What a hop walks after its last star never reaches the next one.
+            Kind::Hop | Kind::OutOfCentre => {
+                game.board().stars().partition_point(|&star| star <= mv.to())
+            }
+            Kind::IntoCentre => ACTIONS_PER_MARBLE - 1,
+            Kind::Pass => return Self::PASS,
+            Kind::Give => {
+                let next = game.others(mover).iter().find(|&&arm| game.are_teammates(mover, arm));
+                return Self::PASS + 1 + usize::from(next.copied() != mv.named());
+            }
+        };
+        let slot = position.marbles[mover].0.iter().filter(|&&place| place < mv.from()).count();
+        slot * ACTIONS_PER_MARBLE + way
+    }
+
+    /// Sets the actions of these moves in a mask that is all false.
+    #[inline]
+    pub fn allow(self, position: &Position, moves: &[Move], mask: &mut [bool]) {
+        for &mv in moves {
+            mask[self.action(position, mv)] = true;
+        }
+    }
+
+    /// The one of these moves that an action stands for.
+    #[inline]
+    pub fn find(self, position: &Position, moves: &[Move], action: i64) -> Option<Move> {
+        moves.iter().copied().find(|&mv| self.action(position, mv) as i64 == action)
+    }
+
+    /// Why [`Encoding::find`] found nothing.
+    pub fn refusal(self, position: &Position, moves: &[Move], action: i64) -> String {
+        let legal: Vec<usize> = moves.iter().map(|&mv| self.action(position, mv)).collect();
+        let position = self.game.position_text(position);
+        format!("action {action} is not legal in `{position}`: the mask allows {legal:?}")
+    }
+}
