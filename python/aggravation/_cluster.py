@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -19,18 +22,21 @@ SHARDS_PER_THREAD = 8
 # A cluster that scales on demand has no workers until it has tasks.
 FEWEST_SHARDS = 32
 MOST_SHARDS = 10_000
+SECONDS_BETWEEN_LOOKS = 1
 ONE_MACHINE_ONLY = ["precision", "resume", "game_records", "decision_records"]
 
 
 def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> Result:
-    from distributed import as_completed
+    import distributed
 
     for name in ONE_MACHINE_ONLY:
         if job.flags[name]:
             raise ValueError(f"`{name}` does not work on a cluster: drop it, or drop `client`")
-    dask: Any = client  # Its methods have no annotations.
+    # Dask has few annotations.
+    dask: Any = distributed
+    cluster: Any = client
     if shards is None:
-        threads = sum(dask.nthreads().values())
+        threads = sum(cluster.nthreads().values())
         shards = min(max(SHARDS_PER_THREAD * threads, FEWEST_SHARDS), MOST_SHARDS)
     if not 1 <= shards <= MOST_SHARDS:
         raise ValueError(f"cannot make {shards} shards: ask for 1 to {MOST_SHARDS}")
@@ -38,21 +44,24 @@ def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> 
         _native.check_writable(out)
 
     # As a task of its own the job is sent once, and survives the death of any worker.
-    sent = dask.submit(_arrived, job, pure=False)
+    sent = cluster.submit(_arrived, job, pure=False)
     names = [f"{number}/{shards}" for number in range(1, shards + 1)]
-    futures = dask.map(_play_shard, names, job=sent, pure=False)
+    abandoned = dask.Event(client=client)
+    futures = cluster.map(_play_shard, names, job=sent, abandoned=abandoned, pure=False)
     tallies = []
     try:
         with closing(progress):
             progress.begin(shards, 0, unit=" shards")
-            for future in as_completed(futures, loop=dask.loop):  # type: ignore[no-untyped-call]
+            for future in dask.as_completed(futures, loop=cluster.loop):
                 tally, notes = future.result()
                 tallies.append(tally)
                 for note in notes:
                     progress.note(note)
                 progress.advance(1)
-    finally:
-        dask.cancel([sent, *futures])
+    except BaseException:
+        cluster.cancel([sent, *futures])
+        abandoned.set()  # Dask cannot stop a task that has begun.
+        raise
     rows, summary, csv, _ = _native.merge(tallies, out)
     return Result(rows, summary, csv)
 
@@ -61,9 +70,28 @@ def _arrived(job: Job) -> Job:
     return job
 
 
-def _play_shard(shard: str, job: Job) -> tuple[str, list[str]]:
+class _WorkersListener(Progress):
+    """Keeps the notes for the caller, and stops the shard once the caller has given up."""
+
+    def __init__(self, is_abandoned: Callable[[], bool]) -> None:
+        super().__init__(shown=False)
+        self.notes: list[str] = []
+        self._is_abandoned = is_abandoned
+        self._last_look = time.monotonic()
+
+    def note(self, text: str) -> None:
+        self.notes.append(text)
+
+    def advance(self, count: int) -> None:
+        if time.monotonic() > self._last_look + SECONDS_BETWEEN_LOOKS:
+            self._last_look = time.monotonic()
+            if self._is_abandoned():
+                raise CancelledError("the caller has stopped")
+
+
+def _play_shard(shard: str, job: Job, abandoned: Any) -> tuple[str, list[str]]:
     # Dask counts a task as one thread.
     flags = {**job.flags, "shard": shard, "out": None, "threads": job.flags["threads"] or 1}
-    progress = Progress(shown=False)
-    result, _ = replace(job, flags=flags).run(progress)
-    return result[0]["tallies"], progress.notes
+    listener = _WorkersListener(abandoned.is_set)
+    result, _ = replace(job, flags=flags).run(listener)
+    return result[0]["tallies"], listener.notes

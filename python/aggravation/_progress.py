@@ -17,7 +17,7 @@ class Progress:
     def __init__(self, shown: bool) -> None:
         self._shown = shown
         self._bar: tqdm[Any] | None = None
-        self.notes: list[str] = []
+        self._notes: list[str] = []
 
     def begin(self, total: int | None, done: int, unit: str = " games") -> None:
         self.close()
@@ -42,8 +42,8 @@ class Progress:
             self._bar.set_postfix_str(text, refresh=False)
 
     def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
+        if text not in self._notes:
+            self._notes.append(text)
             if self._bar is not None:
                 self._bar.clear()
             logging.getLogger("aggravation").warning("note: %s", text)

@@ -3,6 +3,7 @@ import signal
 import time
 
 import numpy as np
+import psutil
 import pytest
 
 from aggravation import ACTIONS, Batched, BatchEnv, Game, simulate
@@ -100,6 +101,21 @@ def test_bad_actions_are_refused_and_change_nothing():
 def test_bad_settings_are_explained(arguments, message):
     with pytest.raises(ValueError, match=message):
         BatchEnv(*arguments)
+
+
+def test_an_opponents_exception_reaches_the_caller():
+    env = BatchEnv(500, lambda decision: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        env.reset()
+    with pytest.raises(ValueError, match="call `reset` first"):
+        env.step([0] * 500)
+
+
+def test_an_unused_environment_leaves_no_thread():
+    threads = psutil.Process().num_threads()
+    for _ in range(50):
+        BatchEnv(1, Batched(lowest_action))
+    assert psutil.Process().num_threads() < threads + 10
 
 
 def test_ctrl_c_stops_a_step_and_a_reset_recovers():

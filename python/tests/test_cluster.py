@@ -27,7 +27,7 @@ def test_a_cluster_gives_the_bytes_of_one_machine(client, tmp_path):
 
 def test_there_may_be_more_shards_than_games(client, caplog):
     spread = simulate("greedy,random", games=3, client=client, shards=5)
-    assert len(caplog.records) == 1
+    assert caplog.text.count("rounded up") == 1
     assert spread.csv == simulate("greedy,random", games=3).csv
 
 
@@ -58,6 +58,21 @@ def test_an_exception_on_a_worker_reaches_the_caller(client):
 def test_bad_input_is_explained(client, settings, kind, message):
     with pytest.raises(kind, match=message):
         simulate(**{"strategies": "greedy,random", **settings}, client=client)
+
+
+def test_ctrl_c_frees_the_workers(client, tmp_path):
+    caller, began = os.getpid(), tmp_path / "began"
+
+    def interrupter(decision):
+        if not began.exists():
+            began.touch()
+            os.kill(caller, signal.SIGINT)
+        return decision.moves[0]
+
+    with pytest.raises(KeyboardInterrupt):
+        simulate([interrupter, "greedy"], games="1e12", client=client, shards=1)
+    for worker in client.nthreads():
+        assert client.submit(abs, -1, workers=[worker], pure=False).result(timeout=60) == 1
 
 
 def test_a_worker_may_be_killed_in_mid_run(client, tmp_path):

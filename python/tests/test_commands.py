@@ -107,7 +107,7 @@ def test_a_starting_position_brings_its_rules_and_teams():
 def test_notes_are_logged(caplog):
     simulate("greedy,random", games=3)
     assert [record.name for record in caplog.records] == ["aggravation"]
-    assert "4" in caplog.text
+    assert "rounded up to 4" in caplog.text
 
 
 def test_progress_is_shown_unless_turned_off(capsys, monkeypatch):
@@ -149,8 +149,7 @@ def test_bad_input_is_explained(settings, kind, message):
     ],
     ids=["simulate", "python strategy", "league", "sprt", "tune"],
 )
-def test_ctrl_c_stops_a_command_which_lets_other_threads_run(endless):
-    # The timer could not fire if the command held the GIL.
+def test_ctrl_c_stops_a_command(endless):
     timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
     timer.start()
     try:

@@ -71,10 +71,21 @@ impl Batch {
 
         let ((orders, inbox), (outbox, steps)) = (channel(), channel());
         let cancelled = Arc::new(AtomicBool::new(false));
-        let flag = cancelled.clone();
+        let (flag, (report, built)) = (cancelled.clone(), channel());
+        let work = move || match Bench::new(&contest, &flag) {
+            Ok(bench) => {
+                drop(report);
+                serve(Slots::new(bench, size), &inbox, &outbox);
+            }
+            Err(error) => drop(report.send(error)),
+        };
         let thread = thread::Builder::new()
-            .spawn(move || serve(&contest, size, &flag, &inbox, &outbox))
+            .spawn(work)
             .map_err(|error| bad_input!("cannot start a thread for the games: {error}"))?;
+        // Building a strategy may need a lock of the host's, which it may hold when it drops this.
+        if let Ok(error) = built.recv() {
+            return Err(error);
+        }
         Ok(Self { server: Some((orders, thread)), steps, cancelled, process: std::process::id() })
     }
 
@@ -96,8 +107,7 @@ impl Batch {
         let gone = || Error::Strategy("the opponents have stopped: make a new environment".into());
         self.cancelled.store(false, Ordering::Relaxed);
         if let Some((orders, _)) = &self.server {
-            // If the thread has ended, the reason is waiting below.
-            let _ = orders.send(order);
+            orders.send(order).map_err(|_| gone())?;
         }
         loop {
             match self.steps.recv_timeout(LOOK_FOR_STOP_EVERY) {
@@ -124,21 +134,10 @@ impl Drop for Batch {
     }
 }
 
-fn serve(
-    contest: &Contest,
-    size: usize,
-    cancelled: &AtomicBool,
-    inbox: &Receiver<Order>,
-    outbox: &Sender<Result<Step>>,
-) {
-    // The batch outlives this thread, so a reply always has a receiver.
-    let reply = |step| drop(outbox.send(step));
-    let mut slots = match Bench::new(contest, cancelled) {
-        Ok(bench) => Slots::new(bench, size),
-        Err(error) => return reply(Err(error)),
-    };
+fn serve(mut slots: Slots, inbox: &Receiver<Order>, outbox: &Sender<Result<Step>>) {
     for order in inbox {
-        reply(match order {
+        // The batch outlives this thread, so a reply always has a receiver.
+        let _ = outbox.send(match order {
             Order::Reset(seed) => slots.reset(seed),
             Order::Step(actions) => slots.step(&actions),
         });
