@@ -47,9 +47,9 @@ def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> 
     sent = cluster.submit(_arrived, job, pure=False)
     names = [f"{number}/{shards}" for number in range(1, shards + 1)]
     abandoned = dask.Event(client=client)
-    futures = cluster.map(_play_shard, names, job=sent, abandoned=abandoned, pure=False)
-    tallies = []
+    futures, tallies = [], []
     try:
+        futures = cluster.map(_play_shard, names, job=sent, abandoned=abandoned, pure=False)
         with closing(progress):
             progress.begin(shards, 0, unit=" shards")
             for future in dask.as_completed(futures, loop=cluster.loop):
