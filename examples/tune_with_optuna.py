@@ -9,7 +9,7 @@ import optuna
 
 import aggravation
 
-RANGES = {"capture": (0, 30), "danger": (-30, 0), "enter": (0, 400), "star": (0, 400)}
+RANGES = {"capture": (0, 50), "danger": (-50, 0), "enter": (0, 1000), "hops": (0, 500)}
 
 
 def spec_of(weights: dict[str, int]) -> str:
