@@ -10,8 +10,13 @@ const FRIEND_BEHIND: u8 = 1 << 6;
 const RIVAL_NEARING: u8 = 1 << 7;
 pub(super) const THREAT_BITS: usize = 8;
 
-/// By the target's place, then the attacker's.
-type Table = [[u8; PLACES]; PLACES];
+/// One attacker's threat to each place. Vectors join a few of these faster than single bytes could be fetched.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Reach([u8; PLACES]);
+
+/// By the attacker's place.
+type Table = [Reach; PLACES];
 
 /// Threats as on an otherwise empty board: marbles in the attacker's way are ignored.
 pub(super) struct Threats {
@@ -23,7 +28,7 @@ pub(super) struct Threats {
 
 impl Threats {
     pub fn new(game: &Game) -> Self {
-        let mut tables = vec![[[0; PLACES]; PLACES]; game.board().arms];
+        let mut tables = vec![[Reach([0; PLACES]); PLACES]; game.board().arms];
         let mut attackers = [const { Vec::new() }; MAX_ARMS];
         for &arm in game.arms() {
             for &attacker in game.arms() {
@@ -38,16 +43,16 @@ impl Threats {
     /// The threat to each marble of `arm`.
     #[inline(always)]
     pub fn to(&self, marbles: &[Marbles; MAX_ARMS], arm: usize) -> [u8; MAX_MARBLES] {
-        let mut threats = [0; MAX_MARBLES];
+        let mut threats = Reach([0; PLACES]);
         for &(attacker, ahead) in &self.attackers[arm] {
             let table = &self.tables[ahead];
-            for (threat, target) in threats.iter_mut().zip(marbles[arm].0) {
-                for from in marbles[attacker].0 {
-                    *threat |= table[target.index()][from.index()];
+            for from in marbles[attacker].0 {
+                for (threat, added) in threats.0.iter_mut().zip(&table[from.index()].0) {
+                    *threat |= added;
                 }
             }
         }
-        threats
+        marbles[arm].0.map(|target| threats.0[target.index()])
     }
 }
 
@@ -56,7 +61,7 @@ fn fill(table: &mut Table, game: &Game, arm: usize, attacker: usize) {
     let is_friend = game.are_teammates(arm, attacker);
     let mut mark = |from: Place, to, threat| {
         if let Some(target) = game.board().translate(to, attacker, arm) {
-            table[target.index()][from.index()] |= threat;
+            table[from.index()].0[target.index()] |= threat;
         }
     };
     for from in game.board().places() {

@@ -3,7 +3,7 @@
 use super::backend::Backend;
 use super::vector::{Bytes, Mask};
 use super::view::side_bit;
-use crate::game::{ENTRY_PROGRESS, Game, MAX_ARMS, Place, Roll, Rules};
+use crate::game::{ENTRY_PROGRESS, Game, Hop, MAX_ARMS, Place, Roll, Rules};
 
 pub(super) type Table = [u8; 16];
 
@@ -31,6 +31,10 @@ pub(super) struct Geometry<B: Backend> {
     pub origin: Table,
     /// By a star's number.
     pub star: Table,
+    /// By a hop's reach: the bits of the stars at which the rules let it leave.
+    pub leaving_stars: Table,
+    /// The last star, and the reach with which a hop would go past the end of home.
+    pub overshoot: Stretch<B>,
     /// By run of 8 places, which holds one star at most: the number of the first star from there on.
     first_star_of_run: Table,
     /// The same star's place.
@@ -47,6 +51,18 @@ pub(super) struct Stars<B: Backend> {
     pub next: Bytes<B>,
 }
 
+/// Where a place lies for a hop that ends there.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch<B: Backend> {
+    /// That of the star at which the hop leaves, or none before the first star.
+    pub bit: Bytes<B>,
+    /// That star's number plus the holes walked from it.
+    pub reach: Bytes<B>,
+}
+
+/// By a star's number: its bit among a marble's moves.
+pub(super) const STAR_BIT: Table = [2, 4, 8, 16, 32, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+
 pub(super) fn table(entry: impl Fn(usize) -> u8) -> Table {
     std::array::from_fn(entry)
 }
@@ -58,7 +74,22 @@ impl<B: Backend> Geometry<B> {
         let stars_before =
             |run: usize| board.stars().iter().filter(|star| star.index() < run * 8).count();
         let arm = table(|seat| game.arms().get(seat).map_or(0, |&arm| arm as u8));
+        let last = board.stars().len().saturating_sub(1);
+        let leaving_stars = table(|reach| match rules.hop {
+            Hop::LastStar => STAR_BIT[reach.min(last)],
+            Hop::AnyStar => STAR_BIT[..=reach.min(last)].iter().sum(),
+            Hop::Off => 0,
+        });
+        let overshoot = Stretch {
+            bit: Bytes::splat(cpu, STAR_BIT[last]),
+            reach: Bytes::splat(
+                cpu,
+                last as u8 + (board.home_end.0 + 1).saturating_sub(star(last)),
+            ),
+        };
         Self {
+            leaving_stars,
+            overshoot,
             rules: rules.clone(),
             team_size: game.team_size(),
             last_marble: usize::from(rules.marbles) - 1,
@@ -86,6 +117,14 @@ impl<B: Backend> Geometry<B> {
         let run = place.nibble_from(3);
         let (number, star) = (run.lookup(&self.first_star_of_run), run.lookup(&self.star_of_run));
         Stars { is_on: place.is(star), number, next: number + place.above(star).then(1) }
+    }
+
+    #[inline(always)]
+    pub fn stretch(&self, place: Bytes<B>) -> Stretch<B> {
+        let run = place.nibble_from(3);
+        let is_before = place.below(run.lookup(&self.star_of_run));
+        let number = (run.lookup(&self.first_star_of_run) - is_before.then(1)).low_nibble();
+        Stretch { bit: number.lookup(&STAR_BIT), reach: number + place - number.lookup(&self.star) }
     }
 
     /// See [`Board::progress`](crate::game::Board::progress).

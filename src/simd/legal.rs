@@ -5,16 +5,15 @@
 
 use super::backend::Backend;
 use super::circle::by_marble;
-use super::geometry::{Geometry, Table};
+use super::geometry::{Geometry, STAR_BIT, Stretch, Table};
 use super::shortcuts::Shortcuts;
 use super::vector::{Bytes, Mask};
 use super::view::{Victim, View};
-use crate::game::{Centre, Hop, MAX_MARBLES, Place, Six, TeammateCapture};
+use crate::game::{Centre, MAX_MARBLES, Place, Six, TeammateCapture};
 
 pub(super) const PLAIN: u8 = 1;
 pub(super) const INTO_CENTRE: u8 = 1 << 7;
 
-pub(super) const STAR_BIT: Table = [2, 4, 8, 16, 32, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 /// The bits of the stars after star k.
 const LATER_STARS: Table = [124, 120, 112, 96, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
@@ -134,6 +133,7 @@ impl<B: Backend> Legal<B> {
         let (geometry, roll) = (view.geometry, self.roll);
         let centre = Bytes::splat(roll.cpu, Place::CENTRE);
         let into_centre = (!view.mover().stands_on(centre)).then(INTO_CENTRE);
+        let stretches = by_marble!(marble => geometry.stretch(self.marbles[marble].from));
         // From the last marble back, so that this holds the stars in each one's way.
         let mut taken_stars = Bytes::splat(roll.cpu, 0);
         by_marble!(marble in [3, 2, 1, 0] => {
@@ -143,7 +143,7 @@ impl<B: Backend> Legal<B> {
             if !geometry.rules.pass_own {
                 unblocked = unblocked & (taken_stars.lowest_bit() - 1);
             }
-            let hops = Self::hops(view, marble, options.reach) & unblocked;
+            let hops = Self::hops(geometry, &stretches[marble + 1..], options.reach) & unblocked;
             options.bits = options.bits | hops | into_centre.only(Self::reaches_centre(view, marble, roll));
             taken_stars = taken_stars | stars.number.lookup(&STAR_BIT).only(stars.is_on);
         });
@@ -173,31 +173,16 @@ impl<B: Backend> Legal<B> {
 
     /// The stars at which a hop may end or leave, as far as the roll and the walk after it go.
     #[inline(always)]
-    fn hops<const SEATS: usize>(view: &View<B, SEATS>, marble: usize, reach: Bytes<B>) -> Bytes<B> {
-        let geometry = view.geometry;
-        let mut bits = Bytes::splat(reach.cpu, 0);
-        match geometry.rules.hop {
-            Hop::LastStar => {
-                let star = reach.min(geometry.stars - 1);
-                let place = star.lookup(&geometry.star);
-                bits = star.lookup(&STAR_BIT).only(Self::is_open(
-                    view,
-                    marble,
-                    place,
-                    place + (reach - star),
-                ));
-            }
-            Hop::AnyStar => {
-                for star in 1..geometry.stars {
-                    let place = Bytes::splat(reach.cpu, geometry.star[usize::from(star) % 16]);
-                    let open = reach.above(star - 1)
-                        & Self::is_open(view, marble, place, place + (reach - star));
-                    bits = bits | open.then(2 << star);
-                }
-            }
-            Hop::Off => {}
+    fn hops(geometry: &Geometry<B>, later_marbles: &[Stretch<B>], reach: Bytes<B>) -> Bytes<B> {
+        let mut blocked = geometry.overshoot.bit.only(!reach.below(geometry.overshoot.reach));
+        for marble in later_marbles {
+            let is_in_way = match geometry.rules.pass_own {
+                true => reach.is(marble.reach),
+                false => !reach.below(marble.reach),
+            };
+            blocked = blocked | marble.bit.only(is_in_way);
         }
-        bits
+        reach.lookup(&geometry.leaving_stars) & (blocked ^ u8::MAX)
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@
 
 use super::backend::Backend;
 use super::circle::by_marble;
-use super::geometry::{Geometry, Table};
-use super::legal::{INTO_CENTRE, Legal, Options, PLAIN, STAR_BIT};
+use super::geometry::{Geometry, STAR_BIT, Stretch, Table};
+use super::legal::{INTO_CENTRE, Legal, Options, PLAIN};
 use super::vector::{Bytes, Mask};
 use super::view::View;
 use crate::game::{Hop, MAX_MARBLES, Place};
@@ -79,11 +79,8 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
                 taken_stars =
                     taken_stars | stars.number.lookup(&STAR_BIT).only(stars.is_on & on_track);
                 if geometry.rules.hop == Hop::AnyStar {
-                    let star = (stars.next - (!stars.is_on).then(1)).low_nibble();
-                    let (bit, reach) = (
-                        star.lookup(&STAR_BIT).only(on_track),
-                        star + place - star.lookup(&geometry.star),
-                    );
+                    let Stretch { bit, reach } = geometry.stretch(place);
+                    let bit = bit.only(on_track);
                     capturing_hops = by_marble!(marble => capturing_hops[marble] | bit.only(marbles[marble].reach.is(reach)));
                 }
             }
