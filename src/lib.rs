@@ -46,10 +46,6 @@ pub use runner::{Simulation, Standing};
 #[path = "../tests/common/mod.rs"]
 mod random_games;
 
-#[cfg(test)]
-#[path = "../tests/common/mutation.rs"]
-mod mutation;
-
 #[cfg(doctest)]
 #[doc = include_str!("../docs/bots.md")]
 struct BotsPage;

@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::cpu::Kernel;
 use crate::error::{Result, quote};
-use crate::game::Rules;
+use crate::game::{Game, Rules};
 use crate::runner::{Machine, Simulation, typed};
 
 #[derive(Args)]
@@ -34,6 +34,15 @@ impl RulesArgs {
         }
         rules.check()?;
         Ok(rules)
+    }
+
+    /// On these arms, or else between two sides on their usual ones.
+    pub fn game(&self, arms: Option<&[usize]>) -> Result<Game> {
+        let (rules, team_size) = (self.rules()?, self.team_size.unwrap_or(1));
+        match arms {
+            Some(arms) => Game::on_arms(&rules, arms, team_size),
+            None => Game::new(&rules, team_size.saturating_mul(2), team_size),
+        }
     }
 }
 

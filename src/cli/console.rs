@@ -38,11 +38,8 @@ pub(super) fn announce(machine: &Machine) {
     say(&format!("kernel {}, {} thread{plural}", machine.kernel, machine.threads));
 }
 
-/// What the players have to say about themselves, each thing once.
 pub(super) fn pass_on_notes<'a>(players: impl IntoIterator<Item = &'a Player>) {
-    let notes: std::collections::BTreeSet<_> =
-        players.into_iter().filter_map(|player| player.note.as_deref()).collect();
-    notes.into_iter().for_each(note);
+    Player::notes(players).iter().for_each(|text| note(text));
 }
 
 /// A progress bar, shown only on a terminal. It is wiped when dropped.

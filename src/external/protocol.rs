@@ -74,8 +74,8 @@ mod tests {
 
     use super::*;
     use crate::external::process::read_reply;
+    use crate::fuzz::mutation::mutated;
     use crate::game::{Roll, Rules};
-    use crate::mutation::mutated;
 
     #[test]
     fn a_mutated_answer_is_the_move_that_it_spells_or_a_short_printable_reason() {

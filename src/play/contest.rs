@@ -41,9 +41,8 @@ impl Contest {
         blocks.start * self.games_per_block()..blocks.end * self.games_per_block()
     }
 
-    /// What the players have to say about themselves, each thing once.
     pub fn notes(&self) -> BTreeSet<String> {
-        self.players().filter_map(|player| player.note.clone()).collect()
+        Player::notes(self.players())
     }
 
     /// Every entrant's members, in order. A player's number is its place in this list.

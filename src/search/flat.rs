@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::dice::Key;
 use crate::eval::{Chances, Evaluator};
-use crate::game::Position;
+use crate::game::{Position, Roll};
 use crate::simd::Playouts;
 use crate::strategy::{Choice, Decision, Policy, Setup, Strategy};
 
@@ -50,16 +50,18 @@ impl FlatPlayouts {
 impl Strategy for FlatPlayouts {
     fn choose(&mut self, decision: &Decision) -> Choice {
         let (moves, side, key) = (decision.moves(), decision.side(), decision.key());
+        let roller = decision.after(moves[0]).roller();
         let mut totals = vec![0_i64; moves.len()];
         for first in (0..self.playouts).step_by(BATCH).take_while(|_| !decision.is_cancelled()) {
             let batch = first..self.playouts.min(first + BATCH);
             self.positions.clear();
             self.keys.clear();
             self.chances.clear();
+            self.keys.extend(batch.clone().map(|playout| dice_for(key, playout, roller)));
             for &mv in moves {
                 self.positions.extend(std::iter::repeat_n(decision.after(mv), batch.len()));
-                self.keys.extend(batch.clone().map(|playout| key.child(playout as u64)));
             }
+            (1..moves.len()).for_each(|_| self.keys.extend_from_within(..batch.len()));
             self.engine.play(&mut self.positions, &self.keys, self.rolls);
             self.evaluator.evaluate(&self.positions, &mut self.chances);
             for (total, ends) in totals.iter_mut().zip(self.chances.chunks(batch.len())) {
@@ -69,4 +71,14 @@ impl Strategy for FlatPlayouts {
         let mut totals = totals.into_iter();
         Ok(decision.best_by(|_| totals.next()))
     }
+}
+
+/// Dice on which the roller's first rolls go through the six faces, playout by playout. That roll
+/// matters most, and so adds no noise.
+fn dice_for(decision: Key, playout: usize, roller: usize) -> Key {
+    let mut dice = decision.child(playout as u64);
+    while dice.roll(roller, 0) != Roll::ALL[playout % Roll::ALL.len()] {
+        dice = dice.child(0);
+    }
+    dice
 }

@@ -5,6 +5,7 @@
 //!
 //! All lane code is `#[inline(always)]` and uses plain loops: a function or closure that is not
 //! inlined into the entry point is compiled without the vector instructions, and is far slower.
+#![allow(clippy::needless_range_loop)]
 
 mod backend;
 mod choosers;

@@ -9,8 +9,8 @@ use rand_pcg::Pcg64Mcg;
 use super::layout::Layout;
 use super::{Progress, TOLERANCE, Table, Watch, file};
 use crate::error::Error;
+use crate::fuzz::mutation::mutated;
 use crate::game::{Game, Position, Roll};
-use crate::mutation::mutated;
 
 const SMALL: &str = "czech:arms=4:arm_holes=8:marbles=1";
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/table-v1.bin");

@@ -1,5 +1,6 @@
 //! A bot with a value for each parameter: `mcts:budget=256`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -125,6 +126,11 @@ impl Player {
     /// With the evaluator's exact name in place of `auto`.
     pub fn spec(&self) -> &Spec {
         &self.setup.spec
+    }
+
+    /// What these players have to say about themselves, each thing once.
+    pub fn notes<'a>(players: impl IntoIterator<Item = &'a Self>) -> BTreeSet<String> {
+        players.into_iter().filter_map(|player| player.note.clone()).collect()
     }
 
     /// Puts something round the evaluator, if the bot has one.

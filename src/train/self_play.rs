@@ -51,9 +51,9 @@ pub(super) fn play(
         reached.push(fractions(ahead.chances[chosen]));
     }
     for later in (1..lessons.len()).rev() {
-        for side in 0..game.sides() {
-            lessons[later - 1].target[side] +=
-                training.lambda * (lessons[later].target[side] - reached[later - 1][side]);
+        let errors = lessons[later].target.into_iter().zip(reached[later - 1]);
+        for (target, (wanted, given)) in lessons[later - 1].target.iter_mut().zip(errors) {
+            *target += training.lambda * (wanted - given);
         }
     }
     lessons

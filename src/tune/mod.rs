@@ -3,7 +3,9 @@
 mod history;
 mod search;
 mod space;
+mod trial;
 
 pub(crate) use history::History;
-pub(crate) use search::{Trial, Tuning};
+pub(crate) use search::Tuning;
 pub(crate) use space::Space;
+pub(crate) use trial::Trial;

@@ -1,18 +1,16 @@
-//! Generations of candidates on shared dice, then the start against the result on fresh dice.
+//! Generations of candidates on shared dice.
 
 use std::cell::RefCell;
-use std::ops::ControlFlow;
 
 use cmaes::{CMAESOptions, DVector, Mode, TerminationReason};
 
-use super::History;
 use super::space::{Space, number};
+use super::{History, Trial};
 use crate::dice::{Key, Purpose};
 use crate::error::{Result, bad_input, ensure};
-use crate::play::{Contest, Outcome};
-use crate::runner::{Entry, Heading, Machine, Simulation, Watch, Worker, spread, tally_blocks};
+use crate::play::Contest;
+use crate::runner::{Entry, Heading, Machine, Simulation, Watch, tally_blocks};
 use crate::sheet::Row;
-use crate::stats::{Estimate, JointScores};
 use crate::strategy::Spec;
 use crate::study::{Checkpoint, Settings};
 
@@ -34,16 +32,6 @@ pub(crate) struct Tuning {
     trial_blocks: u64,
     /// With the start as its first entrant.
     table: Contest,
-}
-
-/// The start and the result against the opponents, on the same fresh dice.
-pub(crate) struct Trial {
-    pub tuned: String,
-    pub rates: [Estimate; 2],
-    pub gain: Estimate,
-    /// For each of the two.
-    pub games: u64,
-    pub seed: u64,
 }
 
 impl Tuning {
@@ -212,33 +200,13 @@ impl Tuning {
     }
 
     fn trial(&self, tuned: &Spec, machine: &Machine, watch: &dyn Watch) -> Result<Trial> {
-        let (seed, sides) = (self.seed(Purpose::Trial, 0), self.table.entrants.len());
-        let contests =
-            [self.contest(&self.space.start, seed, machine)?, self.contest(tuned, seed, machine)?];
-        let digest = |workers: &mut [Worker], blocks| {
-            let (before, after) = (workers[0].play(&blocks)?, workers[1].play(&blocks)?);
-            let mut part = JointScores::new(2);
-            for blocks in before.chunks(sides).zip(after.chunks(sides)) {
-                let wins = |block: &[Outcome]| {
-                    block.iter().filter(|game| game.is_won_by(0)).count() as i64
-                };
-                part.add(&[wins(blocks.0), wins(blocks.1)], 1);
-            }
-            Ok(part)
-        };
-        let mut wins = JointScores::new(2);
-        spread(&contests, 0..self.trial_blocks, machine, watch, digest, |part| {
-            wins.merge(&part);
-            Ok(ControlFlow::Continue(()))
-        })?;
-        let best = sides as i64;
-        Ok(Trial {
-            tuned: contests[1].entrants[0].members[0].spec().to_string(),
-            rates: [0, 1].map(|which| wins.of(which).estimate(0, best)),
-            gain: wins.lead(1, 0).estimate(-best, best),
-            games: self.trial_blocks * sides as u64,
-            seed,
-        })
+        let contest = |spec| self.contest(spec, self.seed(Purpose::Trial, 0), machine);
+        Trial::play(
+            &[contest(&self.space.start)?, contest(tuned)?],
+            self.trial_blocks,
+            machine,
+            watch,
+        )
     }
 }
 

@@ -80,7 +80,7 @@ impl Loss {
         let path = output.write(&csv_bytes(&rows))?;
         output.show(&summary(&headings, &losses, &opponents[0].label))?;
         if let Some(path) = path {
-            output.show(&format!("Wrote {}", path.display()))?;
+            output.show(&format!("Written to {}", path.display()))?;
         }
         Ok(exit::DONE)
     }

@@ -33,17 +33,13 @@ pub(in crate::cli) struct Perft {
 
 impl Perft {
     pub fn run(self) -> Result<u8> {
-        let (rules, team_size) = (self.rules.rules()?, self.rules.team_size.unwrap_or(1));
         let arms = self
             .position
             .as_deref()
             .map(Game::arms_in)
             .transpose()?
             .or(self.arms.map(|Arms(arms)| arms));
-        let game = match arms {
-            Some(arms) => Game::on_arms(&rules, &arms, team_size)?,
-            None => Game::new(&rules, team_size.saturating_mul(2), team_size)?,
-        };
+        let game = self.rules.game(arms.as_deref())?;
         let position =
             self.position.map_or(Ok(game.start()), |text| game.parse_overlapping(&text))?;
         // Made-up test positions may put two players on one hole. The count is still well defined.

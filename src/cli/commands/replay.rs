@@ -81,7 +81,7 @@ impl Replay {
                 let path = output.write(replay_page(&record).as_bytes())?;
                 output.show(&verdict(&record))?;
                 if let Some(path) = path {
-                    output.show(&format!("Wrote {}", path.display()))?;
+                    output.show(&format!("Written to {}", path.display()))?;
                 }
             }
             None => print_game(&record, self.boards)?,

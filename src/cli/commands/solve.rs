@@ -64,11 +64,7 @@ impl Solve {
 }
 
 fn start_alone(flags: &RulesArgs, arms: Option<Arms>) -> Result<Positions> {
-    let (rules, team_size) = (flags.rules()?, flags.team_size.unwrap_or(1));
-    let game = match arms {
-        Some(Arms(arms)) => Game::on_arms(&rules, &arms, team_size)?,
-        None => Game::new(&rules, team_size.saturating_mul(2), team_size)?,
-    };
+    let game = flags.game(arms.map(|Arms(arms)| arms).as_deref())?;
     Ok(Positions { listed: vec![(0, game.start())], games: vec![Arc::new(game)] })
 }
 

@@ -101,20 +101,12 @@ impl Train {
 
     fn scope(&self) -> Result<Scope> {
         let (rules, team_size) = (self.rules.rules()?, self.rules.team_size.unwrap_or(1));
-        let two_sides = (self.players.is_empty() && self.arms.is_empty())
-            .then_some(team_size.saturating_mul(2));
-        let usual = self
-            .players
-            .iter()
-            .copied()
-            .chain(two_sides)
-            .map(|players| Game::new(&rules, players, team_size));
-        let mut tables = Vec::new();
-        for game in
-            usual.chain(self.arms.iter().map(|Arms(arms)| Game::on_arms(&rules, arms, team_size)))
-        {
-            tables.push(game?.arms().to_vec());
-        }
+        let mut games = Vec::new();
+        games.extend(self.players.iter().map(|&players| Game::new(&rules, players, team_size)));
+        games.extend(self.arms.iter().map(|Arms(arms)| self.rules.game(Some(arms))));
+        games.extend(games.is_empty().then(|| self.rules.game(None)));
+        let tables = games.into_iter().map(|game| Ok(game?.arms().to_vec()));
+        let mut tables = tables.collect::<Result<Vec<_>>>()?;
         tables.sort();
         tables.dedup();
         Ok(Scope { rules, team_size, tables })

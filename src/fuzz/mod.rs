@@ -1,10 +1,12 @@
 //! Seeded mutation fuzzing of the project's own parsers: no input may panic, and what is accepted
 //! must be fit for use. `FUZZ_ROUNDS` makes a longer run.
 
+pub(crate) mod mutation;
+
 use std::path::Path;
 
+use rand::SeedableRng;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::cpu::Kernel;
@@ -15,71 +17,13 @@ use crate::strategies::built_in;
 use crate::study::{Experiment, Ledger};
 use crate::tune::History;
 
-const SPLINTERS: [&str; 32] = [
-    "0",
-    "1",
-    "3",
-    "7",
-    "255",
-    "256",
-    "-1",
-    "1e308",
-    "nan",
-    "999999999999",
-    "18446744073709551615",
-    ".",
-    ",",
-    ":",
-    "/",
-    "@",
-    "+",
-    "=",
-    "'",
-    "\"",
-    "[",
-    "]",
-    "[]",
-    "{",
-    "}",
-    "\n",
-    " ",
-    "é",
-    "\0",
-    "h",
-    "null",
-    "end",
-];
-
-fn mutated(text: &str, rng: &mut Pcg64Mcg) -> String {
-    let mut letters: Vec<char> = text.chars().collect();
-    for _ in 0..rng.random_range(1..=3) {
-        let mut start = rng.random_range(0..=letters.len());
-        let mut end = (start + rng.random_range(0..4)).min(letters.len());
-        // Changing one whole number keeps most formats readable, and so reaches deeper.
-        if rng.random()
-            && let Some(offset) = letters[start..].iter().position(char::is_ascii_digit)
-        {
-            start += offset;
-            end = start + letters[start..].iter().take_while(|it| it.is_ascii_digit()).count();
-        }
-        let new: Vec<char> = match rng.random_range(0..6) {
-            0 => Vec::new(),
-            1 => letters[start..(start + 12).min(letters.len())].to_vec(),
-            2 => SPLINTERS.choose(rng).unwrap().chars().collect(),
-            _ => SPLINTERS[..11].choose(rng).unwrap().chars().collect(),
-        };
-        letters.splice(start..end, new);
-    }
-    letters.into_iter().collect()
-}
-
 /// `accepts` must take every sample, and both take and refuse some of their mutants.
 fn fuzz(samples: &[&str], accepts: impl Fn(&str) -> bool) {
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
     assert!(samples.iter().all(|sample| accepts(sample)));
     let (mut rng, mut accepted) = (Pcg64Mcg::seed_from_u64(1), 0);
     for _ in 0..rounds {
-        let input = mutated(samples.choose(&mut rng).unwrap(), &mut rng);
+        let input = mutation::mutated_text(samples.choose(&mut rng).unwrap(), &mut rng);
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| accepts(&input)));
         accepted += usize::from(outcome.unwrap_or_else(|_| panic!("the input was {input:?}")));
     }
@@ -158,9 +102,9 @@ fn fuzz_sealed(samples: &[&str], accepts: impl Fn(&str) -> bool) {
 #[test]
 fn checkpoints() {
     let samples = [
-        include_str!("../tests/samples/league-v1.checkpoint"),
-        include_str!("../tests/samples/experiment-v1.checkpoint"),
-        include_str!("../tests/samples/sprt-v1.checkpoint"),
+        include_str!("../../tests/samples/league-v1.checkpoint"),
+        include_str!("../../tests/samples/experiment-v1.checkpoint"),
+        include_str!("../../tests/samples/sprt-v1.checkpoint"),
     ];
     fuzz_sealed(&samples, |text| {
         let Ok(ledger) = Ledger::from_text(text) else { return false };
@@ -168,14 +112,14 @@ fn checkpoints() {
         crate::cli::summarise(&ledger, &[]);
         !crate::sheet::csv_bytes(&ledger.rows()).is_empty()
     });
-    fuzz_sealed(&[include_str!("../tests/samples/tuning-v1.checkpoint")], |text| {
+    fuzz_sealed(&[include_str!("../../tests/samples/tuning-v1.checkpoint")], |text| {
         History::from_text(text).is_ok()
     });
 }
 
 #[test]
 fn weights() {
-    let sample = include_bytes!("../tests/samples/weights-v1.bin");
+    let sample = include_bytes!("../../tests/samples/weights-v1.bin");
     let header_end = sample.windows(2).position(|pair| pair == b"}\n").unwrap() + 2;
     let (header, body) = (&sample[..header_end], &sample[header_end..sample.len() - 4]);
     fuzz(&[std::str::from_utf8(header).unwrap()], |header| {
