@@ -61,6 +61,7 @@ fn a_mistake_anywhere_is_told_with_its_line_before_any_game() {
         ("[[grid]]\n[[grid]]\nstrategies = 'greedy,mtcs'", "line 5: unknown strategy `mtcs`"),
         ("[[grid]]\nstrategies = 'mcts:budget={n},greedy'", "line 4: `{n}` has no value"),
         ("[[grid]]\nstrategies = 'mcts:budget={n},greedy'\nn = [1, 0]", "line 4, line 5: strategy"),
+        ("centre = 5\n[[grid]]\nstrategies = 'heuristic:centre={centre},greedy'", "rename it"),
         ("arms = ['0,3', '0,7']", "line 3: there is no arm 7"),
     ] {
         here.write("grid.toml", format!("strategies = 'greedy,random'\ngames = 1e11\n{rest}\n"));

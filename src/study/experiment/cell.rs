@@ -114,7 +114,12 @@ impl Choice<'_> {
             .unwrap_or_default();
         for switch in switches() {
             if let Some(value) = self.text(switch) {
-                rules.set(switch, value).map_err(self.blame(|key| key == switch))?;
+                let is_variable = self.text(STRATEGIES).is_some_and(|it| it.contains(&format!("{{{switch}}}")));
+                let explained = |error| match is_variable {
+                    true => bad_input!("{error}. To keep a variable apart from that switch, rename it"),
+                    false => error,
+                };
+                rules.set(switch, value).map_err(explained).map_err(self.blame(|key| key == switch))?;
             }
         }
         let shapes_board = |key: &str| ["rules", "arm_holes", "first_star"].contains(&key);
