@@ -49,6 +49,21 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     if is_special(path) { Ok(()) } else { AtomicFile::create(path).map(drop) }
 }
 
+/// Fails if the path is named like one of the product's other kinds of file than `extension`: that
+/// is a slip of the hand, and would destroy rules, weights or results.
+pub(crate) fn check_kind(path: &Path, extension: &str) -> Result<()> {
+    const KINDS: [(&str, &str); 3] =
+        [("csv", "results"), ("toml", "rules or an experiment"), ("weights", "weights")];
+    let ending = path.extension().unwrap_or_default();
+    match KINDS.iter().find(|(kind, _)| *kind != extension && ending.eq_ignore_ascii_case(kind)) {
+        None => Ok(()),
+        Some((_, content)) => Err(bad_input!(
+            "`{}` names {content}: choose another file, such as one that ends in .{extension}",
+            path.display()
+        )),
+    }
+}
+
 /// Fails if two of the paths name one file.
 pub(crate) fn check_distinct<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<()> {
     let resolved = |path: &Path| {

@@ -6,7 +6,7 @@ use crate::cpu::Kernel;
 use crate::error::{Result, bad_input, ensure, quote};
 use crate::play::Contest;
 use crate::report::{Row, Rows, place};
-use crate::runner::{Entry, Simulation, typed};
+use crate::runner::{Entry, Simulation, parse};
 use crate::strategy::syntax;
 
 /// The columns that decide a run's games.
@@ -19,6 +19,8 @@ pub(crate) struct SavedRun {
     entries: Vec<Entry>,
     /// Something that the user should be told.
     pub note: Option<String>,
+    /// How many it played.
+    pub games: Option<u64>,
 }
 
 impl SavedRun {
@@ -37,12 +39,12 @@ impl SavedRun {
         let row = &rows[0];
         if let Some(column) = SETTINGS.into_iter().find(|column| row.text(column).is_empty()) {
             return Err(bad_input!(
-                "it has no `{column}`: pass the results of a run or an experiment, with all their columns"
+                "it has no `{column}`: pass the results of a run or an experiment, with all their columns, or what --tables wrote of a league"
             ));
         }
         let simulation = Simulation::new(row.text("lineup"))
             .rules(row.text("rules").parse()?)
-            .arms(&typed::parse_arms(row.text("arms"))?)
+            .arms(&parse::arms(row.text("arms"))?)
             .start(row.text("start"))
             .seed(seed(row)?);
         let mut entries = simulation.entries()?;
@@ -57,7 +59,8 @@ impl SavedRun {
         let note = (!version.is_empty() && version != own).then(|| {
             format!("version {} wrote this result, so {own} may play another game", quote(version))
         });
-        Ok(Self { simulation, entries, note })
+        let games = row.optional("blocks")?.map(|blocks| (blocks * entries.len() as f64) as u64);
+        Ok(Self { simulation, entries, note, games })
     }
 }
 
@@ -81,7 +84,7 @@ fn one_run(rows: Vec<Row>, cell: Option<u64>) -> Result<Vec<Row>> {
 /// A spreadsheet may have made `7.0` or `1,000` of it, and rounds the longer ones.
 fn seed(row: &Row) -> Result<u64> {
     const ROUNDED_FROM: f64 = 1e11;
-    typed::parse_seed(row.text("seed")).or_else(|_| {
+    parse::seed(row.text("seed")).or_else(|_| {
         let is_exact = |seed: &f64| seed.fract() == 0.0 && (0.0..ROUNDED_FROM).contains(seed);
         let seed = row.number("seed").ok().filter(is_exact);
         seed.map(|seed| seed as u64)

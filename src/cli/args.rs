@@ -7,7 +7,7 @@ use clap::Args;
 use crate::cpu::Kernel;
 use crate::error::{Result, quote};
 use crate::game::{Game, Rules};
-use crate::runner::{Machine, Simulation, typed};
+use crate::runner::{Machine, Simulation, parse};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -25,8 +25,8 @@ pub(super) struct RulesArgs {
 
 impl RulesArgs {
     pub fn rules(&self) -> Result<Rules> {
-        let mut rules = typed::parse_rules(&self.rules, Path::new(""))
-            .map_err(|error| error.within("--rules"))?;
+        let mut rules =
+            parse::rules(&self.rules, Path::new("")).map_err(|error| error.within("--rules"))?;
         for assignment in &self.set {
             rules
                 .assign(assignment)
@@ -51,7 +51,7 @@ impl RulesArgs {
 pub(super) struct Arms(pub Vec<usize>);
 
 pub(super) fn parse_arms(text: &str) -> Result<Arms> {
-    typed::parse_arms(text).map(Arms)
+    parse::arms(text).map(Arms)
 }
 
 #[derive(Args)]
@@ -87,7 +87,7 @@ impl TableArgs {
 #[derive(Args)]
 pub(super) struct SeedArg {
     /// Fixes all that is random
-    #[arg(long, value_name = "N", default_value_t = Simulation::DEFAULT_SEED, allow_negative_numbers = true, value_parser = typed::parse_seed)]
+    #[arg(long, value_name = "N", default_value_t = Simulation::DEFAULT_SEED, allow_negative_numbers = true, value_parser = parse::seed)]
     pub seed: u64,
 }
 

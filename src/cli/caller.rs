@@ -57,6 +57,8 @@ impl Finding {
         ended: Result<u8>,
         output: &Output,
     ) -> Self {
+        let marked = |row: Row| if ended.is_ok() { row } else { row.with("partial", "true") };
+        let rows: Vec<Row> = rows.into_iter().map(marked).collect();
         let csv = sheet::csv_bytes(&rows);
         let written = if ended.is_ok() { output.write(&csv) } else { output.write_partial(&csv) };
         let (written, ended) = match written {
@@ -73,7 +75,7 @@ impl Finding {
         }
     }
 
-    /// For work that ended with no rows to write.
+    /// For a result that has no rows to write.
     pub(super) fn of_words(summary: String) -> Self {
         Self::write(Vec::new(), summary, Ok(super::exit::DONE), &Output::Nowhere)
     }

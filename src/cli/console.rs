@@ -1,7 +1,9 @@
 //! What goes to standard error: notes and the progress bar. Also Ctrl-C.
 
 use std::io::Write;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
@@ -14,9 +16,13 @@ pub(super) static STOP: AtomicBool = AtomicBool::new(false);
 
 /// From now on Ctrl-C or a termination signal sets the flag that is returned. A second one exits at once.
 pub(super) fn catch_interrupts() -> &'static AtomicBool {
+    /// `timeout` and job schedulers signal a process and then its group, which must count as one.
+    const ECHO: Duration = Duration::from_millis(500);
+    static FIRST: OnceLock<Instant> = OnceLock::new();
     // Fails only if it has been set already.
     let _ = ctrlc::set_handler(|| {
-        if STOP.swap(true, Ordering::Relaxed) {
+        STOP.store(true, Ordering::Relaxed);
+        if FIRST.get_or_init(Instant::now).elapsed() > ECHO {
             crate::external::kill_all();
             std::process::exit(exit::INTERRUPTED.into());
         }

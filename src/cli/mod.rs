@@ -64,7 +64,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
     crate::external::CATCH_INTERRUPTS.get_or_init(|| console::catch_interrupts);
     match cli
         .command
-        .map_or_else(|| caller::for_person(|caller| cli.play.find(caller)), Command::run)
+        .map_or_else(|| caller::for_person(|caller| cli.play.execute(caller)), Command::run)
     {
         Ok(code) => code,
         Err(Error::Interrupted) => exit::INTERRUPTED,
@@ -77,7 +77,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 /// Runs a command that plays games, from the words after `sim`.
-pub(crate) fn find(words: &[String], caller: &Caller) -> Result<Finding> {
+pub(crate) fn execute(words: &[String], caller: &Caller) -> Result<Finding> {
     let cli = Cli::try_parse_from(["sim"].into_iter().chain(words.iter().map(String::as_str)));
     let cli = cli.map_err(|refusal| {
         let message = refusal.to_string();
@@ -85,7 +85,7 @@ pub(crate) fn find(words: &[String], caller: &Caller) -> Result<Finding> {
         Error::Input(cause.trim_start_matches("error: ").to_owned())
     })?;
     match cli.command {
-        None => cli.play.find(caller),
-        Some(command) => command.find(caller),
+        None => cli.play.execute(caller),
+        Some(command) => command.execute(caller),
     }
 }

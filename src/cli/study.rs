@@ -7,20 +7,20 @@ use clap::Args;
 
 use super::caller::{Caller, Finding};
 use super::layout::grouped;
-use super::output::Output;
+use super::output::{self, Output};
 use super::{exit, summary};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, Result};
 use crate::files;
-use crate::runner::{Machine, typed};
-use crate::study::{Checkpoint, Keeping, Ledger, Plan, Settings, Shard, Stop, Terms};
+use crate::runner::{Machine, parse};
+use crate::study::{Checkpoint, Ledger, Outputs, Plan, Settings, Shard, Stop, Terms};
 
 #[derive(Args)]
 pub(super) struct LengthArgs {
     /// How many games at each table, such as 50000, 1e6 or 1M; rounded up to whole blocks [default: 10000]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = typed::parse_games)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse::games)]
     pub games: Option<u64>,
     /// Play until no 95% interval reaches further than this from its rate, such as 0.1%; --games is then the most
-    #[arg(long, value_name = "X%", allow_hyphen_values = true, value_parser = typed::parse_precision)]
+    #[arg(long, value_name = "X%", allow_hyphen_values = true, value_parser = parse::precision)]
     pub precision: Option<f64>,
 }
 
@@ -99,6 +99,13 @@ impl<'a> Study<'a> {
 }
 
 impl StudyArgs {
+    /// What a dry run can check of the paths without making any file.
+    pub fn check_paths(&self) -> Result<()> {
+        let out = self.save.out.iter().filter(|path| !files::is_standard_stream(path));
+        let mut paths = out.chain(&self.game_records).chain(&self.decision_records);
+        paths.try_for_each(|path| output::check_further_file(path))
+    }
+
     pub fn conduct(&self, study: Study, machine: &Machine, caller: &Caller) -> Result<Finding> {
         let Study { plan, title, other_file, time_per_decision } = study;
         let mut settings = plan.ledger.settings();
@@ -107,30 +114,30 @@ impl StudyArgs {
             settings.add("shard", shard);
         }
         let records = [self.game_records.clone(), self.decision_records.clone()];
-        for path in records.iter().flatten() {
-            ensure!(!files::is_standard_stream(path), "records cannot go to `-`: name a file");
-            files::check_writable(path)?;
-        }
+        records.iter().flatten().try_for_each(|path| output::check_further_file(path))?;
         let others = [records[0].as_deref(), records[1].as_deref(), other_file];
         let (output, checkpoint) = self.save.open(title, &settings, &others, caller)?;
         let can_resume = checkpoint.path().is_some();
 
-        let books = plan.open(Keeping { checkpoint, records }, caller.watch)?;
+        let open_files = plan.open(Outputs { checkpoint, records }, caller.watch)?;
         caller.announce(machine);
         plan.notes.iter().for_each(|note| caller.watch.note(note));
-        let played = plan.play(books, machine, caller.watch);
+        let played = plan.play(open_files, machine, caller.watch);
         let ledger = &plan.ledger;
-        if let Err(error) = &played {
-            if ledger.games() == 0 {
-                if matches!(error, Error::Interrupted) {
-                    caller.watch.note("interrupted before one block was finished, so there is not even a partial result");
-                }
-                return played.map(|()| Finding::of_words(String::new()));
+        let ended = match played {
+            Ok(()) => Ok(exit::DONE),
+            Err(error) if ledger.games() > 0 => {
+                caller.watch.note(&shortfall(ledger, can_resume));
+                Err(error)
             }
-            caller.watch.note(&shortfall(ledger, can_resume));
-        }
+            Err(Error::Interrupted) => {
+                caller.watch.note("interrupted before one block was finished, so there is not even a partial result");
+                return Err(Error::Interrupted);
+            }
+            Err(error) => return Err(error),
+        };
         let summary = summary::of(ledger, time_per_decision);
-        Ok(Finding::write(ledger.rows(), summary, played.map(|()| exit::DONE), &output))
+        Ok(Finding::write(ledger.rows(), summary, ended, &output))
     }
 }
 

@@ -29,7 +29,7 @@ impl<'a> Host<'a> {
 
 /// The words after `sim`: a run, or `league`, `sprt`, `run` or `tune`. Only files that they name are written.
 pub fn command(words: &[String], host: &Host) -> Result<Finding> {
-    let mut finding = cli::find(words, &host.caller())?;
+    let mut finding = cli::execute(words, &host.caller())?;
     if let Some(line) = finding.closing_line.take() {
         finding.summary += &format!("\n{line}");
     }
@@ -40,7 +40,7 @@ pub fn command(words: &[String], host: &Host) -> Result<Finding> {
 pub fn merge(tallies: &[String], out: Option<&Path>) -> Result<Finding> {
     let shards =
         (1..).zip(tallies).map(|(number, text)| Ok((format!("part {number}"), text.clone())));
-    cli::join(shards, out, &Host { bots: Vec::new(), watch: &(), experiment: None }.caller())
+    cli::join(shards, out, false, &Host { bots: Vec::new(), watch: &(), experiment: None }.caller())
 }
 
 /// Fails now if a result could not be written there later.

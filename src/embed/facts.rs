@@ -5,13 +5,13 @@ use std::path::Path;
 use crate::error::Result;
 use crate::files;
 use crate::game::{Game, Rules};
-use crate::runner::typed;
+use crate::runner::parse;
 use crate::strategy::Decision;
 use crate::study::Experiment;
 
 /// Reads whatever `--rules` takes.
 pub fn read_rules(text: &str) -> Result<Rules> {
-    let rules = typed::parse_rules(text, Path::new(""))?;
+    let rules = parse::rules(text, Path::new(""))?;
     rules.check()?;
     Ok(rules)
 }

@@ -12,7 +12,7 @@ use rand_pcg::Pcg64Mcg;
 use crate::cpu::Kernel;
 use crate::eval::weights_file;
 use crate::game::{Game, Rules};
-use crate::runner::{Entry, typed};
+use crate::runner::{Entry, parse};
 use crate::strategies::built_in;
 use crate::study::{Experiment, Ledger};
 use crate::tune::History;
@@ -75,7 +75,7 @@ fn rules_and_amounts() {
         text.parse().is_ok_and(is_playable)
     });
     fuzz(&["1,000", "2.5k", "0.1%"], |text| {
-        typed::parse_games(text).is_ok() || typed::parse_precision(text).is_ok()
+        parse::games(text).is_ok() || parse::precision(text).is_ok()
     });
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::page;
 use super::sections::Section;
 use crate::error::{Error, Result, ensure};
-use crate::files::{check_writable, is_standard_stream, write_whole};
+use crate::files::{check_distinct, check_kind, check_writable, is_standard_stream, write_whole};
 
 /// Fails now if [`write_report`] could not write to `page`, or would destroy results there.
 fn check_report_path(inputs: &[PathBuf], page: &Path) -> Result<()> {
@@ -14,13 +14,8 @@ fn check_report_path(inputs: &[PathBuf], page: &Path) -> Result<()> {
         !is_standard_stream(page),
         "a report cannot go to `-`: name a file, such as report.html"
     );
-    let target = fs::canonicalize(page).ok();
-    let is_input = target.is_some() && inputs.iter().any(|it| fs::canonicalize(it).ok() == target);
-    ensure!(
-        !is_input && !page.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")),
-        "`{}` names results, not a page: choose another file, such as report.html",
-        page.display()
-    );
+    check_kind(page, "html")?;
+    inputs.iter().try_for_each(|input| check_distinct([input, page].into_iter()))?;
     let folder = chart_folder(page);
     ensure!(
         folder.is_dir() || !folder.exists(),

@@ -7,6 +7,8 @@ use crate::error::Result;
 /// The width in pixels of a chart on a desktop and in its own file.
 pub const WIDE: i32 = 720;
 const NARROW: i32 = 360;
+/// A longer cell, such as a spec, stays on one line: wrapped, it would make its whole row tall.
+const LONGEST_WRAPPED: usize = 60;
 /// A longer table starts folded.
 const MOST_OPEN_ROWS: usize = 24;
 
@@ -56,7 +58,9 @@ fn numbers(table: &Table) -> String {
     let line = |tag: &str, cells: &[String]| {
         let cell = |(cell, &is_text): (&String, &bool)| {
             let cell = escape(cell);
-            if is_text {
+            if is_text && cell.len() > LONGEST_WRAPPED {
+                format!("<{tag} class=\"text\">{cell}</{tag}>")
+            } else if is_text {
                 format!("<{tag} class=\"text\"><span>{cell}</span></{tag}>")
             } else {
                 format!("<{tag}>{cell}</{tag}>")

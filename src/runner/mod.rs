@@ -4,13 +4,13 @@ mod heading;
 mod lineup;
 pub(crate) mod luck;
 mod machine;
+pub(crate) mod parse;
 mod simulation;
 mod spread;
 mod standing;
 mod tally;
 #[cfg(test)]
 mod tests;
-pub(crate) mod typed;
 mod watch;
 
 pub use simulation::Simulation;

@@ -16,7 +16,7 @@ pub(crate) fn split(text: &str, separator: char) -> Result<Vec<&str>> {
             just_closed = open.take();
         } else if open.is_none() && (reopens || (previous == '=' && QUOTES.contains(&letter))) {
             open = Some(letter);
-        } else if open.is_none() && letter == separator {
+        } else if open.is_none() && letter == separator && !is_sign(&text[start..at], &text[at..]) {
             parts.push(text[start..at].trim());
             start = at + letter.len_utf8();
         }
@@ -25,6 +25,13 @@ pub(crate) fn split(text: &str, separator: char) -> Result<Vec<&str>> {
     ensure!(open.is_none(), "{} opens a quote that it does not close", quote(text));
     parts.push(text[start..].trim());
     Ok(parts)
+}
+
+/// No name begins with a digit, so the `+` in `budget=1e+3` or `label==1+1` joins no team.
+fn is_sign(before: &str, rest: &str) -> bool {
+    rest.strip_prefix('+')
+        .is_some_and(|after| after.starts_with(|next: char| next.is_ascii_digit()))
+        && before.contains('=')
 }
 
 /// A value as it was meant.

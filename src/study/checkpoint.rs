@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::Settings;
+use super::{Settings, sealed};
 use crate::error::{Error, Result, bad_input, ensure};
 use crate::files;
 use crate::runner::Watch;
@@ -14,11 +14,22 @@ const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 /// The pause is at least this many times what saving took, however slow the disk.
 const PAUSE_PER_SAVE: u32 = 50;
 
+/// What becomes of the work in a checkpoint when other work starts in its place.
+pub(crate) enum Fate {
+    /// There is none, or it will be done again.
+    Replace,
+    /// It goes with a finished result, and stays until that is replaced.
+    KeepMeanwhile,
+    Keep,
+}
+
 pub(crate) struct Checkpoint {
     /// With none, nothing is kept.
     path: Option<PathBuf>,
     resumes: bool,
     due: Instant,
+    /// Where [`Fate::KeepMeanwhile`] put the earlier one.
+    earlier: Option<PathBuf>,
 }
 
 impl Checkpoint {
@@ -35,7 +46,7 @@ impl Checkpoint {
             );
             files::check_writable(path)?;
         }
-        Ok(Self { path, resumes, due: Instant::now() })
+        Ok(Self { path, resumes, due: Instant::now(), earlier: None })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -44,11 +55,11 @@ impl Checkpoint {
 
     /// The state to go on from, as `resume` makes it from the stored text.
     ///
-    /// When work starts anew, a file that `is_spent` does not vouch for is set aside, not replaced.
+    /// When work starts anew, `fate` judges that text instead. One that it cannot read is kept.
     pub fn open<State>(
-        &self,
+        &mut self,
         resume: impl FnOnce(&str) -> Result<State>,
-        is_spent: impl FnOnce(&str) -> bool,
+        fate: impl FnOnce(&str) -> Result<Fate>,
         watch: &dyn Watch,
     ) -> Result<Option<State>> {
         let Some(path) = &self.path else { return Ok(None) };
@@ -59,23 +70,33 @@ impl Checkpoint {
             }
             return Ok(None);
         }
-        let text = files::read_text(path, MOST_MEGABYTES);
+        let text = files::read_text(path, MOST_MEGABYTES)?;
         if self.resumes {
-            return text
-                .and_then(|text| resume(&text))
-                .map(Some)
-                .map_err(|error| error.within(name));
+            return resume(&text).map(Some).map_err(|error| error.within(name));
         }
-        if !text.is_ok_and(|text| is_spent(&text)) {
-            let aside = (1..).map(|copy| files::with_ending(path, &format!("old{copy}")));
-            let aside = aside.into_iter().find(|aside| !aside.exists()).unwrap_or_default();
-            fs::rename(path, &aside).map_err(|error| Error::writing(&aside, error))?;
-            watch.note(&format!(
-                "starting anew. To finish the earlier work, add `--resume --checkpoint {}` to its command",
-                aside.display()
-            ));
+        ensure!(
+            text.is_empty() || text.starts_with(sealed::PREFIX),
+            "`{}` is not a checkpoint, and would be replaced by one: name another file",
+            path.display()
+        );
+        let mut copies = (1..).map(|copy| files::with_ending(path, &format!("old{copy}")));
+        let aside = copies.find(|aside| !aside.exists()).unwrap_or_default();
+        match fate(&text).unwrap_or(Fate::Keep) {
+            Fate::Replace => return Ok(None),
+            Fate::KeepMeanwhile => self.earlier = Some(aside.clone()),
+            Fate::Keep => watch.note(&where_to_find(&aside)),
         }
-        Ok(None)
+        fs::rename(path, &aside).map(|()| None).map_err(|error| Error::writing(&aside, error))
+    }
+
+    /// Call it once the work has ended, finished or not.
+    pub fn close(self, is_finished: bool, watch: &dyn Watch) {
+        match self.earlier {
+            // Left behind, it would do no harm.
+            Some(earlier) if is_finished => drop(fs::remove_file(earlier)),
+            Some(earlier) => watch.note(&where_to_find(&earlier)),
+            None => {}
+        }
     }
 
     pub fn is_due(&self) -> bool {
@@ -96,4 +117,11 @@ impl Checkpoint {
             Err(bad_input!("it has {difference}. Use its settings, or start anew without --resume"))
         })
     }
+}
+
+fn where_to_find(aside: &Path) -> String {
+    format!(
+        "an earlier checkpoint is set aside. To go on from it, add `--resume --checkpoint {}` to its command",
+        aside.display()
+    )
 }

@@ -13,20 +13,20 @@ use crate::play::Contest;
 use crate::runner::{Heading, Machine, Watch, luck, spread};
 
 /// What is written while a study plays.
-pub(crate) struct Keeping {
+pub(crate) struct Outputs {
     pub checkpoint: Checkpoint,
     /// The per-game and the per-decision records.
     pub records: [Option<PathBuf>; 2],
 }
 
-/// The open files of a [`Keeping`].
-pub(crate) struct Books {
+/// The open files of a [`Outputs`].
+pub(crate) struct OpenFiles {
     checkpoint: Checkpoint,
     records: [Option<RecordFile>; 2],
     recorder: Recorder,
 }
 
-impl Books {
+impl OpenFiles {
     fn save(&mut self, ledger: &mut Ledger) -> Result<()> {
         self.checkpoint.save(|| {
             for (mark, file) in ledger.records.iter_mut().zip(&mut self.records) {
@@ -39,11 +39,11 @@ impl Books {
 
 impl Plan {
     /// Takes over a checkpoint's counts, if that is asked for, and opens the records.
-    pub fn open(&mut self, keeping: Keeping, watch: &dyn Watch) -> Result<Books> {
-        let Keeping { checkpoint, records: paths } = keeping;
+    pub fn open(&mut self, outputs: Outputs, watch: &dyn Watch) -> Result<OpenFiles> {
+        let Outputs { mut checkpoint, records: paths } = outputs;
         self.ledger.records = paths.each_ref().map(|path| path.as_ref().map(|_| Mark::default()));
         let resume = |text: &str| self.ledger.continuing(Ledger::from_text(text)?);
-        if let Some(resumed) = checkpoint.open(resume, Ledger::is_spent, watch)? {
+        if let Some(resumed) = checkpoint.open(resume, |text| self.ledger.fate_of(text), watch)? {
             watch.note(&format!("resuming after {} games", resumed.games()));
             self.ledger = resumed;
         }
@@ -53,34 +53,40 @@ impl Plan {
                 records[index] = Some(RecordFile::open(path, mark, header)?);
             }
         }
-        let mut books = Books { checkpoint, records, recorder };
-        books.save(&mut self.ledger)?;
-        Ok(books)
+        let mut open_files = OpenFiles { checkpoint, records, recorder };
+        open_files.save(&mut self.ledger)?;
+        Ok(open_files)
     }
 
     /// After an error or a stop, the ledger holds the blocks up to the first that is missing.
-    pub fn play(&mut self, mut books: Books, machine: &Machine, watch: &dyn Watch) -> Result<()> {
-        let recorder = std::mem::take(&mut books.recorder);
-        let mut are_books_sound = true;
+    pub fn play(
+        &mut self,
+        mut open_files: OpenFiles,
+        machine: &Machine,
+        watch: &dyn Watch,
+    ) -> Result<()> {
+        let recorder = std::mem::take(&mut open_files.recorder);
+        let mut are_files_sound = true;
         watch.begin(self.ledger.planned_games(), self.ledger.games());
         let played = (0..self.seatings.len()).try_for_each(|cell| {
             self.play_cell(cell, &recorder, machine, watch, |ledger, rows| {
                 let mut write = || {
-                    for (file, rows) in books.records.iter_mut().zip(rows) {
+                    for (file, rows) in open_files.records.iter_mut().zip(rows) {
                         file.as_mut().map_or(Ok(()), |file| file.append(rows))?;
                     }
-                    if books.checkpoint.is_due() { books.save(ledger) } else { Ok(()) }
+                    if open_files.checkpoint.is_due() { open_files.save(ledger) } else { Ok(()) }
                 };
-                write().inspect_err(|_| are_books_sound = false)
+                write().inspect_err(|_| are_files_sound = false)
             })
         });
         watch.end();
         // After a failed write the last checkpoint stands, as only that one matches the records.
-        if are_books_sound {
-            books.save(&mut self.ledger)?;
+        if are_files_sound {
+            open_files.save(&mut self.ledger)?;
         }
+        open_files.checkpoint.close(played.is_ok(), watch);
         played?;
-        books.records.into_iter().flatten().try_for_each(RecordFile::finish)
+        open_files.records.into_iter().flatten().try_for_each(RecordFile::finish)
     }
 
     /// `keep` gets the ledger each time that it has grown, with the rows of its new games.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::runner::Tally;
-use crate::stats::{Sprt, Verdict};
+use crate::stats::Sprt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Goal {
@@ -44,8 +44,15 @@ pub(super) fn margin(tally: &Tally, by_seat: bool) -> f64 {
         .fold(0.0, f64::max)
 }
 
-/// The log-likelihood ratio for the first entrant, and what it settles.
-pub(super) fn evidence(test: &Sprt, tally: &Tally) -> (f64, Option<Verdict>) {
-    let llr = test.llr(&tally.entrants[0].blocks_by_wins);
-    (llr, test.verdict(llr))
+/// The log-likelihood ratio for the first entrant.
+pub(super) fn llr(test: &Sprt, tally: &Tally) -> f64 {
+    test.llr(&tally.entrants[0].blocks_by_wins)
+}
+
+/// Whether games that nobody won may be all that keeps the first entrant from passing.
+pub(super) fn is_muddied(test: &Sprt, tally: &Tally) -> bool {
+    let (won, games) =
+        (tally.wins.sums.iter().sum::<i128>(), tally.blocks() * tally.entrants.len() as u64);
+    won < games.into()
+        && tally.wins.sums[0] as f64 >= f64::midpoint(test.rates[0], test.rates[1]) * won as f64
 }

@@ -79,6 +79,11 @@ impl Cell {
         self.headings.iter().map(|heading| heading.sides() as u64).sum()
     }
 
+    /// The most games at one of its tables.
+    pub fn most_games(&self) -> u64 {
+        self.goal.most_blocks * self.headings[0].sides() as u64
+    }
+
     /// The rows of one table.
     pub fn standings(&self, table: usize) -> Vec<Standing> {
         let rows = if self.by_seat { Standing::by_seat } else { Standing::by_entrant };
@@ -94,14 +99,21 @@ impl Cell {
     /// Of a sequential test: the log-likelihood ratio, and what it settles.
     pub fn evidence(&self) -> Option<(f64, Option<Verdict>)> {
         let Stop::Test(test) = &self.goal.stop else { return None };
-        Some(goal::evidence(test, &self.count.tallies[0]))
+        let llr = goal::llr(test, &self.count.tallies[0]);
+        let is_fair = |verdict: &Verdict| {
+            *verdict == Verdict::Better || !goal::is_muddied(test, &self.count.tallies[0])
+        };
+        Some((llr, test.verdict(llr).filter(is_fair)))
     }
 
     pub(super) fn has_stopped(&self) -> bool {
         self.goal.looks_after(self.blocks())
             && match self.goal.stop {
                 Stop::Precision(margin) => self.margin() <= margin,
-                _ => self.evidence().is_some_and(|(_, verdict)| verdict.is_some()),
+                Stop::Test(test) => {
+                    test.verdict(goal::llr(&test, &self.count.tallies[0])).is_some()
+                }
+                Stop::Never => false,
             }
     }
 
@@ -143,11 +155,6 @@ impl Ledger {
 
     pub fn is_finished(&self) -> bool {
         self.cells.iter().all(|cell| cell.blocks_left(self.shard).is_empty())
-    }
-
-    /// Whether a stored ledger holds no unfinished work.
-    pub fn is_spent(text: &str) -> bool {
-        Self::from_text(text).is_ok_and(|ledger| ledger.is_finished() || ledger.games() == 0)
     }
 
     pub fn to_text(&self) -> String {

@@ -21,8 +21,8 @@ pub(crate) mod sealed;
 mod settings;
 mod shard;
 
-pub(crate) use checkpoint::Checkpoint;
-pub(crate) use conduct::Keeping;
+pub(crate) use checkpoint::{Checkpoint, Fate};
+pub(crate) use conduct::Outputs;
 pub(crate) use experiment::Experiment;
 pub(crate) use forecast::Forecast;
 pub(crate) use goal::Stop;

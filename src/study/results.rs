@@ -30,6 +30,9 @@ impl Ledger {
         let mut rows = Vec::new();
         for (number, (cell, table)) in (1_usize..).zip(tables) {
             let mut key = Row::default().with("cell", number);
+            if let Form::League(_) = self.form {
+                key = key.with("vary_table", cell.headings[table].labels.join(", "));
+            }
             for (factor, level) in &cell.factors {
                 key = key.with(format!("vary_{factor}"), (!level.is_empty()).then_some(&**level));
             }

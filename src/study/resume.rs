@@ -1,6 +1,6 @@
 //! When stored tallies may stand for the first blocks of a study.
 
-use super::{Checkpoint, Ledger, Settings, Stop};
+use super::{Checkpoint, Fate, Ledger, Settings, Stop};
 use crate::error::{Result, ensure};
 
 impl Ledger {
@@ -27,6 +27,17 @@ impl Ledger {
         Ok(ledger)
     }
 
+    /// Of a stored ledger, when this one starts in its place.
+    pub fn fate_of(&self, text: &str) -> Result<Fate> {
+        let stored = Self::from_text(text)?;
+        let is_longer = self.planned_games().is_some_and(|games| stored.games() > games);
+        Ok(match stored.is_finished() {
+            _ if stored.games() == 0 => Fate::Replace,
+            true if !(is_longer && stored.settings() == self.settings()) => Fate::KeepMeanwhile,
+            _ => Fate::Keep,
+        })
+    }
+
     fn fixed_settings(&self) -> Settings {
         let mut settings = self.settings();
         settings.add("shard", self.shard.map_or("none".to_owned(), |shard| shard.to_string()));
@@ -36,7 +47,7 @@ impl Ledger {
         // More games would move a shard's bounds, or belong in the middle of the records.
         if self.shard.is_some() || (self.cells.len() > 1 && self.records != [None; 2]) {
             for cell in &self.cells {
-                settings.add("games", cell.goal.most_blocks * cell.headings[0].sides() as u64);
+                settings.add("games", cell.most_games());
                 settings.add("as its goal", format!("{:?}", cell.goal.stop));
             }
         }

@@ -5,6 +5,9 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result, bad_input, ensure};
 
+/// The name of every format begins with this.
+pub(super) const PREFIX: &str = "aggravation-";
+
 pub(crate) struct Format {
     pub name: &'static str,
     pub version: u32,

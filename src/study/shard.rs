@@ -97,7 +97,7 @@ fn settings_of_all_shards(ledger: &Ledger, shard: Shard) -> Settings {
     let mut settings = ledger.settings();
     settings.add("a shard count of", shard.count);
     for cell in &ledger.cells {
-        settings.add("games", cell.goal.most_blocks * cell.headings[0].sides() as u64);
+        settings.add("games", cell.most_games());
         settings.add("rows by", if cell.by_seat { "seat" } else { "entrant" });
         settings.add("factors", format!("{:?}", cell.factors));
     }

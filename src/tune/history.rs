@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::study::Settings;
 use crate::study::sealed::Format;
+use crate::study::{Fate, Settings};
 
 const FORMAT: Format = Format { name: "aggravation-tuning", version: 1 };
 
@@ -26,8 +26,12 @@ impl History {
         FORMAT.unseal(text)
     }
 
-    /// Whether a stored history holds no unfinished work.
-    pub fn is_spent(text: &str) -> bool {
-        Self::from_text(text).is_ok_and(|history| history.is_finished || history.wins.is_empty())
+    /// Of a stored history, when another search starts in its place.
+    pub fn fate_of(text: &str) -> Result<Fate> {
+        Ok(match Self::from_text(text)? {
+            Self { wins, .. } if wins.is_empty() => Fate::Replace,
+            Self { is_finished: true, .. } => Fate::KeepMeanwhile,
+            _ => Fate::Keep,
+        })
     }
 }

@@ -118,7 +118,7 @@ impl Tuning {
             Ok(History { wins, ..blank.clone() })
         };
         let mut history =
-            checkpoint.open(resume, History::is_spent, watch)?.unwrap_or_else(|| blank.clone());
+            checkpoint.open(resume, History::fate_of, watch)?.unwrap_or_else(|| blank.clone());
         let candidates = self.generations * self.population;
         let games = |candidates: usize| candidates as u64 * self.games_per_candidate();
         let total = games(candidates) + 2 * self.trial_blocks * self.table.games_per_block();
@@ -141,6 +141,7 @@ impl Tuning {
         watch.end();
         history.is_finished = trial.is_ok();
         checkpoint.save(|| Ok(history.to_text()))?;
+        checkpoint.close(trial.is_ok(), watch);
         trial
     }
 

@@ -124,7 +124,7 @@ fn ctrl_c_ends_the_wait_for_a_greeting_or_a_move() {
 
 #[test]
 fn a_bot_that_will_not_end_is_killed_also_by_a_second_ctrl_c() {
-    for signals in [0, 20] {
+    for signals in [0, 150] {
         let here = with_mock();
         let mut sim = here.command(&duel("linger", "--games 2 --threads 1")).spawn().unwrap();
         eventually(|| here.path("waiting").exists());

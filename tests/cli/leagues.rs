@@ -58,6 +58,7 @@ fn a_sequential_test_exits_with_its_verdict() {
         ("random,greedy", 1, "not better"),
         ("greedy,greedy", 1, "not better"),
         ("greedy,random --games 10", 3, "undecided"),
+        ("heuristic,random --set max_rolls=100", 3, "undecided"),
         ("heuristic,greedy --players 5 --points 0,2", 0, "better"),
         ("greedy,heuristic --team-size 3 --elo -20,0", 1, "not better"),
     ] {

@@ -52,9 +52,14 @@ fn ctrl_c_keeps_the_finished_blocks_beside_an_earlier_result() {
     assert!(ran.code == Some(130) && ran.stderr.contains("partial"), "{}", ran.stderr);
     assert_eq!(here.read("a.csv"), "finished");
 
-    let partial = here.read("a.partial.csv");
-    let games = number(&rows(&partial)[0], "games");
-    assert_eq!(partial, here.csv(&format!("--strategies greedy,random --games {games}")));
+    let mut partial = rows(&here.read("a.partial.csv"));
+    assert!(partial.iter_mut().all(|row| row.remove("partial").is_some()));
+    assert!(
+        here.exits(0, "report a.partial.csv").stderr.is_empty()
+            && here.read("a.partial.html").contains("is partial")
+    );
+    let games = number(&partial[0], "games");
+    assert_eq!(partial, here.rows(&format!("--strategies greedy,random --games {games}")));
     let more = format!("--strategies greedy,random --games {}", games + 1000.0);
     assert_resumes_like_unbroken(&here, &more, &[]);
 }
@@ -147,6 +152,25 @@ fn starting_anew_sets_unfinished_work_aside() {
     let stored = here.read("a.csv.checkpoint");
     here.ok("--strategies greedy,random --games 10 --out a.csv");
     assert_eq!(here.read("a.csv.checkpoint.old1"), stored);
+}
+
+#[test]
+fn a_finished_checkpoint_stays_until_its_result_is_replaced() {
+    let here = Workplace::new();
+    here.ok("--strategies greedy,random --games 10 --seed 2 --out a.csv");
+    here.ok("--strategies greedy,random --games 10 --seed 3 --out a.csv");
+    assert!(!here.path("a.csv.checkpoint.old1").exists());
+    let stored = here.read("a.csv.checkpoint");
+    let child = here.command(&format!("{ENDLESS} --out a.csv")).spawn().unwrap();
+    wait_until(|| saved_blocks(&here) > 5);
+    // Two signals at once, as `timeout` sends them, are one.
+    (0..2).for_each(|_| interrupt(&child));
+    assert!(Ran::from(child.wait_with_output().unwrap()).stderr.contains("a.csv.checkpoint.old1"));
+    assert_eq!(here.read("a.csv.checkpoint.old1"), stored);
+    here.assert_refused(
+        "--strategies greedy,random --checkpoint a.csv --out -",
+        "not a checkpoint",
+    );
 }
 
 #[test]

@@ -105,13 +105,13 @@ fn luck_adjustment_finds_the_exact_value_from_fewer_games() {
 #[test]
 fn records_agree_with_the_result_and_keep_labels_as_text() {
     let here = Workplace::new();
-    let run = "--games 60 --strategies greedy:label==1,random,heuristic";
+    let run = "--games 60 --strategies greedy:label==1+1,random,heuristic";
     let result = here.csv(&format!("{run} --game-records games.csv --decision-records moves.csv"));
     assert_eq!(result, here.csv(run));
     let (first, games) = (rows(&result).remove(0), rows(&here.read("games.csv")));
-    assert_eq!((games.len(), &*first["strategy"]), (60, "'=1"));
+    assert_eq!((games.len(), &*first["strategy"]), (60, "'=1+1"));
     assert_eq!(
-        games.iter().filter(|game| game["winner"] == "'=1").count() as f64,
+        games.iter().filter(|game| game["winner"] == "'=1+1").count() as f64,
         number(&first, "wins")
     );
     let rolls: f64 = games.iter().map(|game| number(game, "rolls")).sum();
@@ -128,10 +128,10 @@ fn records_agree_with_the_result_and_keep_labels_as_text() {
         .iter()
         .map(choice)
         .collect();
-    let own: Vec<_> = decisions.iter().filter(|decision| decision["strategy"] == "'=1").collect();
+    let own: Vec<_> = decisions.iter().filter(|decision| decision["strategy"] == "'=1+1").collect();
     assert!(own.len() > 1000);
     for decision in own {
-        let has_won = games[number(decision, "game") as usize]["winner"] == "'=1";
+        let has_won = games[number(decision, "game") as usize]["winner"] == "'=1+1";
         assert!(greedy.contains(&choice(decision)) && has_won == (decision["won"] == "1"));
     }
     assert!(here.ok("report games.csv").contains("game-lengths.svg"));

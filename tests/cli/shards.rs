@@ -44,6 +44,8 @@ fn missing_repeated_and_foreign_shards_are_named() {
     here.assert_refused("merge 1.csv fifth.csv", "shard count of `5`");
     here.assert_refused("merge 1.csv whole.csv", "`whole.csv` is not a shard");
     here.assert_refused("merge 1.csv 3.csv --out 3.csv", "two things");
+    here.ok("report 1.csv");
+    assert!(here.read("1.html").contains("one shard alone"));
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::draw;
 use crate::error::{Result, bad_input, quote};
 use crate::game::{Game, Roll};
 use crate::play::{Contest, Entrant};
-use crate::runner::typed::parse_games;
+use crate::runner::parse;
 use crate::sheet::csv_bytes;
 use crate::stats::Estimate;
 use crate::strategy::Spec;
@@ -34,7 +34,7 @@ pub(in crate::cli) struct Analyse {
     #[arg(long, value_name = "1-6", allow_negative_numbers = true, value_parser = parse_roll)]
     roll: Option<Roll>,
     /// How many games to play from each move
-    #[arg(long, value_name = "N", default_value = "1000", allow_negative_numbers = true, value_parser = parse_games)]
+    #[arg(long, value_name = "N", default_value = "1000", allow_negative_numbers = true, value_parser = parse::games)]
     rollouts: u64,
     /// How every player goes on
     #[arg(long, value_name = "S", default_value = "learned")]
@@ -63,7 +63,7 @@ impl Analyse {
         let output = self
             .out
             .as_deref()
-            .map_or(Ok(Output::Nowhere), |path| Output::new(Some(path), "", ""))?;
+            .map_or(Ok(Output::Nowhere), |path| Output::new(Some(path), "", "csv"))?;
         let contest = self.self_play(machine.kernel)?;
         let judge = self.judge.judge(&contest, machine.kernel)?;
         // Progress is counted in whole blocks, of which a rollout uses only the dice.

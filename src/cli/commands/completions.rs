@@ -1,6 +1,7 @@
 //! `sim completions`.
 
-use clap::{Args, CommandFactory};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Args, Command, CommandFactory};
 use clap_complete::Shell;
 
 use crate::cli::{Cli, exit, output};
@@ -20,7 +21,19 @@ pub(in crate::cli) struct Completions {
 impl Completions {
     pub fn run(self) -> Result<u8> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "sim", &mut script);
+        clap_complete::generate(self.shell, &mut with_names(Cli::command()), "sim", &mut script);
         output::print(script).map(|()| exit::DONE)
     }
+}
+
+/// Offers the strategies' names, which the parser itself cannot list, as they take keys.
+fn with_names(command: Command) -> Command {
+    let offer = |flag: Arg| match flag.get_id().as_str() {
+        "strategies" | "strategy" | "against" | "field" => {
+            let names = crate::strategies::built_in().into_iter().map(|bot| bot.name.into_owned());
+            flag.value_parser(PossibleValuesParser::new(names))
+        }
+        _ => flag,
+    };
+    command.mut_args(offer).mut_subcommands(with_names)
 }

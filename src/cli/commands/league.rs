@@ -6,8 +6,9 @@ use clap::Args;
 
 use crate::cli::args::{MachineArgs, TableArgs};
 use crate::cli::caller::{Caller, Finding};
+use crate::cli::output;
 use crate::cli::study::{LengthArgs, Study, StudyArgs};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::study::League;
 use crate::{files, sheet};
 
@@ -38,14 +39,11 @@ pub(in crate::cli) struct PlayLeague {
 }
 
 impl PlayLeague {
-    pub fn find(self, caller: &Caller) -> Result<Finding> {
+    pub fn execute(self, caller: &Caller) -> Result<Finding> {
         let machine = self.machine.machine()?;
         let mut simulation = self.table.simulation(&self.strategies)?;
         simulation.bots.clone_from(&caller.bots);
-        if let Some(path) = &self.tables {
-            ensure!(!files::is_standard_stream(path), "--tables cannot go to `-`: name a file");
-            files::check_writable(path)?;
-        }
+        self.tables.as_deref().map_or(Ok(()), output::check_further_file)?;
         let (field, terms) = (self.field.as_deref(), self.length.terms());
         let League { mut plan, time_per_decision } =
             League::new(&simulation, field, &terms, machine.kernel, caller.watch)?;

@@ -12,7 +12,7 @@ use crate::cli::layout::{aligned, grouped, percent};
 use crate::cli::output::Output;
 use crate::error::{Result, ensure, quote};
 use crate::play::Contest;
-use crate::runner::typed::parse_games;
+use crate::runner::parse;
 use crate::runner::{Entry, Heading, blocks_for};
 use crate::sheet::csv_bytes;
 use crate::solver::Table;
@@ -31,7 +31,7 @@ pub(in crate::cli) struct Loss {
     #[arg(long, value_name = "S", default_value = "perfect")]
     against: String,
     /// How many games each bot plays; rounded up to whole blocks
-    #[arg(long, value_name = "N", default_value = "10000", allow_negative_numbers = true, value_parser = parse_games)]
+    #[arg(long, value_name = "N", default_value = "10000", allow_negative_numbers = true, value_parser = parse::games)]
     games: u64,
     /// The CSV file, or - for standard output [default: a new file under results/]
     #[arg(long, value_name = "FILE|-")]

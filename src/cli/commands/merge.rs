@@ -23,10 +23,13 @@ pub(in crate::cli) struct Merge {
     /// The CSV file, or - for standard output [default: a new file under results/]
     #[arg(long, value_name = "FILE|-")]
     out: Option<PathBuf>,
+    /// For a league: write the rows of each of its tables in place of the crosstable
+    #[arg(long)]
+    by_table: bool,
 }
 
 impl Merge {
-    pub fn find(self, caller: &Caller) -> Result<Finding> {
+    pub fn execute(self, caller: &Caller) -> Result<Finding> {
         for file in &self.files {
             files::check_distinct([&**file].into_iter().chain(self.out.as_deref()))?;
         }
@@ -39,7 +42,7 @@ impl Merge {
             })?;
             Ok((name, tallies))
         };
-        join(self.files.iter().map(read), self.out.as_deref(), caller)
+        join(self.files.iter().map(read), self.out.as_deref(), self.by_table, caller)
     }
 }
 
@@ -47,6 +50,7 @@ impl Merge {
 pub(crate) fn join(
     shards: impl Iterator<Item = Result<(String, String)>>,
     out: Option<&Path>,
+    by_table: bool,
     caller: &Caller,
 ) -> Result<Finding> {
     let whole = study::merge(shards.map(|shard| {
@@ -58,7 +62,9 @@ pub(crate) fn join(
     // With a checkpoint the whole can be extended, like any finished run.
     let mut checkpoint =
         Checkpoint::new(output.checkpoint(&whole.settings().fingerprint())?, false)?;
-    checkpoint.open(|_| Ok(()), Ledger::is_spent, caller.watch)?;
+    checkpoint.open(|_| Ok(()), |text| whole.fate_of(text), caller.watch)?;
     checkpoint.save(|| Ok(whole.to_text()))?;
-    Ok(Finding::write(whole.rows(), summary::of(&whole, &[]), Ok(exit::DONE), &output))
+    checkpoint.close(true, caller.watch);
+    let rows = if by_table { whole.rows_by_table() } else { whole.rows() };
+    Ok(Finding::write(rows, summary::of(&whole, &[]), Ok(exit::DONE), &output))
 }

@@ -67,19 +67,19 @@ impl Command {
             Self::CheckBot(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::League(_) | Self::Sprt(_) | Self::Run(_) | Self::Merge(_) | Self::Tune(_) => {
-                caller::for_person(|caller| self.find(caller))
+                caller::for_person(|caller| self.execute(caller))
             }
         }
     }
 
     /// For the commands whose result is rows of games played.
-    pub fn find(self, caller: &Caller) -> Result<Finding> {
+    pub fn execute(self, caller: &Caller) -> Result<Finding> {
         match self {
-            Self::League(command) => command.find(caller),
-            Self::Sprt(command) => command.find(caller),
-            Self::Run(command) => command.find(caller),
-            Self::Merge(command) => command.find(caller),
-            Self::Tune(command) => command.find(caller),
+            Self::League(command) => command.execute(caller),
+            Self::Sprt(command) => command.execute(caller),
+            Self::Run(command) => command.execute(caller),
+            Self::Merge(command) => command.execute(caller),
+            Self::Tune(command) => command.execute(caller),
             _ => Err(bad_input!("that command can only be given on the command line")),
         }
     }

@@ -42,7 +42,7 @@ pub(in crate::cli) struct Play {
 }
 
 impl Play {
-    pub fn find(self, caller: &Caller) -> Result<Finding> {
+    pub fn execute(self, caller: &Caller) -> Result<Finding> {
         let machine = self.machine.machine()?;
         let mut simulation =
             self.table.simulation(self.strategies.as_deref().unwrap_or_default())?;

@@ -12,7 +12,7 @@ use crate::cli::output::{self, Output};
 use crate::cli::{console, exit};
 use crate::cpu::Kernel;
 use crate::draw;
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::files;
 use crate::game::Position;
 use crate::play::Contest;
@@ -90,13 +90,8 @@ impl Replay {
     }
 
     fn page_output(&self, path: &Path) -> Result<Output> {
-        ensure!(
-            !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")),
-            "`{}` names results, not a page: choose another file, such as game.html",
-            path.display()
-        );
         files::check_distinct(self.from.as_deref().into_iter().chain([path]))?;
-        Output::new(Some(path), "", "")
+        Output::new(Some(path), "", "html")
     }
 
     fn contest(&self, kernel: Kernel) -> Result<Contest> {
@@ -106,6 +101,12 @@ impl Replay {
         };
         let run = SavedRun::read(path, self.cell)?;
         run.note.as_deref().into_iter().for_each(console::note);
+        if run.games.is_some_and(|games| self.game >= games) {
+            console::note(&format!(
+                "the run ended before game {}, which a longer one would play",
+                self.game
+            ));
+        }
         run.contest(kernel)
     }
 }

@@ -10,7 +10,7 @@ use crate::cli::study::{Study, StudyArgs};
 use crate::cli::summary;
 use crate::error::Result;
 use crate::files;
-use crate::runner::{Machine, typed};
+use crate::runner::{Machine, parse};
 use crate::study::{Experiment, Plan};
 
 /// Play an experiment: a grid of runs from a TOML file, giving one tidy CSV file
@@ -27,13 +27,13 @@ pub(in crate::cli) struct RunExperiment {
     #[arg(long)]
     dry_run: bool,
     /// Play this many games in every cell, whatever the file says
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = typed::parse_games)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse::games)]
     games: Option<u64>,
     /// Play every cell to this precision, whatever the file says
-    #[arg(long, value_name = "X%", allow_hyphen_values = true, value_parser = typed::parse_precision)]
+    #[arg(long, value_name = "X%", allow_hyphen_values = true, value_parser = parse::precision)]
     precision: Option<f64>,
     /// Use this seed in every cell, whatever the file says
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = typed::parse_seed)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse::seed)]
     seed: Option<u64>,
     #[command(flatten)]
     study: StudyArgs,
@@ -42,7 +42,7 @@ pub(in crate::cli) struct RunExperiment {
 }
 
 impl RunExperiment {
-    pub fn find(self, caller: &Caller) -> Result<Finding> {
+    pub fn execute(self, caller: &Caller) -> Result<Finding> {
         let machine = self.machine.machine()?;
         let text = match caller.experiment {
             Some(text) => text.to_owned(),
@@ -51,6 +51,7 @@ impl RunExperiment {
         let plan = self.plan(&text, &machine, caller);
         let mut plan = plan.map_err(|error| error.within(format!("`{}`", self.file.display())))?;
         if self.dry_run {
+            self.study.check_paths()?;
             self.study.shard.map_or(Ok(()), |shard| plan.cut(shard))?;
             plan.notes.iter().for_each(|note| caller.watch.note(note));
             let cells = plan.ledger.cells.clone();
@@ -64,8 +65,11 @@ impl RunExperiment {
 
     fn plan(&self, text: &str, machine: &Machine, caller: &Caller) -> Result<Plan> {
         let mut experiment = Experiment::parse(text)?;
-        if self.games.is_some() || self.precision.is_some() {
+        // Beside a precision, the file's `games` is a cap, and stays. Alone, it is the length.
+        if self.games.is_some() || (self.precision.is_some() && !experiment.sets("precision")) {
             experiment.replace("games", self.games.map(|games| games.to_string()));
+        }
+        if self.games.is_some() || self.precision.is_some() {
             experiment.replace("precision", self.precision.map(|it| format!("{}%", 100.0 * it)));
         }
         if let Some(seed) = self.seed {

@@ -8,7 +8,7 @@ use crate::cli::caller::{Caller, Finding};
 use crate::cli::exit;
 use crate::cli::study::{Study, StudyArgs};
 use crate::error::{Result, bad_input, quote};
-use crate::runner::typed;
+use crate::runner::parse;
 use crate::stats::{Sprt, Verdict, rate_from_elo};
 use crate::study::{Plan, Stop, Terms};
 
@@ -34,7 +34,7 @@ pub(in crate::cli) struct SequentialTest {
     #[arg(long, value_name = "X", default_value_t = 0.05, allow_negative_numbers = true)]
     beta: f64,
     /// Give up, undecided, after this many games [default: never]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = typed::parse_games)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse::games)]
     games: Option<u64>,
     /// One row for each entrant, or for each entrant and arm
     #[arg(long, value_name = "WHAT", default_value = "entrant", ignore_case = true)]
@@ -62,7 +62,7 @@ fn parse_bounds(text: &str) -> Result<Bounds> {
 }
 
 impl SequentialTest {
-    pub fn find(self, caller: &Caller) -> Result<Finding> {
+    pub fn execute(self, caller: &Caller) -> Result<Finding> {
         let machine = self.machine.machine()?;
         let mut simulation = self.table.simulation(&self.strategies)?;
         simulation.bots.clone_from(&caller.bots);

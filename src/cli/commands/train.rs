@@ -12,7 +12,7 @@ use crate::cli::output::Output;
 use crate::error::{Error, Result};
 use crate::eval::inputs::Scope;
 use crate::game::Game;
-use crate::runner::typed::parse_games;
+use crate::runner::parse;
 use crate::strategy::syntax;
 use crate::train::Training;
 
@@ -24,7 +24,7 @@ use crate::train::Training;
   sim train --players 3,4 --games 500k --out family.weights  # some minutes")]
 pub(in crate::cli) struct Train {
     /// How many games of self-play
-    #[arg(long, value_name = "N", default_value = "200000", allow_negative_numbers = true, value_parser = parse_games)]
+    #[arg(long, value_name = "N", default_value = "200000", allow_negative_numbers = true, value_parser = parse::games)]
     games: u64,
     /// How many players, on their usual arms; with several numbers, the tables take turns [default: two sides]
     #[arg(long, value_name = "N,…", value_delimiter = ',')]

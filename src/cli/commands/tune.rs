@@ -8,7 +8,7 @@ use crate::cli::layout::{aligned, grouped, percent};
 use crate::cli::study::SaveArgs;
 use crate::cli::{exit, summary};
 use crate::error::Result;
-use crate::runner::typed;
+use crate::runner::parse;
 use crate::strategy::Spec;
 use crate::tune::{Space, Trial, Tuning};
 
@@ -26,7 +26,7 @@ pub(in crate::cli) struct Tune {
     #[arg(long, value_name = "A,B,…", default_value = "greedy")]
     against: String,
     /// How many games in all, a tenth of them for the final trial
-    #[arg(long, value_name = "N", default_value = "2M", allow_negative_numbers = true, value_parser = typed::parse_games)]
+    #[arg(long, value_name = "N", default_value = "2M", allow_negative_numbers = true, value_parser = parse::games)]
     games: u64,
     /// How many generations share those games
     #[arg(long, value_name = "N", default_value_t = 50, allow_negative_numbers = true)]
@@ -52,7 +52,7 @@ pub(in crate::cli) struct Tune {
 }
 
 impl Tune {
-    pub fn find(self, caller: &Caller) -> Result<Finding> {
+    pub fn execute(self, caller: &Caller) -> Result<Finding> {
         let machine = self.machine.machine()?;
         let start = Spec::parse(&self.strategy, &caller.bots)?;
         let title = format!("tune-{}", start.label);

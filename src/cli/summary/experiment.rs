@@ -10,6 +10,10 @@ use crate::study::{Cell, Forecast};
 
 const MOST_SHOWN: usize = 100;
 
+fn cells_text(count: usize) -> String {
+    format!("{count} cell{}", if count == 1 { "" } else { "s" })
+}
+
 fn header(cells: &[Cell], more: &[&str]) -> Vec<String> {
     let factors = cells[0].factors.iter().map(|(factor, _)| &**factor);
     ["cell"].into_iter().chain(factors).chain(more.iter().copied()).map(String::from).collect()
@@ -45,14 +49,14 @@ pub(super) fn summary(cells: &[Cell]) -> String {
             run::caveats(cell).iter().map(|caveat| format!("Cell {}: {caveat}", index + 1)),
         );
     }
-    lines.push(format!("The CSV has every entrant of {} cells.", begun.count()));
+    lines.push(format!("The CSV has every entrant of {}.", cells_text(begun.count())));
     lines.join("\n")
 }
 
 pub(in crate::cli) fn forecast(cells: &[Cell], forecasts: &[Forecast]) -> String {
     let time = |seconds: f64| match Duration::try_from_secs_f64(seconds) {
         Ok(time) if seconds >= 60.0 => HumanDuration(time).to_string(),
-        _ => format!("{seconds:.1} seconds"),
+        _ => format!("{:.1} seconds", seconds.max(0.1)),
     };
     let mut rows = vec![header(cells, &["entrants", "games", "time"])];
     for (index, (cell, forecast)) in cells.iter().zip(forecasts).enumerate() {
@@ -60,9 +64,9 @@ pub(in crate::cli) fn forecast(cells: &[Cell], forecasts: &[Forecast]) -> String
         rows.push(row(index, cell, [entrants, grouped(forecast.games), time(forecast.seconds)]));
     }
     format!(
-        "{}\n\n{} cells, {} games: expect about {}.",
+        "{}\n\n{}, {} games: expect about {}.",
         aligned(&rows, cells[0].factors.len() + 2),
-        cells.len(),
+        cells_text(cells.len()),
         grouped(forecasts.iter().map(|forecast| forecast.games).sum()),
         time(forecasts.iter().map(|forecast| forecast.seconds).sum())
     )

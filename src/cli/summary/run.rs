@@ -22,6 +22,7 @@ pub(super) fn summary(cell: &Cell) -> String {
             "Luck is taken out of the rates. Without that, the first interval would need {saving:.1} times the games."
         ));
     }
+    lines.extend(cell.by_seat.then(|| seat_values(&cell.standings(0), &cell.headings[0].arms)));
     lines.extend(caveats(cell));
     format!("{}\n\n{}", table(&cell.standings(0)), lines.join("\n"))
 }
@@ -51,6 +52,20 @@ fn table(standings: &[Standing]) -> String {
         rows.iter_mut().for_each(|row| drop(row.remove(1)));
     }
     aligned(&rows, 1)
+}
+
+/// The mean of the entrants' margins is exact for copies of one bot, and else on the safe side.
+fn seat_values(by_seat: &[Standing], arms: &[usize]) -> String {
+    let value = |&arm: &usize| {
+        let rows = || by_seat.iter().filter(move |row| row.arm == Some(arm));
+        let mean = |of: fn(&Standing) -> f64| rows().map(of).sum::<f64>() / rows().count() as f64;
+        let margin = mean(|row| (row.ci_high - row.ci_low) / 2.0);
+        format!("arm {arm} {} ± {:.2}", percent(mean(|row| row.win_rate)), 100.0 * margin)
+    };
+    format!(
+        "Whoever sits there, the seats win: {}.",
+        arms.iter().map(value).collect::<Vec<_>>().join(", ")
+    )
 }
 
 /// What a reader must know before trusting the rates.
@@ -84,10 +99,16 @@ fn test_verdict(
         .rates
         .map(|rate| format!("{:+.1} Elo ({})", elo(rate, standings.len()) + 0.0, percent(rate)));
     let ((low, high), name) = (test.bounds(), &standings[0].strategy);
+    // Bounds below par ask whether it is not much worse.
+    let claim = if test.rates[1] > standings[0].fair_share { "better" } else { "good enough" };
     let answer = match verdict {
-        Some(Verdict::Better) => format!("{name} is better: the test accepts {h1} over {h0}"),
+        Some(Verdict::Better) => format!("{name} is {claim}: the test accepts {h1} over {h0}"),
         Some(Verdict::NotBetter) => {
-            format!("{name} is not better: the test accepts {h0} over {h1}")
+            format!("{name} is not {claim}: the test accepts {h0} over {h1}")
+        }
+        None if llr <= low => {
+            "The test is undecided: unfinished games count as losses in it, so raise max_rolls"
+                .to_owned()
         }
         None => format!("The test is undecided between {h0} and {h1}"),
     };

@@ -28,7 +28,15 @@ const RESULTS: [&str; 21] = [
     "shortcuts",
 ];
 /// Listed once if all rows agree, and a column otherwise.
-const SETTINGS: [&str; 10] = [
+const SETTINGS: [&str; 18] = [
+    "verdict",
+    "llr",
+    "llr_low",
+    "llr_high",
+    "luck",
+    "field",
+    "shard",
+    "shards",
     "fair_share",
     "blocks",
     "rules",
@@ -54,8 +62,22 @@ impl Table {
     pub(super) const UNFINISHED: &str = "Some games did not finish. They count as won by nobody.";
     const FAULTS: &str = "A bot made faults. The table of numbers says how many.";
 
+    /// Each is given if its column is filled.
+    const CAVEATS: [(&str, &str); 4] = [
+        ("partial", "This result is partial: its run was stopped early."),
+        ("shard", "This is one shard alone. Merge the shards for the whole result."),
+        (
+            "verdict",
+            "A sequential test stopped this run, so its rates lean towards the verdict under Settings.",
+        ),
+        ("luck", "Luck is taken out of the win rates."),
+    ];
+
     pub(super) fn of(rows: &[Row]) -> Result<Self> {
         let mut table = Self { rows: vec![Vec::new(); rows.len()], ..Self::default() };
+        let applies =
+            |(column, _): &&(&str, &str)| rows.iter().any(|row| !row.text(column).is_empty());
+        table.warnings.extend(Self::CAVEATS.iter().filter(applies).map(|(_, caveat)| caveat));
         let (factors, parameters) = (rows[0].columns_from("vary_"), rows[0].columns_from("param_"));
         for column in [&["cell"][..], &factors, &KEYS, &RESULTS, &parameters, &SETTINGS].concat() {
             let cells = rows.iter().map(|row| row.shown(column)).collect::<Result<Vec<_>>>()?;

@@ -7,7 +7,7 @@ use super::document::{Level, plain};
 use crate::cpu::Kernel;
 use crate::error::{Error, Result, bad_input, quote};
 use crate::game::Rules;
-use crate::runner::{Simulation, luck, typed};
+use crate::runner::{Simulation, luck, parse};
 use crate::strategy::Bot;
 use crate::study::plan::Seating;
 use crate::study::{Cell, Plan, Stop, Terms};
@@ -78,14 +78,12 @@ impl Choice<'_> {
         simulation.bots = bots.to_vec();
         simulation.players = self.read("players", parse_count)?;
         simulation.team_size = self.read("team_size", parse_count)?;
-        simulation.arms = self.read("arms", typed::parse_arms)?;
+        simulation.arms = self.read("arms", parse::arms)?;
         simulation.start = self.text("start").map(|start| self.filled(start));
-        simulation.seed = self.read("seed", typed::parse_seed)?.unwrap_or(simulation.seed);
+        simulation.seed = self.read("seed", parse::seed)?.unwrap_or(simulation.seed);
         let terms = Terms {
-            games: self.read("games", typed::parse_games)?,
-            stop: self
-                .read("precision", typed::parse_precision)?
-                .map_or(Stop::Never, Stop::Precision),
+            games: self.read("games", parse::games)?,
+            stop: self.read("precision", parse::precision)?.map_or(Stop::Never, Stop::Precision),
             by_seat: self.read("by", parse_by)?.unwrap_or(false),
             luck: self.text("luck").and_then(parse_luck),
         };
@@ -110,16 +108,22 @@ impl Choice<'_> {
 
     fn rules(&self, folder: &Path) -> Result<Rules> {
         let mut rules = self
-            .read("rules", |text| typed::parse_rules(&self.filled(text), folder))?
+            .read("rules", |text| parse::rules(&self.filled(text), folder))?
             .unwrap_or_default();
         for switch in switches() {
             if let Some(value) = self.text(switch) {
-                let is_variable = self.text(STRATEGIES).is_some_and(|it| it.contains(&format!("{{{switch}}}")));
+                let is_variable =
+                    self.text(STRATEGIES).is_some_and(|it| it.contains(&format!("{{{switch}}}")));
                 let explained = |error| match is_variable {
-                    true => bad_input!("{error}. To keep a variable apart from that switch, rename it"),
+                    true => {
+                        bad_input!("{error}. To keep a variable apart from that switch, rename it")
+                    }
                     false => error,
                 };
-                rules.set(switch, value).map_err(explained).map_err(self.blame(|key| key == switch))?;
+                rules
+                    .set(switch, value)
+                    .map_err(explained)
+                    .map_err(self.blame(|key| key == switch))?;
             }
         }
         let shapes_board = |key: &str| ["rules", "arm_holes", "first_star"].contains(&key);

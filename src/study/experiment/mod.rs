@@ -27,6 +27,10 @@ impl Experiment {
         document::grids(text).map(|grids| Self { grids })
     }
 
+    pub fn sets(&self, key: &str) -> bool {
+        self.grids.iter().flatten().any(|setting| setting.key == key)
+    }
+
     /// Gives a key one value in all cells, or takes it away.
     pub fn replace(&mut self, key: &str, value: Option<String>) {
         for grid in &mut self.grids {

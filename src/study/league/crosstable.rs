@@ -33,14 +33,14 @@ pub(crate) struct Pair {
 
 /// A pair's block scores, in [`PARTS`] of a win.
 #[derive(Default)]
-struct Record {
+struct PairScores {
     lead: Scores,
     wins: [i128; 2],
     faults: [u64; 2],
     unfinished: [u64; 2],
 }
 
-impl Record {
+impl PairScores {
     /// Adds what one of the two did as these entrants.
     fn add_seats(&mut self, which: usize, tally: &Tally, seats: &[(usize, i64)]) {
         let by_side = |entrant: usize| tally.entrants[entrant].by_side.iter();
@@ -52,7 +52,7 @@ impl Record {
     }
 
     fn at_shared_tables(pair: [usize; 2], tables: &[Vec<usize>], cells: &[Cell]) -> Self {
-        let mut record = Self::default();
+        let mut scores = Self::default();
         let shared = tables
             .iter()
             .zip(cells)
@@ -66,20 +66,20 @@ impl Record {
                     .collect()
             });
             let tally = &cell.count.tallies[0];
-            record.add_seats(0, tally, &own);
-            record.add_seats(1, tally, &others);
+            scores.add_seats(0, tally, &own);
+            scores.add_seats(1, tally, &others);
             let against = others.iter().map(|&(entrant, weight)| (entrant, -weight));
-            record.lead += tally.wins.weighted(&own.into_iter().chain(against).collect::<Vec<_>>());
+            scores.lead += tally.wins.weighted(&own.into_iter().chain(against).collect::<Vec<_>>());
         }
-        record
+        scores
     }
 
     fn against_field([bot, other]: [usize; 2], cell: &Cell) -> Self {
         let lead = cell.count.candidates.weighted(&[(bot, PARTS), (other, -PARTS)]);
-        let mut record = Self { lead, ..Self::default() };
-        record.add_seats(0, &cell.count.tallies[bot], &[(0, PARTS)]);
-        record.add_seats(1, &cell.count.tallies[other], &[(0, PARTS)]);
-        record
+        let mut scores = Self { lead, ..Self::default() };
+        scores.add_seats(0, &cell.count.tallies[bot], &[(0, PARTS)]);
+        scores.add_seats(1, &cell.count.tallies[other], &[(0, PARTS)]);
+        scores
     }
 
     fn pair(self, bots: [usize; 2], sides: usize) -> Pair {
@@ -120,11 +120,11 @@ impl Crosstable {
     pub fn new(roster: &Roster, cells: &[Cell]) -> Self {
         let (bots, sides) = (roster.bots.len(), cells[0].headings[0].sides());
         let pair = |pair| {
-            let record = match &roster.schedule {
-                Schedule::AllPlayAll(tables) => Record::at_shared_tables(pair, tables, cells),
-                Schedule::Field => Record::against_field(pair, &cells[0]),
+            let scores = match &roster.schedule {
+                Schedule::AllPlayAll(tables) => PairScores::at_shared_tables(pair, tables, cells),
+                Schedule::Field => PairScores::against_field(pair, &cells[0]),
             };
-            record.pair(pair, sides)
+            scores.pair(pair, sides)
         };
         let pairs = (0..bots).flat_map(|bot| (bot + 1..bots).map(move |other| [bot, other]));
         let mut pairs: Vec<Pair> = pairs.map(pair).collect();

@@ -10,7 +10,7 @@ use crate::game::Rules;
 const MOST_RULES_MEGABYTES: u64 = 1;
 
 /// A preset with any switches, as results write it, or a rules file in `folder`.
-pub(crate) fn parse_rules(text: &str, folder: &Path) -> Result<Rules> {
+pub(crate) fn rules(text: &str, folder: &Path) -> Result<Rules> {
     let path = folder.join(text);
     let names_file = path.is_file() || (text.contains(['.', '/']) && !text.contains('='));
     match text.parse() {
@@ -23,14 +23,14 @@ pub(crate) fn parse_rules(text: &str, folder: &Path) -> Result<Rules> {
 }
 
 /// `0,1,3`, or `0+1+3` as a result writes it.
-pub(crate) fn parse_arms(text: &str) -> Result<Vec<usize>> {
+pub(crate) fn arms(text: &str) -> Result<Vec<usize>> {
     let arms: Result<_, _> = text.split([',', '+']).map(|arm| arm.trim().parse()).collect();
     arms.map_err(|_| {
         bad_input!("{} is not a list of arms from 0 to 5, such as `0,1,3`", quote(text))
     })
 }
 
-pub(crate) fn parse_seed(text: &str) -> Result<u64> {
+pub(crate) fn seed(text: &str) -> Result<u64> {
     let seed = text.trim().replace('_', "").parse();
     seed.map_err(|_| {
         bad_input!("{} is no seed: use a whole number from 0 to {}", quote(text), u64::MAX)
@@ -38,7 +38,7 @@ pub(crate) fn parse_seed(text: &str) -> Result<u64> {
 }
 
 /// `1000000`, `1_000_000`, `1,000,000`, `1e6`, `1M` or `2.5k`.
-pub(crate) fn parse_games(text: &str) -> Result<u64> {
+pub(crate) fn games(text: &str) -> Result<u64> {
     let plain = text.trim().replace('_', "").to_ascii_lowercase();
     let is_group = |group: &str| group.len() == 3 && group.bytes().all(|it| it.is_ascii_digit());
     let is_grouped = plain.split(',').skip(1).all(is_group);
@@ -62,13 +62,13 @@ pub(crate) fn parse_games(text: &str) -> Result<u64> {
 }
 
 /// How far an interval may reach to each side: `0.1%` or `0.001`.
-pub(crate) fn parse_precision(text: &str) -> Result<f64> {
-    /// Someone who writes `0.1` may well mean 0.1%.
-    const AMBIGUOUS_FROM: f64 = 0.1;
+pub(crate) fn precision(text: &str) -> Result<f64> {
+    /// Someone who writes `0.05` may well mean 0.05%.
+    const MOST_AS_FRACTION: f64 = 0.01;
     let plain = text.trim().trim_start_matches('±').replace(',', ".");
     let margin = match plain.strip_suffix('%') {
         Some(percent) => format!("{}e-2", percent.trim()).parse().ok(),
-        None => plain.parse().ok().filter(|&fraction| fraction < AMBIGUOUS_FROM),
+        None => plain.parse().ok().filter(|&fraction| fraction <= MOST_AS_FRACTION),
     };
     margin.filter(|margin| (0.000_01..=0.25).contains(margin)).ok_or_else(|| {
         bad_input!("{} is no precision: use 0.001% to 25%, with its % sign", quote(text))
@@ -82,22 +82,22 @@ mod tests {
     #[test]
     fn counts_are_read_in_every_spelling_or_refused() {
         for text in ["1000000", "1_000_000", "1,000,000", "1e6", "1M", "1m", "1000k", "0.001G"] {
-            assert_eq!(parse_games(text).unwrap(), 1_000_000, "{text}");
+            assert_eq!(games(text).unwrap(), 1_000_000, "{text}");
         }
-        assert_eq!(parse_games("1.1M").unwrap(), 1_100_000);
+        assert_eq!(games("1.1M").unwrap(), 1_100_000);
         for text in ["", "0", "-5", "1.5", "1.000", "1,5", "1,5M", "nan", "inf", "1e30", "k", "ten"]
         {
-            assert!(parse_games(text).is_err(), "{text}");
+            assert!(games(text).is_err(), "{text}");
         }
     }
 
     #[test]
     fn a_precision_is_read_unless_it_could_mean_two_things() {
         for text in ["0.1%", "0,1 %", "±0.1%", "0.001", "1e-3"] {
-            assert_eq!(parse_precision(text).unwrap(), 0.001, "{text}");
+            assert_eq!(precision(text).unwrap(), 0.001, "{text}");
         }
-        for text in ["0.1", "1", "0%", "-1%", "90%", "nan", "%", "0.000001%"] {
-            assert!(parse_precision(text).is_err(), "{text}");
+        for text in ["0.1", "0.05", "1", "0%", "-1%", "90%", "nan", "%", "0.000001%"] {
+            assert!(precision(text).is_err(), "{text}");
         }
     }
 }
