@@ -18,7 +18,7 @@ mod draw;
 pub mod embed;
 mod error;
 pub mod eval;
-pub mod external;
+mod external;
 mod files;
 #[cfg(test)]
 mod fuzz;

@@ -29,6 +29,8 @@ class Job:
         flags = dict(self.flags)
         if self.guests and flags.get("threads") is None:
             flags["threads"] = 1  # More would queue for the GIL, and the bot may not be safe.
+        if isinstance(precision := flags.get("precision"), float):
+            flags["precision"] = f"{100 * precision:.12f}%"
         words = [*self.command, *(word for flag in flags.items() for word in _words(*flag))]
         path, text = self.experiment or (None, None)
         if path is not None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from os import PathLike
-from pathlib import Path
 from typing import Any
+
+from . import _native
 
 
 class Result(list[dict[str, Any]]):
@@ -22,8 +23,8 @@ class Result(list[dict[str, Any]]):
         self.csv = csv
 
     def to_csv(self, path: str | PathLike[str]) -> None:
-        """Writes `csv` to a file."""
-        Path(path).write_bytes(self.csv)
+        """Writes `csv` to a file, whole or not at all."""
+        _native.write_whole(path, self.csv)
 
     def __str__(self) -> str:
         return self.summary
@@ -38,6 +39,10 @@ class Verdict(Result):
     better: bool | None
     """Whether the new strategy is better. `None` if the games ran out first."""
 
+    def __bool__(self) -> bool:
+        """True only if it is better: as a list of rows, any verdict would be true."""
+        return self.better is True
+
 
 class Tuning(Result):
     """The result of `tune`. Its rows are the history of the search."""
@@ -45,4 +50,4 @@ class Tuning(Result):
     @property
     def spec(self) -> str:
         """The tuned strategy, to pass to any command."""
-        return self.summary.splitlines()[-1]
+        return str(self[-1]["tuned"])

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 LARGEST_BATCH = 8192
 LONGEST_NAME = 100
-NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_.-]")
+NOT_IN_A_NAME = re.compile(r"[^\w.-]")
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,8 @@ class Roster:
 
 
 def _listed(one_or_many: Any) -> Sequence[Any]:
+    if hasattr(one_or_many, "__array__") and hasattr(one_or_many, "tolist"):
+        one_or_many = one_or_many.tolist()  # An array's `choose` makes it look like a strategy.
     is_many = isinstance(one_or_many, Sequence) and not isinstance(one_or_many, str)
     return one_or_many if is_many else [one_or_many]
 

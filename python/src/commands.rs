@@ -41,6 +41,12 @@ pub fn check_writable(path: PathBuf) -> PyResult<()> {
     embed::check_writable(&path).map_err(exception)
 }
 
+/// Replaces a file in one step.
+#[pyfunction]
+pub fn write_whole(path: PathBuf, content: &[u8]) -> PyResult<()> {
+    embed::write_whole(&path, content).map_err(exception)
+}
+
 /// The text of an experiment file.
 #[pyfunction]
 pub fn read_experiment(path: PathBuf) -> PyResult<String> {

@@ -15,7 +15,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         batch::Batch,
-        commands::{check_writable, command, main, merge, read_experiment},
+        commands::{check_writable, command, main, merge, read_experiment, write_whole},
         game::Game,
         moves::Move,
         position::Position,

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import pandas
 import pytest
 
@@ -179,3 +180,14 @@ def test_ctrl_c_stops_sim(sim_path):
 def test_the_stubs_match_the_module(repository):
     words = ["-m", "mypy.stubtest", "--mypy-config-file=pyproject.toml", "aggravation._native"]
     subprocess.run([sys.executable, *words], cwd=repository, check=True)
+
+
+def test_a_verdict_is_true_only_if_better_and_names_may_come_in_an_array():
+    assert aggravation.sprt(np.array(["greedy", "random"]), progress=False)
+    assert not aggravation.sprt("random,greedy", progress=False)
+
+
+def test_ctrl_c_does_not_wait_for_a_program_to_start():
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        aggravation.simulate("exec:cmd=sleep 3000:startup=3000,greedy", progress=False)

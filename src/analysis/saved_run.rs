@@ -37,6 +37,7 @@ impl SavedRun {
 
     fn of(rows: &[Row]) -> Result<Self> {
         let row = &rows[0];
+        ensure!(row.text("generation").is_empty(), "it is the history of a tuning, not of one run");
         if let Some(column) = SETTINGS.into_iter().find(|column| row.text(column).is_empty()) {
             return Err(bad_input!(
                 "it has no `{column}`: pass the results of a run or an experiment, with all their columns, or what --tables wrote of a league"

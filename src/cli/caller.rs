@@ -45,7 +45,7 @@ pub struct Finding {
     /// The exit code, or why the result is partial or was not written.
     pub ended: Result<u8>,
     /// A line for scripts to read, which ends all that is printed.
-    pub(crate) closing_line: Option<String>,
+    pub(super) closing_line: Option<String>,
     took_stdout: bool,
 }
 

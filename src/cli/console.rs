@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::exit;
 use super::layout::grouped;
-use crate::runner::{Machine, Watch};
+use crate::runner::{Explained, Machine, Watch};
 use crate::strategy::Player;
 
 pub(super) static STOP: AtomicBool = AtomicBool::new(false);
@@ -52,6 +52,7 @@ pub(super) fn pass_on_notes<'a>(players: impl IntoIterator<Item = &'a Player>) {
 pub(super) struct Progress {
     pub bar: ProgressBar,
     stop: &'static AtomicBool,
+    explained: Explained,
 }
 
 impl Progress {
@@ -63,7 +64,7 @@ impl Progress {
     pub fn new(total: Option<u64>, template: &str) -> Self {
         let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
         let bar = bar.with_style(style(template)).with_finish(ProgressFinish::AndClear);
-        Self { bar, stop: catch_interrupts() }
+        Self { bar, stop: catch_interrupts(), explained: Explained::default() }
     }
 }
 
@@ -112,6 +113,10 @@ impl Watch for Progress {
         } else {
             self.bar.suspend(|| note(text))
         }
+    }
+
+    fn forfeit(&self, label: &str, reason: &str) {
+        self.explained.once(label, reason, self);
     }
 
     fn wants_to_stop(&self) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use crate::error::{Error, Result, ensure};
+use crate::eval::weights_file;
 use crate::files;
 
 const RESULTS_FOLDER: &str = "results";
@@ -25,7 +26,17 @@ pub(super) fn stdout_error(error: io::Error) -> Error {
 /// Checks the path of a CSV file that a command writes beside its main result.
 pub(super) fn check_further_file(path: &Path) -> Result<()> {
     ensure!(!files::is_standard_stream(path), "only --out can be `-`: name a file");
-    files::check_kind(path, "csv").and_then(|()| files::check_writable(path))
+    check_file(path, "csv")
+}
+
+fn check_file(path: &Path, extension: &str) -> Result<()> {
+    files::check_kind(path, extension)?;
+    ensure!(
+        extension == "weights" || !weights_file::is_at(path),
+        "`{}` holds weights: choose another file",
+        path.display()
+    );
+    files::check_writable(path)
 }
 
 /// A place for a result, known to be writable before the work begins.
@@ -42,10 +53,7 @@ impl Output {
     pub fn new(path: Option<&Path>, title: &str, extension: &str) -> Result<Self> {
         match path {
             Some(path) if files::is_standard_stream(path) => Ok(Self::Stdout),
-            Some(path) => {
-                files::check_kind(path, extension)?;
-                files::check_writable(path).map(|()| Self::Named(path.to_owned()))
-            }
+            Some(path) => check_file(path, extension).map(|()| Self::Named(path.to_owned())),
             None => {
                 let folder = Path::new(RESULTS_FOLDER);
                 let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };

@@ -65,9 +65,7 @@ impl Batch {
             "a batch holds 1 to {MOST_SLOTS} games, not {size}"
         );
         let contest = opposition.contest()?;
-        let mut notes: Vec<_> = contest.players().filter_map(|it| it.note.as_deref()).collect();
-        notes.dedup();
-        notes.into_iter().for_each(|note| watch.note(note));
+        contest.notes().iter().for_each(|note| watch.note(note));
 
         let ((orders, inbox), (outbox, steps)) = (channel(), channel());
         let cancelled = Arc::new(AtomicBool::new(false));

@@ -6,6 +6,7 @@ pub use crate::cli::Finding;
 pub use crate::runner::Watch;
 pub use crate::sheet::{Cell, Row};
 
+use super::errand;
 use crate::cli::{self, Caller};
 use crate::error::Result;
 use crate::strategy::Bot;
@@ -20,30 +21,30 @@ pub struct Host<'a> {
     pub experiment: Option<&'a str>,
 }
 
-impl<'a> Host<'a> {
-    fn caller(&self) -> Caller<'a> {
-        let bots = [self.bots.clone(), crate::strategies::built_in()].concat();
-        Caller { bots, watch: self.watch, experiment: self.experiment, is_program: true }
-    }
+fn caller<'a>(own: &[Bot], watch: &'a dyn Watch, experiment: Option<&'a str>) -> Caller<'a> {
+    let bots = [own, &crate::strategies::built_in()].concat();
+    Caller { bots, watch, experiment, is_program: true }
 }
 
 /// The words after `sim`: a run, or `league`, `sprt`, `run` or `tune`. Only files that they name are written.
 pub fn command(words: &[String], host: &Host) -> Result<Finding> {
-    let mut finding = cli::execute(words, &host.caller())?;
-    if let Some(line) = finding.closing_line.take() {
-        finding.summary += &format!("\n{line}");
-    }
-    Ok(finding)
+    let (bots, experiment) = (&host.bots, host.experiment);
+    errand::run(host.watch, |watch| cli::execute(words, &caller(bots, watch, experiment)))
 }
 
 /// Joins shards, from the `tallies` cell of the first row of each.
 pub fn merge(tallies: &[String], out: Option<&Path>) -> Result<Finding> {
     let shards =
         (1..).zip(tallies).map(|(number, text)| Ok((format!("part {number}"), text.clone())));
-    cli::join(shards, out, false, &Host { bots: Vec::new(), watch: &(), experiment: None }.caller())
+    cli::join(shards, out, false, &caller(&[], &(), None))
 }
 
 /// Fails now if a result could not be written there later.
 pub fn check_writable(path: &Path) -> Result<()> {
     crate::files::check_writable(path)
+}
+
+/// Replaces a file in one step.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    crate::files::write_whole(path, bytes)
 }

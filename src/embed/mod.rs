@@ -3,6 +3,7 @@
 mod batch;
 mod commands;
 mod encoding;
+mod errand;
 mod facts;
 mod slots;
 

@@ -1,5 +1,9 @@
 //! The weights file. `docs/learning.md` describes the format.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::inputs::Scope;
@@ -38,6 +42,14 @@ pub(crate) fn encode(network: &Network, training: &str) -> Vec<u8> {
     bytes.extend(weights.flat_map(i16::to_le_bytes));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
+}
+
+/// Whether a file begins as weights do.
+pub(crate) fn is_at(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == MAGIC.as_bytes()
 }
 
 /// The checksum that ends the file, which also names the weights in a strategy's spec.

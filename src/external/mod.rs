@@ -5,7 +5,7 @@ mod process;
 mod program;
 mod protocol;
 
-pub use program::{Patience, Program};
+pub(crate) use program::{Patience, Program};
 
 pub(crate) use group::kill_all;
 pub(crate) use program::CATCH_INTERRUPTS;

@@ -23,3 +23,4 @@ pub(crate) use machine::Machine;
 pub(crate) use simulation::{MOST_GAMES, blocks_for, tally_blocks};
 pub(crate) use spread::{Worker, spread};
 pub(crate) use tally::Tally;
+pub(crate) use watch::Explained;

@@ -119,7 +119,7 @@ fn direct<T>(
         [batch, MOST_GAMES_IN_CHUNK.max(batch)].map(|games| games.div_ceil(games_per_block));
     let (mut size, mut ordered, mut collected, mut outstanding) =
         (least, blocks.start, blocks.start, 0);
-    let (mut early, mut explained) = (BTreeMap::new(), Vec::new());
+    let mut early = BTreeMap::new();
     while collected < blocks.end {
         while ordered < blocks.end && outstanding < CHUNKS_PER_THREAD * machine.threads {
             let end = blocks.end.min(ordered + size);
@@ -138,7 +138,7 @@ fn direct<T>(
         }
         while let Some(chunk) = early.remove(&collected) {
             (collected, outstanding) = (chunk.blocks.end, outstanding - 1);
-            explain(chunk.forfeits, &mut explained, watch);
+            chunk.forfeits.iter().for_each(|it| watch.forfeit(&it.label, &it.reason));
             watch.advance((chunk.blocks.end - chunk.blocks.start) * games_per_block);
             if collect(chunk.digest)?.is_break() {
                 return Ok(());
@@ -152,16 +152,4 @@ fn direct<T>(
 fn resized<T>(chunk: &Chunk<T>) -> u64 {
     let growth = CHUNK_TIME.div_duration_f64(chunk.took).min(8.0);
     ((chunk.blocks.end - chunk.blocks.start) as f64 * growth).round() as u64
-}
-
-/// Tells why an entrant forfeited, the first time that it does.
-fn explain(forfeits: Vec<Forfeit>, explained: &mut Vec<String>, watch: &dyn Watch) {
-    for Forfeit { label, reason } in forfeits {
-        if !explained.contains(&label) {
-            watch.note(&format!(
-                "`{label}` forfeits a game: {reason}. All its forfeits are counted under `faults`"
-            ));
-            explained.push(label);
-        }
-    }
 }

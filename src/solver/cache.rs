@@ -14,7 +14,7 @@ impl Table {
     ///
     /// With no `path` the file is in the folder that `AGGRAVATION_CACHE` names, or else in the
     /// user's cache folder. A file that is damaged or for another game is an error, and stays.
-    pub fn load_or_solve(game: &Game, path: Option<&Path>, watch: Watch) -> Result<Self> {
+    pub(crate) fn load_or_solve(game: &Game, path: Option<&Path>, watch: Watch) -> Result<Self> {
         // A game that is too large is refused before any folder is made.
         Self::check_size(game)?;
         let path = match path {
@@ -25,7 +25,7 @@ impl Table {
             return Self::load(game, &path);
         }
         files::check_writable(&path)?;
-        let table = Self::solve(game, watch)?;
+        let table = Self::solve_watched(game, watch)?;
         table.save(&path)?;
         Ok(table)
     }

@@ -15,7 +15,7 @@ const VERSION: u32 = 1;
 
 impl Table {
     /// Writes the table, whole or not at all.
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
         const CHANCES_A_WRITE: usize = 1 << 14;
         let mut file = AtomicFile::create(path)?;
         let mut checksum = crc32fast::Hasher::new();
@@ -36,7 +36,7 @@ impl Table {
 
     /// Reads a table of this game, or of one with the same chances: the same moves, and seats as
     /// far apart.
-    pub fn load(game: &Game, path: &Path) -> Result<Self> {
+    pub(crate) fn load(game: &Game, path: &Path) -> Result<Self> {
         let layout = Layout::new(game)?;
         let bytes = files::read_bytes(path, MOST_MEGABYTES / 2 + 1)?;
         let chances = read_chances(game, &layout, &bytes)

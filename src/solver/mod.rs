@@ -2,10 +2,10 @@
 //!
 //! ```
 //! use aggravation::game::Game;
-//! use aggravation::solver::{Table, Watch};
+//! use aggravation::solver::Table;
 //!
 //! let game = Game::new(&"czech:marbles=1".parse()?, 2, 1)?;
-//! let table = Table::solve(&game, Watch::default())?;
+//! let table = Table::solve(&game)?;
 //! assert!((table.win(&game.start()) - 0.518531).abs() < 1e-5);
 //! # Ok::<(), aggravation::Error>(())
 //! ```
@@ -22,7 +22,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use sweep::{Progress, Watch};
+pub(crate) use sweep::{Progress, Watch};
 pub use table::Table;
 
 pub(crate) use shared::SHARED_WATCH;

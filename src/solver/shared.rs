@@ -13,7 +13,8 @@ static LATEST: Mutex<Option<Arc<Table>>> = Mutex::new(None);
 pub(crate) static SHARED_WATCH: OnceLock<Watch<'static>> = OnceLock::new();
 
 impl Table {
-    /// [`Table::load_or_solve`] from the cache folder, once for all callers that ask for one game.
+    /// The game's table from the cache folder, solved and saved first if need be. Callers that ask for
+    /// the same game share one copy.
     pub fn shared(game: &Game) -> Result<Arc<Self>> {
         let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
         let is_same = |table: &Arc<Self>| {

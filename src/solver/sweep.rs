@@ -18,8 +18,7 @@ const MOST_SWEEPS: u32 = 5000;
 
 /// How far solving has come.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
+pub(crate) struct Progress {
     /// Finished sweeps over all positions.
     pub sweeps: u32,
     /// The widest interval that any position's chance is known to lie in.
@@ -30,7 +29,7 @@ pub struct Progress {
 
 /// How a caller follows and stops the solver. The default does neither.
 #[derive(Clone, Copy, Default)]
-pub struct Watch<'a> {
+pub(crate) struct Watch<'a> {
     /// Called at the beginning, and after each sweep.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     /// Once it is set, solving ends with [`Error::Interrupted`].

@@ -22,7 +22,11 @@ pub struct Table {
 
 impl Table {
     /// Solves the game on the current rayon pool. One that is too large is refused at once.
-    pub fn solve(game: &Game, watch: Watch) -> Result<Self> {
+    pub fn solve(game: &Game) -> Result<Self> {
+        Self::solve_watched(game, Watch::default())
+    }
+
+    pub(super) fn solve_watched(game: &Game, watch: Watch) -> Result<Self> {
         let layout = Layout::new(game)?;
         let chances = sweep::solve(game, &layout, watch)?;
         Ok(Self { game: game.clone(), layout, chances })

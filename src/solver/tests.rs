@@ -20,7 +20,7 @@ fn game(rules: &str, arms: [usize; 2]) -> Game {
 }
 
 fn solved(rules: &str, arms: [usize; 2]) -> Table {
-    Table::solve(&game(rules, arms), Watch::default()).unwrap()
+    Table::solve_watched(&game(rules, arms), Watch::default()).unwrap()
 }
 
 fn first_player_wins(rules: &str) -> f64 {
@@ -124,7 +124,7 @@ fn a_stopped_run_saves_nothing() {
 
 #[test]
 fn games_that_are_too_large_are_refused() {
-    let refusal = |game| Table::solve(&game, Watch::default()).unwrap_err().to_string();
+    let refusal = |game| Table::solve_watched(&game, Watch::default()).unwrap_err().to_string();
     assert!(refusal(game("czech:marbles=3", [0, 3])).contains("needs 92022 MB"));
     assert!(refusal(game("czech:arm_holes=16", [0, 1])).contains("MB of memory"));
     assert!(refusal(Game::new(&SMALL.parse().unwrap(), 3, 1).unwrap()).contains("not of 3"));

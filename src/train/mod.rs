@@ -52,6 +52,7 @@ impl Training {
                 "`{value}` is out of range for {name}: use 0 to 1"
             );
         }
+        ensure!(self.rate > 0.0, "a rate of `0` learns nothing: use one such as 0.02");
         self.scope.games().map(drop)
     }
 

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::runner::Standing;
 use crate::study::sealed::Format;
 use crate::study::{Fate, Settings};
 
@@ -12,9 +13,24 @@ const FORMAT: Format = Format { name: "aggravation-tuning", version: 1 };
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct History {
     pub settings: Settings,
-    /// Of each candidate so far.
-    pub wins: Vec<u64>,
+    pub candidates: Vec<Score>,
     pub is_finished: bool,
+}
+
+/// One candidate's games.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Score {
+    pub wins: u64,
+    pub unfinished: u64,
+    /// By any side.
+    pub faults: u64,
+}
+
+impl Score {
+    pub fn of(standings: &[Standing]) -> Self {
+        let faults = standings.iter().map(|standing| standing.faults).sum();
+        Self { wins: standings[0].wins, unfinished: standings[0].unfinished, faults }
+    }
 }
 
 impl History {
@@ -29,7 +45,7 @@ impl History {
     /// Of a stored history, when another search starts in its place.
     pub fn fate_of(text: &str) -> Result<Fate> {
         Ok(match Self::from_text(text)? {
-            Self { wins, .. } if wins.is_empty() => Fate::Replace,
+            Self { candidates, .. } if candidates.is_empty() => Fate::Replace,
             Self { is_finished: true, .. } => Fate::KeepMeanwhile,
             _ => Fate::Keep,
         })

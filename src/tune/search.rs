@@ -4,12 +4,13 @@ use std::cell::RefCell;
 
 use cmaes::{CMAESOptions, DVector, Mode, TerminationReason};
 
+use super::history::Score;
 use super::space::{Space, number};
 use super::{History, Trial};
 use crate::dice::{Key, Purpose};
 use crate::error::{Result, bad_input, ensure};
 use crate::play::Contest;
-use crate::runner::{Entry, Heading, Machine, Simulation, Watch, tally_blocks};
+use crate::runner::{Entry, Heading, Machine, Simulation, Standing, Watch, tally_blocks};
 use crate::sheet::Row;
 use crate::strategy::Spec;
 use crate::study::{Checkpoint, Settings};
@@ -111,34 +112,45 @@ impl Tuning {
         machine: &Machine,
         watch: &dyn Watch,
     ) -> Result<Trial> {
-        let blank = History { settings: self.settings(), wins: Vec::new(), is_finished: false };
+        let blank =
+            History { settings: self.settings(), candidates: Vec::new(), is_finished: false };
         let resume = |text: &str| {
-            let History { settings, wins, .. } = History::from_text(text)?;
+            let History { settings, candidates, .. } = History::from_text(text)?;
             Checkpoint::check(&blank.settings, &settings)?;
-            Ok(History { wins, ..blank.clone() })
+            let generations = candidates.len().div_ceil(self.population);
+            ensure!(
+                generations <= self.generations,
+                "it has {generations} generations already: ask for at least that many, or start anew without --resume"
+            );
+            Ok(History { candidates, ..blank.clone() })
         };
         let mut history =
             checkpoint.open(resume, History::fate_of, watch)?.unwrap_or_else(|| blank.clone());
         let candidates = self.generations * self.population;
         let games = |candidates: usize| candidates as u64 * self.games_per_candidate();
         let total = games(candidates) + 2 * self.trial_blocks * self.table.games_per_block();
-        watch.begin(Some(total), games(history.wins.len().min(candidates)));
+        watch.begin(Some(total), games(history.candidates.len()));
 
         let measure = |index: usize, candidate: &Spec| {
-            if index == history.wins.len() {
+            if index == history.candidates.len() {
                 let seed = self.seed(Purpose::Tuning, index / self.population);
                 let contest = self.contest(candidate, seed, machine)?;
                 let tally = tally_blocks(&contest, self.blocks_per_candidate, machine, watch)?;
-                history.wins.push(tally.wins.sums[0] as u64);
+                history
+                    .candidates
+                    .push(Score::of(&Standing::by_entrant(&Heading::of(&contest), &tally)));
                 if checkpoint.is_due() {
                     checkpoint.save(|| Ok(history.to_text()))?;
                 }
             }
-            Ok(history.wins[index] as f64 / self.games_per_candidate() as f64)
+            Ok(history.candidates[index])
         };
         let trial =
             self.search(measure, rows, watch).and_then(|tuned| self.trial(&tuned, machine, watch));
         watch.end();
+        if let (Ok(trial), Some(last)) = (&trial, rows.last_mut()) {
+            *last = last.clone().followed_by(trial.cells());
+        }
         history.is_finished = trial.is_ok();
         checkpoint.save(|| Ok(history.to_text()))?;
         checkpoint.close(trial.is_ok(), watch);
@@ -148,17 +160,18 @@ impl Tuning {
     /// The centre of the last generation. Unlike the best candidate, it owes nothing to one lucky run.
     fn search(
         &self,
-        mut measure: impl FnMut(usize, &Spec) -> Result<f64>,
+        mut measure: impl FnMut(usize, &Spec) -> Result<Score>,
         rows: &mut Vec<Row>,
         watch: &dyn Watch,
     ) -> Result<Spec> {
-        let (rates, failure) = (RefCell::new(Vec::new()), RefCell::new(None));
+        let rate = |score: &Score| score.wins as f64 / self.games_per_candidate() as f64;
+        let (scores, failure) = (RefCell::new(Vec::new()), RefCell::new(None));
         let objective = |point: &DVector<f64>| {
-            let index = rates.borrow().len();
+            let index = scores.borrow().len();
             match self.space.spec_at(point.as_slice()).and_then(|spec| measure(index, &spec)) {
-                Ok(rate) => {
-                    rates.borrow_mut().push(rate);
-                    rate
+                Ok(score) => {
+                    scores.borrow_mut().push(score);
+                    rate(&score)
                 }
                 // The optimiser stops at a value that is not a number.
                 Err(error) => {
@@ -183,14 +196,22 @@ impl Tuning {
                 break;
             }
             centre = self.space.spec_at(optimiser.mean().as_slice())?;
-            let rates = &rates.borrow()[(generation - 1) * self.population..];
-            let mean = rates.iter().sum::<f64>() / rates.len() as f64;
+            let scores = &scores.borrow()[(generation - 1) * self.population..];
+            let mean = scores.iter().map(rate).sum::<f64>() / scores.len() as f64;
             watch.status(&format!("generation {generation}, {:.1}%", 100.0 * mean));
             let row = Row::default()
                 .with("generation", generation)
                 .with("games", (generation * self.population) as u64 * self.games_per_candidate())
                 .with("mean_win_rate", mean)
-                .with("best_win_rate", rates.iter().copied().fold(0.0, f64::max))
+                .with("best_win_rate", scores.iter().map(rate).fold(0.0, f64::max))
+                .with(
+                    "unfinished",
+                    scores.iter().map(|score| score.unfinished).fold(0, u64::saturating_add),
+                )
+                .with(
+                    "faults",
+                    scores.iter().map(|score| score.faults).fold(0, u64::saturating_add),
+                )
                 .with("sigma", optimiser.sigma());
             let with_value = |row: Row, key| row.with(format!("param_{key}"), number(&centre, key));
             let heading = Heading::of(&self.table);

@@ -36,6 +36,8 @@ impl Axis {
 
 pub(crate) struct Space {
     pub start: Spec,
+    /// What the user should be told.
+    pub notes: Vec<String>,
     axes: Vec<Axis>,
 }
 
@@ -51,6 +53,16 @@ impl Space {
         let params = start.bot.params;
         let mut axes: Vec<Axis> =
             params.iter().filter(|param| !param.is_effort).filter_map(Axis::of).collect();
+        let key_of =
+            |text: &String| text.split('=').next().unwrap_or_default().trim().to_lowercase();
+        let named: Vec<String> = bounded.iter().chain(fixed).map(key_of).collect();
+        for (index, key) in named.iter().enumerate() {
+            ensure!(
+                !named[..index].contains(key),
+                "{} is bounded or fixed twice: keep one",
+                quote(key)
+            );
+        }
         for text in bounded {
             let axis = bounded_axis(params, text)
                 .map_err(|error| error.within(format!("--bound {}", quote(text))))?;
@@ -62,12 +74,6 @@ impl Space {
                 text.split_once('=').map_or((&**text, None), |(key, value)| (key, Some(value)));
             let mut fix = || {
                 let key = find(params, key)?.key;
-                let is_bounded =
-                    |text: &String| bounded_axis(params, text).is_ok_and(|axis| axis.key == key);
-                ensure!(
-                    !bounded.iter().any(is_bounded),
-                    "`{key}` has bounds too: drop one of the two"
-                );
                 axes.retain(|axis| axis.key != key);
                 value.map_or(Ok(()), |value| start.set(key, value.trim()))
             };
@@ -75,15 +81,22 @@ impl Space {
         }
         ensure!(
             !axes.is_empty(),
-            "`{}` has no number left to tune. `sim strategies` lists its keys, and --bound frees one",
+            "`{}` has no number left to tune. `sim strategies` lists its keys; --bound frees one that is a budget",
             start.bot.name
         );
         axes.sort_by_key(|axis| params.iter().position(|param| param.key == axis.key));
+        let mut notes = Vec::new();
         for axis in &axes {
             let value = if from_zero { 0.0 } else { number(&start, axis.key) };
+            if !from_zero && !(axis.low..=axis.high).contains(&value) {
+                notes.push(format!(
+                    "`{}={value}` is outside its bounds, so the start has the nearer of them",
+                    axis.key
+                ));
+            }
             start.set(axis.key, &value.clamp(axis.low, axis.high).to_string())?;
         }
-        Ok(Self { start, axes })
+        Ok(Self { start, notes, axes })
     }
 
     pub(super) fn origin(&self) -> Vec<f64> {

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use crate::error::Result;
 use crate::play::{Contest, Outcome};
 use crate::runner::{Machine, Watch, Worker, spread};
+use crate::sheet::Row;
 use crate::stats::{Estimate, JointScores};
 
 pub(crate) struct Trial {
@@ -15,6 +16,8 @@ pub(crate) struct Trial {
     /// For each of the two.
     pub games: u64,
     pub seed: u64,
+    /// Games of either that were unfinished or forfeited.
+    pub cut_short: u64,
 }
 
 impl Trial {
@@ -34,11 +37,13 @@ impl Trial {
             for (before, after) in before.chunks(sides).zip(after.chunks(sides)) {
                 part.add(&[wins_in(before), wins_in(after)], 1);
             }
-            Ok(part)
+            let is_cut_short = |game: &&Outcome| game.winner.is_none() || game.fault.is_some();
+            Ok((part, before.iter().chain(&after).filter(is_cut_short).count() as u64))
         };
-        let mut wins = JointScores::new(2);
-        spread(contests, 0..blocks, machine, watch, digest, |part| {
+        let (mut wins, mut cut_short) = (JointScores::new(2), 0);
+        spread(contests, 0..blocks, machine, watch, digest, |(part, cut)| {
             wins.merge(&part);
+            cut_short += cut;
             Ok(ControlFlow::Continue(()))
         })?;
         let best = sides as i64;
@@ -48,6 +53,18 @@ impl Trial {
             gain: wins.lead(1, 0).estimate(-best, best),
             games: blocks * sides as u64,
             seed: contests[0].seed,
+            cut_short,
         })
+    }
+
+    pub(super) fn cells(&self) -> Row {
+        Row::default()
+            .with("start_win_rate", self.rates[0].value)
+            .with("tuned_win_rate", self.rates[1].value)
+            .with("gain", self.gain.value)
+            .with("gain_low", self.gain.low)
+            .with("gain_high", self.gain.high)
+            .with("trial_seed", self.seed)
+            .with("tuned", &*self.tuned)
     }
 }

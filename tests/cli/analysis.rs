@@ -1,7 +1,7 @@
 //! `sim analyse` and `sim replay`.
 
 use aggravation::game::{Game, Roll};
-use aggravation::solver::{Table, Watch};
+use aggravation::solver::Table;
 
 use crate::workplace::{Row, Workplace, number};
 
@@ -10,7 +10,7 @@ const POSITION: &str = "0:3.9/2:5.20@2";
 
 fn solved() -> Table {
     let game = Game::new(&RULES.parse().expect("rules"), 2, 1).expect("a game");
-    Table::solve(&game, Watch::default()).expect("a small game")
+    Table::solve(&game).expect("a small game")
 }
 
 /// Of the player at arm 2.

@@ -40,6 +40,7 @@ fn each_mistake_is_named() {
         ("tune --strategy greedy", "no number left"),
         ("tune --strategy heuristic --fix captur", "Did you mean `capture`?"),
         ("tune --strategy shortcut --bound love=0..999", "-200 to 200"),
+        ("tune --strategy heuristic --fix hit=1 --bound hit=0..9", "twice"),
         ("train --hidden 100", "multiple of 64"),
     ] {
         here.assert_refused(&format!("{flags} --games 1e11"), cause);

@@ -157,11 +157,11 @@ fn check_bot_says_what_is_wrong() {
         ("--team-size 3 sh mock.sh no-gives", "fails at a give"),
         ("--players 2 --set may_decline=true sh mock.sh no-passes", "answered `nothing`"),
         ("--strategy 'exec:cmd=sh mock.sh crash'", "`out of cheese`"),
-        ("./missing", "cannot be started"),
     ] {
         let report = here.exits(1, &format!("check-bot {arguments}")).stdout;
         assert!(report.contains(finding), "{arguments}: {report}");
     }
+    here.assert_refused("check-bot ./missing", "cannot be started");
 }
 
 #[test]

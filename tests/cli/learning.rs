@@ -65,3 +65,21 @@ fn the_learned_bots_keep_their_strength_against_greedy() {
         }
     }
 }
+
+#[test]
+fn weights_are_neither_overwritten_by_results_nor_taken_for_built_in_ones() {
+    let here = Workplace::new();
+    let told = here.ok("train --games 100 --out duel");
+    assert_eq!(told.lines().last(), Some("learned:eval=./duel"));
+    here.assert_refused("--strategies learned:eval=./duel,greedy --out duel", "holds weights");
+}
+
+#[test]
+fn a_tuning_counts_the_games_that_did_not_finish() {
+    let here = Workplace::new();
+    let told = here
+        .ok("tune --strategy shortcut --set max_rolls=20 --games 2k --generations 2 --out a.csv");
+    assert!(told.contains("200 games of this trial were unfinished"), "{told}");
+    let first = rows(&here.read("a.csv")).remove(0);
+    assert_eq!(first["unfinished"], first["games"]);
+}

@@ -121,6 +121,10 @@ fn an_interrupted_experiment_and_tuning_resume() {
     let elsewhere = Workplace::new();
     assert_eq!(here.ok(&format!("{longer} --resume")), elsewhere.ok(&longer));
     assert_eq!(here.read("t.csv"), elsewhere.read("t.csv"));
+    here.assert_refused(
+        &format!("{tune} --games 8000 --generations 3 --resume"),
+        "6 generations already",
+    );
     here.assert_refused(&format!("{longer} --resume --seed 2"), "seed `1`, not `2`");
 }
 

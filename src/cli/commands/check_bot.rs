@@ -42,6 +42,8 @@ impl CheckBot {
     pub fn run(self) -> Result<u8> {
         let (spec, tables) = (self.spec()?, self.tables()?);
         let (cancelled, mut failed) = (console::catch_interrupts(), 0);
+        // What cannot even be started is bad input, not a finding.
+        spec.player(&tables[0].clone().into(), Kernel::fastest())?;
         for game in tables {
             let name = table_name(&game);
             let finding = match check(&spec, game, self.seed.seed, Kernel::fastest(), cancelled) {
@@ -82,10 +84,10 @@ impl CheckBot {
     fn tables(&self) -> Result<Vec<Game>> {
         let (rules, team_size) = (self.rules.rules()?, self.rules.team_size.unwrap_or(1));
         let only = match (&self.arms, self.players) {
-            (Some(Arms(arms)), _) => Game::on_arms(&rules, arms, team_size),
+            (Some(Arms(arms)), _) => self.rules.game(Some(arms)),
             (None, Some(players)) => Game::new(&rules, players, team_size),
             (None, None) if self.rules.team_size.is_none() => return Ok(every_table(&rules)),
-            (None, None) => Game::new(&rules, team_size.saturating_mul(2), team_size),
+            (None, None) => self.rules.game(None),
         };
         Ok(vec![only?])
     }

@@ -1,6 +1,6 @@
 //! `sim train`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -82,6 +82,8 @@ impl Train {
         } else {
             output.write_partial(&trained.bytes)?
         } {
+            // A bare word could name built-in weights.
+            let path = if path.extension().is_none() { Path::new(".").join(path) } else { path };
             let spec = format!("learned:eval={}", syntax::quoted(&path.to_string_lossy()));
             output.show(&format!(
                 "Learned from {} games. To play these weights, use the strategy\n{spec}",

@@ -57,6 +57,7 @@ impl Tune {
         let start = Spec::parse(&self.strategy, &caller.bots)?;
         let title = format!("tune-{}", start.label);
         let space = Space::new(start, &self.fix, &self.bound, self.from_zero)?;
+        space.notes.iter().for_each(|note| caller.watch.note(note));
         let mut simulation = self.table.simulation(&self.against)?;
         simulation.bots.clone_from(&caller.bots);
         let tuning =
@@ -98,7 +99,17 @@ fn verdict(trial: &Trial) -> String {
     }
     let [gain, low, high] =
         [trial.gain.value, trial.gain.low, trial.gain.high].map(|it| 100.0 * it);
-    let doubt = if low > 0.0 { "" } else { " That does not show it to be better." };
+    let mut doubt = match (low > 0.0, high < 0.0) {
+        (true, _) => String::new(),
+        (_, true) => " It is worse: keep the start, or tune with more games.".to_owned(),
+        _ => " That does not show it to be better.".to_owned(),
+    };
+    if trial.cut_short > 0 {
+        doubt += &format!(
+            "\n{} games of this trial were unfinished or forfeited.",
+            grouped(trial.cut_short)
+        );
+    }
     format!(
         "{}\n\nTuning gained {gain:.2} points, 95% interval {low:.2} to {high:.2}, in {} games each on the fresh seed {}.{doubt}",
         aligned(&rows, 1),
