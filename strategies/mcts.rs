@@ -5,7 +5,7 @@ use aggravation::search::Mcts;
 use aggravation::strategy::{Bot, Param, Setup, Strategy};
 
 const BUDGET: Param =
-    Param::integer("budget", 48, 1..=1_000_000, "positions to evaluate for one decision").effort();
+    Param::integer("budget", 40, 1..=1_000_000, "positions to evaluate for one decision").effort();
 const EXPLORATION: Param =
     Param::real("exploration", 0.02, 0.0..=1.0, "the bonus for a move that is not yet searched");
 const DOUBT: Param =

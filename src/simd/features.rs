@@ -1,6 +1,7 @@
 //! [`Weights::score`] in lanes.
 
 use super::backend::Backend;
+use super::geometry::Geometry;
 use super::vector::{Bytes, Mask, Words};
 use super::view::{Victim, View};
 use crate::game::{ENTRY_PROGRESS, Place};
@@ -10,6 +11,8 @@ use crate::strategy::{Feature, REACH, Weights};
 #[derive(Clone, Copy)]
 pub(super) struct Scorer {
     weights: Weights,
+    /// Its score of an entry or a walk fits a byte.
+    pub is_greedy: bool,
     needs_only_progress: bool,
     needs_opponents: bool,
 }
@@ -19,6 +22,7 @@ impl Scorer {
         let in_use = || weights.in_use().map(|(feature, _)| feature);
         Self {
             weights,
+            is_greedy: weights == Weights::GREEDY,
             needs_only_progress: in_use()
                 .all(|feature| matches!(feature, Feature::Progress | Feature::Capture)),
             needs_opponents: in_use().any(|feature| {
@@ -47,17 +51,8 @@ impl Scorer {
         victim: Victim<B>,
         is_shortcut: bool,
     ) -> Words<B> {
-        let geometry = view.geometry;
         let (is_opponent, is_teammate) = (victim.is_opponent(), victim.is_teammate());
-        let (mut gained, mut captured) = (to - from, victim.sees(geometry, to) + ENTRY_PROGRESS);
-        // Only shortcuts touch the centre, and only entries the base.
-        if is_shortcut {
-            gained = geometry.progress(to) - geometry.progress(from);
-            captured.set(to.is(Place::CENTRE), geometry.progress(to));
-        } else {
-            gained.set(from.is(Place::BASE), ENTRY_PROGRESS);
-        }
-        captured = captured.only(is_opponent) - captured.only(is_teammate);
+        let [gained, captured] = progress_won(view.geometry, (from, to), victim, is_shortcut);
         let mut score = self.add(Words::splat(to.cpu, 0), Feature::Progress, gained);
         score = self.add(score, Feature::Capture, captured);
         if self.needs_only_progress {
@@ -77,6 +72,25 @@ impl Scorer {
         }
         score
     }
+}
+
+/// [`Feature::Progress`] and [`Feature::Capture`], as signed bytes.
+#[inline(always)]
+pub(super) fn progress_won<B: Backend>(
+    geometry: &Geometry<B>,
+    (from, to): (Bytes<B>, Bytes<B>),
+    victim: Victim<B>,
+    is_shortcut: bool,
+) -> [Bytes<B>; 2] {
+    let (mut gained, mut captured) = (to - from, victim.sees(geometry, to) + ENTRY_PROGRESS);
+    // Only shortcuts touch the centre, and only entries the base.
+    if is_shortcut {
+        gained = geometry.progress(to) - geometry.progress(from);
+        captured.set(to.is(Place::CENTRE), geometry.progress(to));
+    } else {
+        gained.set(from.is(Place::BASE), ENTRY_PROGRESS);
+    }
+    [gained, captured.only(victim.is_opponent()) - captured.only(victim.is_teammate())]
 }
 
 const STANDING: [Feature; 7] = [

@@ -58,6 +58,7 @@ pub(super) struct Stretch<B: Backend> {
     pub bit: Bytes<B>,
     /// That star's number plus the holes walked from it.
     pub reach: Bytes<B>,
+    pub is_on_star: Mask<B>,
 }
 
 /// By a star's number: its bit among a marble's moves.
@@ -81,6 +82,7 @@ impl<B: Backend> Geometry<B> {
             Hop::Off => 0,
         });
         let overshoot = Stretch {
+            is_on_star: Mask::none(cpu),
             bit: Bytes::splat(cpu, STAR_BIT[last]),
             reach: Bytes::splat(
                 cpu,
@@ -124,7 +126,8 @@ impl<B: Backend> Geometry<B> {
         let run = place.nibble_from(3);
         let is_before = place.below(run.lookup(&self.star_of_run));
         let number = (run.lookup(&self.first_star_of_run) - is_before.then(1)).low_nibble();
-        Stretch { bit: number.lookup(&STAR_BIT), reach: number + place - number.lookup(&self.star) }
+        let walked = place - number.lookup(&self.star);
+        Stretch { bit: number.lookup(&STAR_BIT), reach: number + walked, is_on_star: walked.is(0) }
     }
 
     /// See [`Board::progress`](crate::game::Board::progress).

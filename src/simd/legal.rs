@@ -56,6 +56,8 @@ impl<B: Backend> Options<B> {
 pub(super) struct Legal<B: Backend> {
     pub roll: Bytes<B>,
     pub marbles: [Options<B>; MAX_MARBLES],
+    /// By marble: where its entry or walk ends.
+    pub targets: [Bytes<B>; MAX_MARBLES],
     /// By marble: whom its entry or walk captures, if the rules or the caller need that.
     pub victims: [Victim<B>; MAX_MARBLES],
     /// Where a pass is legal beside other moves.
@@ -73,11 +75,12 @@ impl<B: Backend> Legal<B> {
         let marbles = by_marble!(marble => Self::plain(view, marble, roll));
         let may_force =
             view.circle.has_teams() && rules.teammate_capture == TeammateCapture::Compulsory;
+        let targets = by_marble!(marble => marbles[marble].plain_target(roll));
         let victims = match wants_victims || may_force || rules.may_decline {
-            true => view.victims(by_marble!(marble => marbles[marble].plain_target(roll))),
+            true => view.victims(targets),
             false => [Victim::nobody(roll.cpu); MAX_MARBLES],
         };
-        let mut legal = Self { roll, marbles, victims, may_decline: Mask::none(roll.cpu) };
+        let mut legal = Self { roll, marbles, targets, victims, may_decline: Mask::none(roll.cpu) };
         if geometry.stars > 0 {
             legal.add_shortcuts(view);
         }
@@ -94,18 +97,17 @@ impl<B: Backend> Legal<B> {
         legal
     }
 
-    /// Whether a marble may touch the holes from `first` to `to`, and stop there.
+    /// Whether a marble may walk to this place and stop there.
     #[inline(always)]
-    fn is_open<const SEATS: usize>(
-        view: &View<B, SEATS>,
-        marble: usize,
-        first: Bytes<B>,
-        to: Bytes<B>,
-    ) -> Mask<B> {
-        let first = if view.geometry.rules.pass_own { to } else { first };
+    fn is_open<const SEATS: usize>(view: &View<B, SEATS>, marble: usize, to: Bytes<B>) -> Mask<B> {
+        let later = &view.mover().marbles[marble + 1..];
         let mut open = !to.above(view.geometry.home_end);
-        for later in marble + 1..MAX_MARBLES {
-            open &= !(view.mover().marbles[later] - first).at_most(to - first);
+        if view.geometry.rules.pass_own {
+            for &other in later {
+                open &= !other.is(to);
+            }
+        } else if let Some(&next) = later.first() {
+            open &= to.below(next);
         }
         open
     }
@@ -118,7 +120,7 @@ impl<B: Backend> Legal<B> {
     ) -> Options<B> {
         let (geometry, own) = (view.geometry, &view.mover().marbles);
         let from = own[marble];
-        let mut bits = Self::is_open(view, marble, from, from + roll).then(PLAIN);
+        let mut bits = Self::is_open(view, marble, from + roll).then(PLAIN);
         if marble == geometry.last_marble {
             bits.set(
                 from.is(Place::BASE),
@@ -165,7 +167,7 @@ impl<B: Backend> Legal<B> {
             Centre::FromStar => geometry.stars_at(from).is_on & roll.is(1),
             Centre::Exact if geometry.rules.pass_own => geometry.stars_at(last_step).is_on,
             Centre::Exact => {
-                geometry.stars_at(last_step).is_on & Self::is_open(view, marble, from, last_step)
+                geometry.stars_at(last_step).is_on & Self::is_open(view, marble, last_step)
             }
             Centre::Off => Mask::none(roll.cpu),
         }

@@ -4,7 +4,7 @@
 
 use super::backend::Backend;
 use super::circle::by_marble;
-use super::geometry::{Geometry, STAR_BIT, Stretch, Table};
+use super::geometry::{Geometry, Stretch, Table};
 use super::legal::{INTO_CENTRE, Legal, Options, PLAIN};
 use super::vector::{Bytes, Mask};
 use super::view::View;
@@ -67,20 +67,19 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
             (view.geometry, &self.legal.marbles, Bytes::splat(self.legal.roll.cpu, 0));
         let exits =
             by_marble!(marble => self.left[marble].only(marbles[marble].from.is(Place::CENTRE)));
-        let has_no_exits = (exits[0] | exits[1] | exits[2] | exits[3]).is(0);
-        if geometry.rules.hop != Hop::AnyStar && !(!has_no_exits).any() {
+        let has_exits = (!(exits[0] | exits[1] | exits[2] | exits[3]).is(0)).any();
+        let has_many_hops = geometry.rules.hop == Hop::AnyStar;
+        if !has_exits && !has_many_hops {
             return;
         }
         let (mut taken_stars, mut capturing_hops) = (zero, [zero, zero, zero, zero]);
         for slot in 1..view.circle.count() {
             for &theirs in &view.circle.players[slot].marbles {
-                let (place, on_track) = (view.seen_from(slot, theirs), geometry.is_track(theirs));
-                let stars = geometry.stars_at(place);
-                taken_stars =
-                    taken_stars | stars.number.lookup(&STAR_BIT).only(stars.is_on & on_track);
-                if geometry.rules.hop == Hop::AnyStar {
-                    let Stretch { bit, reach } = geometry.stretch(place);
-                    let bit = bit.only(on_track);
+                let Stretch { bit, reach, is_on_star } =
+                    geometry.stretch(view.seen_from(slot, theirs));
+                let bit = bit.only(geometry.is_track(theirs));
+                taken_stars = taken_stars | bit.only(is_on_star);
+                if has_many_hops {
                     capturing_hops = by_marble!(marble => capturing_hops[marble] | bit.only(marbles[marble].reach.is(reach)));
                 }
             }

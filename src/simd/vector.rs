@@ -83,7 +83,7 @@ impl<B: Backend> Bytes<B> {
         Mask { cpu: self.cpu, mask: self.cpu.at_most(self.register, other.spread(self.cpu)) }
     }
 
-    /// Both sides must be below 128, as places are: that saves an instruction on AVX2.
+    /// Signed, which saves an instruction on AVX2. Places are below 128, so they need no care.
     #[inline(always)]
     pub fn above(self, other: impl Operand<B>) -> Mask<B> {
         Mask { cpu: self.cpu, mask: self.cpu.signed_greater(self.register, other.spread(self.cpu)) }
