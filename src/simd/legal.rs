@@ -9,7 +9,7 @@ use super::geometry::{Geometry, STAR_BIT, Stretch, Table};
 use super::shortcuts::Shortcuts;
 use super::vector::{Bytes, Mask};
 use super::view::{Victim, View};
-use crate::game::{Centre, MAX_MARBLES, Place, Six, TeammateCapture};
+use crate::game::{Centre, Hop, MAX_MARBLES, Place, Six, TeammateCapture};
 
 pub(super) const PLAIN: u8 = 1;
 pub(super) const INTO_CENTRE: u8 = 1 << 7;
@@ -135,7 +135,7 @@ impl<B: Backend> Legal<B> {
         let (geometry, roll) = (view.geometry, self.roll);
         let centre = Bytes::splat(roll.cpu, Place::CENTRE);
         let into_centre = (!view.mover().stands_on(centre)).then(INTO_CENTRE);
-        let stretches = by_marble!(marble => geometry.stretch(self.marbles[marble].from));
+        let hops = self.hops(geometry);
         // From the last marble back, so that this holds the stars in each one's way.
         let mut taken_stars = Bytes::splat(roll.cpu, 0);
         by_marble!(marble in [3, 2, 1, 0] => {
@@ -145,8 +145,7 @@ impl<B: Backend> Legal<B> {
             if !geometry.rules.pass_own {
                 unblocked = unblocked & (taken_stars.lowest_bit() - 1);
             }
-            let hops = Self::hops(geometry, &stretches[marble + 1..], options.reach) & unblocked;
-            options.bits = options.bits | hops | into_centre.only(Self::reaches_centre(view, marble, roll));
+            options.bits = options.bits | (hops[marble] & unblocked) | into_centre.only(Self::reaches_centre(view, marble, roll));
             taken_stars = taken_stars | stars.number.lookup(&STAR_BIT).only(stars.is_on);
         });
         let exits = (taken_stars ^ ((2 << geometry.stars) - 2)).only(roll.is(1));
@@ -173,18 +172,29 @@ impl<B: Backend> Legal<B> {
         }
     }
 
-    /// The stars at which a hop may end or leave, as far as the roll and the walk after it go.
+    /// By marble: the stars at which a hop may end or leave, as far as the roll and the walk after it go.
     #[inline(always)]
-    fn hops(geometry: &Geometry<B>, later_marbles: &[Stretch<B>], reach: Bytes<B>) -> Bytes<B> {
-        let mut blocked = geometry.overshoot.bit.only(!reach.below(geometry.overshoot.reach));
-        for marble in later_marbles {
-            let is_in_way = match geometry.rules.pass_own {
-                true => reach.is(marble.reach),
-                false => !reach.below(marble.reach),
-            };
-            blocked = blocked | marble.bit.only(is_in_way);
+    fn hops(&self, geometry: &Geometry<B>) -> [Bytes<B>; MAX_MARBLES] {
+        let (marbles, rules) = (&self.marbles, &geometry.rules);
+        let leaving = by_marble!(marble => marbles[marble].reach.lookup(&geometry.leaving_stars));
+        let Stretch { bit: last_star, reach: mut too_far, .. } = geometry.overshoot;
+        if rules.hop == Hop::LastStar && !rules.pass_own {
+            // Such a hop walks only from the last star, so one wall stands for all that is in its way.
+            let mut wall = too_far - (geometry.stars - 1);
+            by_marble!(marble => wall = wall.min(marbles[marble].from - geometry.last_star));
+            too_far = wall + (geometry.stars - 1);
+            return by_marble!(marble => leaving[marble].only(marbles[marble].reach.below(too_far)));
         }
-        reach.lookup(&geometry.leaving_stars) & (blocked ^ u8::MAX)
+        let stretches = by_marble!(marble => geometry.stretch(marbles[marble].from));
+        by_marble!(marble => {
+            let reach = marbles[marble].reach;
+            let mut blocked = last_star.only(!reach.below(too_far));
+            for later in &stretches[marble + 1..] {
+                let is_in_way = if rules.pass_own { reach.is(later.reach) } else { !reach.below(later.reach) };
+                blocked = blocked | later.bit.only(is_in_way);
+            }
+            leaving[marble] & (blocked ^ u8::MAX)
+        })
     }
 
     #[inline(always)]
