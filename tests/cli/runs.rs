@@ -103,6 +103,15 @@ fn luck_adjustment_finds_the_exact_value_from_fewer_games() {
 }
 
 #[test]
+fn luck_adjustment_saves_two_games_in_three() {
+    let row = Workplace::new().rows("--strategies learned,greedy --luck --games 4k").remove(0);
+    let width = |prefix| {
+        number(&row, &format!("{prefix}ci_high")) - number(&row, &format!("{prefix}ci_low"))
+    };
+    assert!((width("raw_") / width("")).powi(2) > 3.0, "{row:?}");
+}
+
+#[test]
 fn records_agree_with_the_result_and_keep_labels_as_text() {
     let here = Workplace::new();
     let run = "--games 60 --strategies greedy:label==1+1,random,heuristic";

@@ -87,20 +87,18 @@ fn perfect_loses_nothing_and_the_loss_of_others_is_what_they_fail_to_win() {
 
 #[test]
 fn the_searches_approach_perfect_play_as_their_budgets_grow() {
-    /// Near enough to the end for a quick search to outgrow its evaluator.
-    const LATE: &str = "--start 0:21.26/2:22.28@0";
-    let here = Workplace::new();
+    // Weights of little training, which leave the searches something to correct.
+    let (here, weights) = (Workplace::new(), include_bytes!("../samples/weights-v1.bin"));
+    here.write("weak.weights", weights);
     for (search, budgets) in [
-        ("expectiminimax:depth", [0, 3, 6]),
-        ("montecarlo:policy=greedy:rolls=100:playouts", [2, 32, 1024]),
-        ("mcts:doubt=1:budget", [1, 100, 20_000]),
+        ("expectiminimax:depth", [0, 1, 3]),
+        ("montecarlo:rolls=4:playouts", [1, 24, 600]),
+        ("mcts:budget", [1, 100, 5000]),
     ] {
-        let bots = budgets.map(|budget| format!("{search}={budget}:eval=race")).join(",");
-        let rows = here
-            .exits(0, &format!("loss --strategies {bots} {SMALL} {LATE} --games 100 --out -"))
-            .rows();
+        let bots = budgets.map(|budget| format!("{search}={budget}:eval=weak.weights")).join(",");
+        let rows = here.rows(&format!("loss --strategies {bots} {SMALL} --games 200"));
         let losses: Vec<_> = rows.iter().map(|row| number(row, "decision_loss_ppm")).collect();
         assert!(losses.is_sorted_by(|a, b| a > b), "{search}: {losses:?}");
-        assert!(losses[2] < losses[0] / 4.0, "{search}: {losses:?}");
+        assert!(losses[2] < losses[0] / 4.0 && losses[2] < 1000.0, "{search}: {losses:?}");
     }
 }

@@ -10,6 +10,7 @@ use crate::cli::console::{self, Progress};
 use crate::cli::exit;
 use crate::cli::layout::{aligned, grouped, percent};
 use crate::cli::output::Output;
+use crate::cli::summary::told_apart;
 use crate::error::{Result, ensure, quote};
 use crate::play::Contest;
 use crate::runner::parse;
@@ -96,9 +97,13 @@ fn summary(headings: &[Heading], losses: &[Losses], opponent: &str) -> String {
         "Losses are in millionths of a win, with 95% intervals, from {} games each against {opponent}.",
         grouped(losses[0].games())
     );
-    for (Heading { labels, .. }, losses) in headings.iter().zip(losses) {
+    for (Heading { labels, specs, .. }, losses) in headings.iter().zip(losses) {
         rows.push(vec![
-            labels[0].clone(),
+            told_apart(
+                &labels[0],
+                &specs[0],
+                headings.iter().map(|it| (&it.labels[0], &it.specs[0])),
+            ),
             grouped(losses.decisions()),
             cell(losses.per_decision(), |loss| format!("{:.1}", loss * MILLION)),
             cell(losses.per_game(), |loss| format!("{:.0}", loss * MILLION)),

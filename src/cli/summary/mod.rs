@@ -34,7 +34,7 @@ pub(super) fn interval(low: f64, high: f64) -> String {
 }
 
 /// A label, and where others share its name, the parameters that set it apart: `mcts#2 (budget=256)`.
-fn told_apart<'a>(
+pub(super) fn told_apart<'a>(
     label: &str,
     spec: &str,
     all: impl Iterator<Item = (&'a String, &'a String)>,

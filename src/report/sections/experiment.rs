@@ -63,8 +63,10 @@ pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
 }
 
 fn groups(marks: Vec<(String, Mark)>) -> Vec<Group> {
+    // Or rows with no title would seem to belong to the group above them.
+    let untitled = if marks.iter().all(|(title, _)| title.is_empty()) { "" } else { "other cells" };
     let group = |(title, marks): (String, Vec<(String, Mark)>)| Group {
-        title,
+        title: if title.is_empty() { untitled.to_owned() } else { title },
         marks: marks.into_iter().map(|(_, mark)| mark).collect(),
     };
     grouped(marks, |(title, _)| title.clone()).into_iter().map(group).collect()
