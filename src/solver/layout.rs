@@ -101,7 +101,7 @@ pub(super) fn check_size(game: &Game) -> Result<()> {
     let megabytes = (positions * size_of::<Bounds>() as u64).div_ceil(1 << 20);
     ensure!(
         megabytes <= MOST_MEGABYTES,
-        "solving `{}` with {marbles} marbles each needs {megabytes} MB ({:.1} GB) of memory for {positions} positions, \
+        "solving `{}` with {marbles} marbles each needs {megabytes} MB of memory ({:.1} GB) for {positions} positions, \
          and the limit is {MOST_MEGABYTES} MB: use `--set marbles=2` or `--set marbles=1`",
         game.rules(),
         megabytes as f64 / 1024.0
