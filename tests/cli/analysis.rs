@@ -126,7 +126,7 @@ fn a_cell_is_found_in_an_experiment_that_has_been_through_a_spreadsheet() {
     here.assert_refused(&format!("{from} --cell 7"), "no cell `7`");
     here.assert_refused(&format!("{from} --cell 3"), "all its digits");
     here.assert_refused(&format!("{from} --cell 1 --seed 2"), "cannot be used with");
-    here.assert_refused(&format!("{from} --cell 1 --out cells.csv"), "names results");
+    here.assert_refused(&format!("{from} --cell 1 --out cells.csv"), "named for two things");
 }
 
 #[test]
