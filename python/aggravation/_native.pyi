@@ -22,6 +22,7 @@ __all__ = [
     "merge",
     "read_experiment",
     "strategy_names",
+    "write_whole",
 ]
 
 _Path: TypeAlias = str | PathLike[str]

@@ -21,6 +21,16 @@ fn shards_in_any_order_give_the_bytes_of_one_run() {
 }
 
 #[test]
+fn the_tables_of_a_sharded_league_can_be_merged_too() {
+    let (here, league) =
+        (Workplace::new(), "league --strategies greedy,random,shortcut --games 50");
+    here.ok(&format!("{league} --tables tables.csv"));
+    (1..=2)
+        .for_each(|shard| drop(here.ok(&format!("{league} --shard {shard}/2 --out {shard}.csv"))));
+    assert_eq!(here.csv("merge 1.csv 2.csv --by-table"), here.read("tables.csv"));
+}
+
+#[test]
 fn missing_repeated_and_foreign_shards_are_named() {
     let (here, run) = (Workplace::new(), "--strategies greedy,random");
     for (flags, name) in [

@@ -6,8 +6,8 @@ use clap::Args;
 
 use crate::cli::caller::{Caller, Finding};
 use crate::cli::{exit, summary};
-use crate::error::{Result, bad_input};
-use crate::study::{self, Checkpoint, Ledger, TALLIES_COLUMN};
+use crate::error::{Result, bad_input, ensure};
+use crate::study::{self, Checkpoint, Form, Ledger, TALLIES_COLUMN};
 use crate::{files, report};
 
 /// Join the shards of a run, a league or an experiment into the result of the whole
@@ -58,6 +58,10 @@ pub(crate) fn join(
         let ledger = Ledger::from_text(&tallies).map_err(|error| error.within(&name))?;
         Ok((name, ledger))
     }))?;
+    ensure!(
+        !by_table || matches!(whole.form, Form::League(_)),
+        "these are no shards of a league: drop --by-table"
+    );
     let output = caller.output(out, "merged")?;
     // With a checkpoint the whole can be extended, like any finished run.
     let mut checkpoint =
