@@ -1,7 +1,7 @@
 """A bot for the `exec` strategy: it captures when it can, and otherwise moves at random.
 
-    sim check-bot python3 examples/bots/hunter.py
-    sim --strategies "exec:cmd='python3 examples/bots/hunter.py',random" --games 100
+sim check-bot python3 examples/bots/hunter.py
+sim --strategies "exec:cmd='python3 examples/bots/hunter.py',random" --games 100
 """
 
 import random
