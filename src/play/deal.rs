@@ -65,7 +65,7 @@ impl<'a> Dealer<'a> {
 impl Iterator for Dealer<'_> {
     type Item = Deal;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Deal> {
         self.games.next()?;
         let (game, sides) = (&self.contest.game, self.contest.entrants.len());
@@ -73,22 +73,22 @@ impl Iterator for Dealer<'_> {
             (self.block, self.rotation) = (self.block + 1, 0);
             self.draw_block();
         }
-        let mut deal = Deal {
-            bots: self.first.bots.child(self.rotation as u64),
-            dice: self.first.dice,
-            ..Deal::default()
-        };
+        // Gathered in registers: a deal that is written byte by byte stalls the first copy of it.
+        let (mut entrants, mut players) = (0_u64, 0_u64);
         for side in 0..sides {
             let turned = side + self.rotation;
             let entrant = self.first.entrants[if turned < sides { turned } else { turned - sides }];
-            deal.entrants[side] = entrant;
+            entrants |= u64::from(entrant) << (8 * side);
             for member in 0..game.team_size() {
-                deal.players[game.arms()[side + member * sides]] =
-                    self.teams[usize::from(entrant)][member];
+                let player = self.teams[usize::from(entrant)][member];
+                players |= u64::from(player) << (8 * game.arms()[side + member * sides]);
             }
         }
+        let [entrants, players] =
+            [entrants, players].map(|packed| std::array::from_fn(|at| packed.to_le_bytes()[at]));
+        let bots = self.first.bots.child(self.rotation as u64);
         self.rotation += 1;
-        Some(deal)
+        Some(Deal { dice: self.first.dice, bots, players, entrants })
     }
 }
 
