@@ -3,10 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::args::TableArgs;
 use super::console::{self, Progress};
 use super::output::{self, Output};
 use crate::error::Result;
-use crate::runner::{Machine, Watch};
+use crate::runner::{Machine, Simulation, Watch};
 use crate::sheet::{self, Row};
 use crate::strategy::Bot;
 
@@ -20,6 +21,11 @@ pub(crate) struct Caller<'a> {
 }
 
 impl Caller<'_> {
+    /// The strategies at the table, chosen from this caller's bots.
+    pub(super) fn simulation(&self, table: &TableArgs, strategies: &str) -> Result<Simulation> {
+        Ok(Simulation { bots: self.bots.clone(), ..table.simulation(strategies)? })
+    }
+
     pub(super) fn output(&self, path: Option<&Path>, title: &str) -> Result<Output> {
         match path {
             None if self.is_program => Ok(Output::Nowhere),

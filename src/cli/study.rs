@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::caller::{Caller, Finding};
 use super::layout::grouped;
@@ -28,6 +28,25 @@ impl LengthArgs {
     pub fn terms(&self) -> Terms {
         let stop = self.precision.map_or(Stop::Never, Stop::Precision);
         Terms { games: self.games, stop, ..Terms::default() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum By {
+    Entrant,
+    Seat,
+}
+
+#[derive(Args)]
+pub(super) struct RowsArg {
+    /// One row for each entrant, or for each entrant and arm
+    #[arg(long, value_name = "WHAT", default_value = "entrant", ignore_case = true)]
+    by: By,
+}
+
+impl RowsArg {
+    pub fn by_seat(&self) -> bool {
+        self.by == By::Seat
     }
 }
 

@@ -33,8 +33,9 @@ pub(super) struct Geometry<B: Backend> {
     pub star: Table,
     /// By a hop's reach: the bits of the stars at which the rules let it leave.
     pub leaving_stars: Table,
-    /// The last star, and the reach with which a hop would go past the end of home.
-    pub overshoot: Stretch<B>,
+    pub last_star_bit: Bytes<B>,
+    /// The reach with which a hop would go past the end of home.
+    pub overshoot: Bytes<B>,
     /// By run of 8 places, which holds one star at most: the number of the first star from there on.
     first_star_of_run: Table,
     /// The same star's place.
@@ -81,17 +82,11 @@ impl<B: Backend> Geometry<B> {
             Hop::AnyStar => STAR_BIT[..=reach.min(last)].iter().sum(),
             Hop::Off => 0,
         });
-        let overshoot = Stretch {
-            is_on_star: Mask::none(cpu),
-            bit: Bytes::splat(cpu, STAR_BIT[last]),
-            reach: Bytes::splat(
-                cpu,
-                last as u8 + (board.home_end.0 + 1).saturating_sub(star(last)),
-            ),
-        };
+        let overshoot = last as u8 + (board.home_end.0 + 1).saturating_sub(star(last));
         Self {
             leaving_stars,
-            overshoot,
+            last_star_bit: Bytes::splat(cpu, STAR_BIT[last]),
+            overshoot: Bytes::splat(cpu, overshoot),
             rules: rules.clone(),
             team_size: game.team_size(),
             last_marble: usize::from(rules.marbles) - 1,

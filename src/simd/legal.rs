@@ -5,7 +5,7 @@
 
 use super::backend::Backend;
 use super::circle::by_marble;
-use super::geometry::{Geometry, STAR_BIT, Stretch, Table};
+use super::geometry::{Geometry, STAR_BIT, Table};
 use super::shortcuts::Shortcuts;
 use super::vector::{Bytes, Mask};
 use super::view::{Victim, View};
@@ -177,18 +177,17 @@ impl<B: Backend> Legal<B> {
     fn hops(&self, geometry: &Geometry<B>) -> [Bytes<B>; MAX_MARBLES] {
         let (marbles, rules) = (&self.marbles, &geometry.rules);
         let leaving = by_marble!(marble => marbles[marble].reach.lookup(&geometry.leaving_stars));
-        let Stretch { bit: last_star, reach: mut too_far, .. } = geometry.overshoot;
         if rules.hop == Hop::LastStar && !rules.pass_own {
             // Such a hop walks only from the last star, so one wall stands for all that is in its way.
-            let mut wall = too_far - (geometry.stars - 1);
+            let mut wall = geometry.overshoot - (geometry.stars - 1);
             by_marble!(marble => wall = wall.min(marbles[marble].from - geometry.last_star));
-            too_far = wall + (geometry.stars - 1);
+            let too_far = wall + (geometry.stars - 1);
             return by_marble!(marble => leaving[marble].only(marbles[marble].reach.below(too_far)));
         }
         let stretches = by_marble!(marble => geometry.stretch(marbles[marble].from));
         by_marble!(marble => {
             let reach = marbles[marble].reach;
-            let mut blocked = last_star.only(!reach.below(too_far));
+            let mut blocked = geometry.last_star_bit.only(!reach.below(geometry.overshoot));
             for later in &stretches[marble + 1..] {
                 let is_in_way = if rules.pass_own { reach.is(later.reach) } else { !reach.below(later.reach) };
                 blocked = blocked | later.bit.only(is_in_way);

@@ -19,7 +19,7 @@ pub(crate) struct Outputs {
     pub records: [Option<PathBuf>; 2],
 }
 
-/// The open files of a [`Outputs`].
+/// The open files of some [`Outputs`].
 pub(crate) struct OpenFiles {
     checkpoint: Checkpoint,
     records: [Option<RecordFile>; 2],

@@ -41,8 +41,7 @@ pub(in crate::cli) struct PlayLeague {
 impl PlayLeague {
     pub fn execute(self, caller: &Caller) -> Result<Finding> {
         let machine = self.machine.machine()?;
-        let mut simulation = self.table.simulation(&self.strategies)?;
-        simulation.bots.clone_from(&caller.bots);
+        let simulation = caller.simulation(&self.table, &self.strategies)?;
         self.tables.as_deref().map_or(Ok(()), output::check_further_file)?;
         let (field, terms) = (self.field.as_deref(), self.length.terms());
         let League { mut plan, time_per_decision } =

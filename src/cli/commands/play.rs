@@ -1,19 +1,13 @@
 //! `sim` with no command: play games and write the win rates.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use crate::cli::args::{MachineArgs, TableArgs};
 use crate::cli::caller::{Caller, Finding};
-use crate::cli::study::{LengthArgs, Study, StudyArgs};
+use crate::cli::study::{LengthArgs, RowsArg, Study, StudyArgs};
 use crate::error::Result;
 use crate::runner::luck;
 use crate::study::{Plan, Terms};
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum By {
-    Entrant,
-    Seat,
-}
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -27,9 +21,8 @@ pub(in crate::cli) struct Play {
     strategies: Option<String>,
     #[command(flatten)]
     length: LengthArgs,
-    /// One row for each entrant, or for each entrant and arm
-    #[arg(long, value_name = "WHAT", default_value = "entrant", ignore_case = true)]
-    by: By,
+    #[command(flatten)]
+    rows: RowsArg,
     /// Take each roll's luck out of the scores, by this evaluator: the same rates from fewer games
     #[arg(long, value_name = "EVAL", num_args = 0..=1, default_missing_value = luck::USUAL_JUDGE)]
     luck: Option<String>,
@@ -44,10 +37,9 @@ pub(in crate::cli) struct Play {
 impl Play {
     pub fn execute(self, caller: &Caller) -> Result<Finding> {
         let machine = self.machine.machine()?;
-        let mut simulation =
-            self.table.simulation(self.strategies.as_deref().unwrap_or_default())?;
-        simulation.bots.clone_from(&caller.bots);
-        let terms = Terms { by_seat: self.by == By::Seat, luck: self.luck, ..self.length.terms() };
+        let simulation =
+            caller.simulation(&self.table, self.strategies.as_deref().unwrap_or_default())?;
+        let terms = Terms { by_seat: self.rows.by_seat(), luck: self.luck, ..self.length.terms() };
         let mut plan = Plan::run(simulation, &terms, machine.kernel)?;
         let title = plan.ledger.cells[0].headings[0].labels.join("-");
         self.study.conduct(Study::new(&mut plan, &title), &machine, caller)

@@ -2,11 +2,10 @@
 
 use clap::Args;
 
-use super::play::By;
 use crate::cli::args::{MachineArgs, TableArgs};
 use crate::cli::caller::{Caller, Finding};
 use crate::cli::exit;
-use crate::cli::study::{Study, StudyArgs};
+use crate::cli::study::{RowsArg, Study, StudyArgs};
 use crate::error::{Result, bad_input, quote};
 use crate::runner::parse;
 use crate::stats::{Sprt, Verdict, rate_from_elo};
@@ -36,9 +35,8 @@ pub(in crate::cli) struct SequentialTest {
     /// Give up, undecided, after this many games [default: never]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse::games)]
     games: Option<u64>,
-    /// One row for each entrant, or for each entrant and arm
-    #[arg(long, value_name = "WHAT", default_value = "entrant", ignore_case = true)]
-    by: By,
+    #[command(flatten)]
+    rows: RowsArg,
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
@@ -64,15 +62,14 @@ fn parse_bounds(text: &str) -> Result<Bounds> {
 impl SequentialTest {
     pub fn execute(self, caller: &Caller) -> Result<Finding> {
         let machine = self.machine.machine()?;
-        let mut simulation = self.table.simulation(&self.strategies)?;
-        simulation.bots.clone_from(&caller.bots);
+        let simulation = caller.simulation(&self.table, &self.strategies)?;
         let sides = simulation.contest(machine.kernel)?.entrants.len();
         let [h0, h1] = match self.points {
             Some(Bounds(points)) => points.map(|points| 1.0 / sides as f64 + points / 100.0),
             None => self.elo.0.map(|elo| rate_from_elo(elo, sides)),
         };
         let stop = Stop::Test(Sprt::new(h0, h1, self.alpha, self.beta)?);
-        let terms = Terms { games: self.games, stop, by_seat: self.by == By::Seat, luck: None };
+        let terms = Terms { games: self.games, stop, by_seat: self.rows.by_seat(), luck: None };
         let mut plan = Plan::run(simulation, &terms, machine.kernel)?;
         let title = format!("sprt-{}", plan.ledger.cells[0].headings[0].labels.join("-"));
         let mut finding = self.study.conduct(Study::new(&mut plan, &title), &machine, caller)?;

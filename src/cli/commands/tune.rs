@@ -58,8 +58,7 @@ impl Tune {
         let title = format!("tune-{}", start.label);
         let space = Space::new(start, &self.fix, &self.bound, self.from_zero)?;
         space.notes.iter().for_each(|note| caller.watch.note(note));
-        let mut simulation = self.table.simulation(&self.against)?;
-        simulation.bots.clone_from(&caller.bots);
+        let simulation = caller.simulation(&self.table, &self.against)?;
         let tuning =
             Tuning::new(space, simulation, (self.games, self.generations, self.step), &machine)?;
         let (output, checkpoint) = self.save.open(&title, &tuning.settings(), &[], caller)?;
