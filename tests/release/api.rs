@@ -1,0 +1,207 @@
+//! A program that was written against the release's library. It must compile and pass unchanged.
+
+use std::sync::Arc;
+
+use aggravation::eval::{Chances, Evaluator};
+use aggravation::game::{
+    Board, Game, Kind, MAX_ARMS, MAX_MARBLES, Move, Moves, Place, Position, Roll, Rules, Stage,
+};
+use aggravation::rand::RngExt;
+use aggravation::search::{Expectiminimax, FlatPlayouts, Mcts};
+use aggravation::solver::{TOLERANCE, Table};
+use aggravation::strategy::{
+    Bot, Choice, Decision, Fault, Feature, Param, Policy, Setup, Strategy, Weights,
+};
+use aggravation::{Error, Result, Simulation, Standing};
+
+struct Ahead(Game);
+
+impl Evaluator for Ahead {
+    fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
+        chances.extend(positions.iter().map(|position| {
+            let mut odds = vec![100; self.0.sides()];
+            for &arm in self.0.arms() {
+                odds[self.0.side_of(arm)] += self.0.progress(position, arm);
+            }
+            Chances::of_finished(&self.0, position).unwrap_or(Chances::from_odds(&odds))
+        }));
+    }
+}
+
+const BOUNTY: Param = Param::integer("bounty", 30, 0..=100, "for a capture");
+const NOISE: Param = Param::real("noise", 0.5, 0.0..=9.0, "added to each score").effort();
+const MOOD: Param = Param::word("mood", &["calm", "tired", "broken"], "whether it plays");
+const MOTTO: Param = Param::text("motto", "", "has no effect");
+const HOME: Param = Param::weight("home", Feature::Home, &Weights::TUNED, "for coming home");
+
+struct Hunter {
+    weights: Weights,
+    noise: f64,
+    mood: String,
+}
+
+impl Strategy for Hunter {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        match &*self.mood {
+            "tired" if decision.roll() == Roll::new(2) => return Err(Fault::Forfeit("no".into())),
+            "broken" => return Err(Fault::Abort("broken".into())),
+            _ => {}
+        }
+        let (game, position, mut rng) = (decision.game(), decision.position(), decision.rng());
+        assert_eq!(decision.side(), game.side_of(position.mover()));
+        Ok(decision.best_by(|mv| {
+            f64::from(self.weights.score(game, position, mv)) + self.noise * rng.random::<f64>()
+        }))
+    }
+
+    fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
+        let wanted = decisions.iter().take_while(|decision| !decision.is_cancelled());
+        wanted.map(|decision| self.choose(decision)).collect()
+    }
+
+    fn batch_size(&self) -> usize {
+        8
+    }
+
+    fn policy(&self) -> Option<Policy> {
+        None
+    }
+}
+
+fn hunter(setup: &Setup) -> Result<Box<dyn Strategy>> {
+    setup.text(&MOTTO)?;
+    let weights = Weights::GREEDY
+        .with(Feature::Hit, setup.integer(&BOUNTY)?)
+        .with(Feature::Home, setup.integer(&HOME)?);
+    Ok(Box::new(Hunter { weights, noise: setup.real(&NOISE)?, mood: setup.text(&MOOD)?.into() }))
+}
+
+const HUNTER: Bot = Bot::new("hunter", "captures", &[BOUNTY, NOISE, MOOD, MOTTO, HOME], hunter);
+
+fn wins(simulation: &Simulation, games: u64) -> Vec<u64> {
+    simulation.run(games).unwrap().iter().map(|standing| standing.wins).collect()
+}
+
+#[test]
+fn a_simulation_gives_the_same_standings() {
+    fn is_shareable(_: &(impl Clone + Send + Sync)) {}
+    let simulation = Simulation::new("hunter:bounty=50:motto='a, b',greedy,hunter:mood=tired")
+        .bot(HUNTER)
+        .rules(Rules::preset("hasbro").unwrap())
+        .arms(&[0, 1, 3])
+        .start("0:b.b.5.7/1:b.b.b.b/3:b.b.5.61@1")
+        .seed(9)
+        .threads(2);
+    is_shareable(&simulation);
+    let standings: Vec<Standing> = simulation.run(299).unwrap();
+    let line = |it: &Standing| {
+        let Standing { strategy, spec, arm, games, wins, blocks, unfinished, faults, .. } = it;
+        let Standing { win_rate, ci_low, ci_high, fair_share, .. } = it;
+        let Standing { mean_rolls, captures, shortcuts, .. } = it;
+        format!(
+            "{strategy} {spec} {arm:?} {games} {wins} {blocks} {unfinished} {faults} {win_rate:.6} \
+             {ci_low:.6} {ci_high:.6} {fair_share:.6} {mean_rolls:.6} {captures:.6} {shortcuts:.6}\n"
+        )
+    };
+    assert_eq!(
+        standings.iter().map(line).collect::<String>(),
+        include_str!("v0.1.0/standings.txt")
+    );
+    assert_eq!(standings, simulation.threads(1).run(300).unwrap());
+    assert_eq!(wins(&Simulation::new("greedy,random").team_size(2), 100), [98, 2]);
+}
+
+#[test]
+fn searches_take_any_evaluator() {
+    let ahead = |setup: &Setup| Arc::new(Ahead(setup.game().clone()));
+    let simulation = Simulation::new("deep,tree:eval=race,flat,plain")
+        .bot(Bot::from_closure("deep", &[], move |setup| {
+            Ok(Box::new(Expectiminimax::new(ahead(setup), 1).paranoid()))
+        }))
+        .bot(Bot::new("tree", "", &[Param::EVALUATOR], |setup| {
+            Ok(Box::new(Mcts::new(setup.evaluator()?, 20, 0.02, 0.001)))
+        }))
+        .bot(Bot::from_closure(String::from("flat"), &[], move |setup| {
+            Ok(Box::new(FlatPlayouts::new(setup, ahead(setup), Policy::Uniform, 6, 3)))
+        }))
+        .bot(Bot::new("plain", "", &[], |_| Ok(Box::new(Policy::Weighted(Weights::ZERO)))));
+    assert_eq!(wins(&simulation, 80), [1, 56, 3, 20]);
+}
+
+#[test]
+fn errors_keep_their_kinds() {
+    let refused = |simulation: Simulation, games| simulation.bot(HUNTER).run(games).unwrap_err();
+    let plain = || Simulation::new("greedy,random");
+    for error in [
+        refused(Simulation::new("gredy,random"), 10),
+        refused(Simulation::new("hunter:bounty=101,random"), 10),
+        refused(Simulation::new("learned:eval=rase,random"), 10),
+        refused(plain(), 0),
+        refused(plain().threads(0), 10),
+        refused(plain().team_size(4), 10),
+        refused(plain().arms(&[0, 9]), 10),
+        refused(plain().start("nonsense"), 10),
+        Rules::preset("chess").unwrap_err(),
+        Game::new(&Rules::czech(), 7, 1).unwrap_err(),
+        Table::shared(&Game::new(&Rules::czech(), 2, 1).unwrap()).unwrap_err(),
+    ] {
+        assert!(matches!(&error, Error::Input(message) if *message == error.to_string()));
+    }
+    let error = refused(Simulation::new("learned:eval=no/such.weights,random"), 10);
+    assert!(matches!(error, Error::File { action: "read", path, source }
+        if path.ends_with("such.weights") && source.kind() == std::io::ErrorKind::NotFound));
+    let error = refused(Simulation::new("hunter:mood=broken,random"), 10);
+    assert!(matches!(error, Error::Strategy(cause) if cause.to_string() == "broken"));
+    assert_eq!(Error::Interrupted.to_string(), "interrupted");
+}
+
+#[test]
+fn the_game_is_described_alike() -> Result<()> {
+    let mut rules = Rules::default();
+    rules.set("hop", "any-star")?;
+    assert_eq!(rules.get("hop")?, "any-star");
+    assert_eq!(Rules::from_toml(&rules.to_toml())?, rules.to_string().parse()?);
+
+    let (game, position) = Game::at_position(&Rules::czech(), 1, "0:b.b.5.7/3:b.b.5.61@0")?;
+    let (board, moves): (&Board, Moves) = (game.board(), game.moves(&position, Roll::ALL[2]));
+    let hop: Move = moves[0];
+    assert_eq!((game.move_text(hop), hop.kind()), ("5x47".to_owned(), Kind::Hop));
+    assert_eq!((hop.victim(), hop.named(), hop.is_shortcut()), (Some(3), None, true));
+    assert_eq!((hop.from().index(), board.place_text(hop.to())), (5, "47".to_owned()));
+    assert_eq!(game.captured_place(&position, hop), board.translate(hop.to(), 0, 3));
+    assert!(!game.captures_teammate(&position, hop) && game.gives(&position).is_empty());
+    assert_eq!(Feature::Progress.of(&game, &position, hop), 42);
+    assert_eq!((Feature::Hops.most_weight(), Weights::TUNED.get(Feature::Enter)), (500, 731));
+
+    let after = game.after(&position, hop);
+    assert_eq!(game.parse_position(&game.position_text(&after))?, after);
+    assert_eq!((after.roller(), after.mover(), after.stage()), (3, 3, Stage::Roll));
+    assert!(game.winner(&after).is_none() && !game.is_finished(&after, 0));
+    assert_eq!(game.marbles(&game.start(), 0), [Place::BASE; MAX_MARBLES]);
+    assert!(board.is_track(Place::START) && !board.is_home(Place::CENTRE));
+    assert!(board.stars().len() == MAX_ARMS && board.is_star(board.stars()[0]));
+    assert_eq!(board.places().map(|place| board.progress(place)).max(), Some(93));
+    assert_eq!(Roll::ALL[5].pips(), 6);
+
+    let teams = Game::on_arms(&rules, &[0, 1, 3, 4], 2)?;
+    assert_eq!((teams.rules(), teams.team_size(), teams.others(3)), (&rules, 2, &[4, 0, 1][..]));
+    assert!(teams.arms_of(1).eq([1, 4]) && teams.are_teammates(0, 3));
+    let even = Chances::from_odds(&[1, 1]);
+    assert_eq!((even.of(0), even.fraction(1)), (Chances::CERTAIN / 2, 0.5));
+    Ok(())
+}
+
+#[test]
+fn a_small_game_is_solved() -> Result<()> {
+    let table = Table::solve(&Game::new(&"czech:marbles=1".parse()?, 2, 1)?)?;
+    let (game, start) = (table.game(), table.game().start());
+    assert!((table.win(&start) - 0.518_531).abs() < TOLERANCE);
+    assert_eq!(table.win_for(&start, 3), 1.0 - table.win(&start));
+    let position = game.parse_position("0:5/3:c@0")?;
+    let best = table.best_move(&position, &game.moves(&position, Roll::ALL[2])).unwrap();
+    assert_eq!(
+        format!("{} {:.4}", game.move_text(best), table.move_value(&position, best)),
+        "5-47 0.6399"
+    );
+    Ok(())
+}

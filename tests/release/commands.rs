@@ -1,0 +1,68 @@
+//! The release's commands print the same, and its files are resumed, merged, replayed and reported.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/release");
+
+fn printed_by(command: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    for source in ["inputs", "v0.1.0/stored"] {
+        for file in fs::read_dir(Path::new(HERE).join(source)).unwrap().flatten() {
+            fs::write(folder.path().join(file.file_name()), fs::read(file.path()).unwrap())
+                .unwrap();
+        }
+    }
+    let programs = Path::new(env!("CARGO_BIN_EXE_sim")).parent().unwrap();
+    let ran = Command::new("sh")
+        .args(["-c", command])
+        .env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()))
+        .env("AGGRAVATION_CACHE", folder.path().join("cache"))
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    let notes = String::from_utf8_lossy(&ran.stderr);
+    assert!(ran.status.success(), "{command}\n{notes}");
+    // Starting anew would print the same.
+    assert!(
+        !command.contains("--resume") || command.contains("tune") || notes.contains("resuming"),
+        "{command}\n{notes}"
+    );
+    String::from_utf8(ran.stdout).unwrap()
+}
+
+/// Every column is in its place with the same cells, but for the version. New ones may follow.
+fn assert_same_csv(name: &str, now: &str, then: &str) {
+    let rows = |text: &str| -> Vec<csv::StringRecord> {
+        let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+        reader.into_records().map(Result::unwrap).collect()
+    };
+    let (now, then) = (rows(now), rows(then));
+    assert!(then.len() > 1 && now.len() == then.len(), "{name} has {} rows", now.len());
+    for (line, (row, expected)) in now.iter().zip(&then).enumerate() {
+        for (index, column) in then[0].iter().enumerate() {
+            let is_exempt = column == "version" && line > 0;
+            assert!(
+                is_exempt || row.get(index) == expected.get(index),
+                "{name}, `{column}`:\n{row:?}\n{expected:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_command_prints_what_the_release_printed() {
+    let lines = include_str!("commands.txt").lines().filter(|line| !line.starts_with('#'));
+    let commands: Vec<_> = lines.filter_map(|line| line.split_once(": ")).collect();
+    let printed = Path::new(HERE).join("v0.1.0/printed");
+    assert_eq!(commands.len(), fs::read_dir(&printed).unwrap().count());
+    for (name, command) in commands {
+        let (now, then) = (printed_by(command), fs::read_to_string(printed.join(name)).unwrap());
+        if name.ends_with(".csv") {
+            assert_same_csv(name, &now, &then);
+        } else {
+            assert_eq!(now, then, "{name}");
+        }
+    }
+}
