@@ -1,4 +1,4 @@
-//! Times the `sim` command on each kernel in one run, as ratios to the bitboard engine, and two
+//! Times the `sim` command on each kernel in one run, as ratios to the plain engine, and two
 //! threads against two separate runs. `cargo bench` prints the tables of `docs/speed.md`.
 
 use std::error::Error;

@@ -7,9 +7,18 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A rule, position, strategy, flag or file that makes no sense.
+    /// A rule, position, strategy or file that makes no sense.
     #[error("{0}")]
     Input(String),
+    /// A field of a [`lab`](crate::lab) request or of its options that cannot be used.
+    #[error("{name}: {message}")]
+    #[non_exhaustive]
+    Setting {
+        /// The name of the field, such as `games` or `resume`.
+        name: &'static str,
+        /// What is wrong with it.
+        message: String,
+    },
     /// A file that cannot be read or written.
     #[error("cannot {action} `{}`: {source}", path.display())]
     File {
@@ -32,10 +41,29 @@ pub enum Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    /// Says where bad input was found: in which flag, file or line.
+    /// Says where bad input was found: in which file or line.
     pub(crate) fn within(self, place: impl Display) -> Self {
         match self {
             Self::Input(message) => Self::Input(format!("{place}: {message}")),
+            Self::Setting { name, message } => {
+                Self::Setting { name, message: format!("{place}: {message}") }
+            }
+            other => other,
+        }
+    }
+
+    /// Blames bad input on a setting, which each front end then names in its own way.
+    pub(crate) fn in_setting(self, name: &'static str) -> Self {
+        match self {
+            Self::Input(message) => Self::Setting { name, message },
+            other => other,
+        }
+    }
+
+    /// With any [`Error::Setting`] as plain [`Error::Input`].
+    pub(crate) fn into_input(self) -> Self {
+        match self {
+            Self::Setting { .. } => Self::Input(self.to_string()),
             other => other,
         }
     }
@@ -85,8 +113,8 @@ pub(crate) fn quote(text: &str) -> String {
 }
 
 fn clip(text: &str) -> &str {
-    const MOST_LETTERS: usize = 160;
-    text.char_indices().nth(MOST_LETTERS).map_or(text, |(end, _)| &text[..end])
+    const MAX_LETTERS: usize = 160;
+    text.char_indices().nth(MAX_LETTERS).map_or(text, |(end, _)| &text[..end])
 }
 
 /// An [`Error::Input`] from a format string.
@@ -94,8 +122,14 @@ macro_rules! bad_input {
     ($($message:tt)*) => { $crate::error::Error::Input(format!($($message)*)) };
 }
 
-/// Returns an [`Error::Input`] unless the condition holds.
+/// Returns an [`Error::Input`] unless the condition holds, or with `in "name"` an [`Error::Setting`].
 macro_rules! ensure {
+    (in $name:expr, $condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::error::bad_input!($($message)*).in_setting($name));
+        }
+    };
     ($condition:expr, $($message:tt)*) => {
         let holds: bool = $condition;
         if !holds {

@@ -1,51 +1,49 @@
 //! A research toolkit for Aggravation, the marble race game: fast games between pluggable
 //! strategies, and win rates with honest intervals.
 //!
-//! - [`Simulation`] plays games, as the `sim` command does.
+//! - [`Simulation`] is the short way to play some games.
+//! - [`lab`] does what the `sim` command does: runs, tests, leagues, experiments, tuning, training.
 //! - [`game`] has the rules, positions and moves.
 //! - [`strategy`] is what a bot implements; [`eval`] and [`search`] are parts to build one from.
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | `tune` | `lab::Tune` |
+//! | `report` | `report::Report`: pages and charts |
+//! | `cli` (default) | the `sim` command, and both of those |
+
+// Without the command line, the parts that only it calls are left over.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The files in `strategies/` name this crate as any user would.
 extern crate self as aggravation;
 
-mod analysis;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod cpu;
-mod dice;
-mod draw;
-#[doc(hidden)]
-pub mod embed;
+mod engine;
 mod error;
 pub mod eval;
-mod external;
-mod files;
 #[cfg(test)]
 mod fuzz;
 pub mod game;
-mod play;
-mod report;
-mod runner;
+pub mod lab;
+pub mod report;
 pub mod search;
-mod sheet;
-mod simd;
 pub mod solver;
 mod stats;
-mod strategies;
 pub mod strategy;
-mod study;
-mod train;
-mod tune;
+mod system;
 
 pub use error::{Error, Result};
+pub use lab::{Simulation, Standing};
 /// The version of `rand` whose traits [`Decision::rng`](strategy::Decision::rng) implements.
 pub use rand;
-pub use runner::{Simulation, Standing};
-
-#[cfg(test)]
-#[path = "../tests/common/mod.rs"]
-mod random_games;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/bots.md")]
 struct BotsPage;
+
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

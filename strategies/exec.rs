@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use aggravation::Result;
-use aggravation::external::{Patience, Program};
+use aggravation::strategy::external::{Timeouts, Program};
 use aggravation::strategy::{Bot, Param, Setup, Strategy};
 
 const COMMAND: Param = Param::text("cmd", "", "the program and its arguments; no shell runs it");
@@ -21,6 +21,6 @@ pub const BOT: Bot = Bot::new(
 
 fn build(setup: &Setup) -> Result<Box<dyn Strategy>> {
     let seconds = |param| setup.real(param).map(Duration::from_secs_f64);
-    let patience = Patience { startup: seconds(&STARTUP)?, answer: seconds(&TIMEOUT)? };
-    Ok(Box::new(Program::start(setup.text(&COMMAND)?, setup.game(), patience)?))
+    let timeouts = Timeouts { startup: seconds(&STARTUP)?, answer: seconds(&TIMEOUT)? };
+    Ok(Box::new(Program::start(setup.text(&COMMAND)?, setup, timeouts)?))
 }

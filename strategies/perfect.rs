@@ -9,7 +9,7 @@ pub const BOT: Bot = Bot::new(
     "perfect",
     "the exact best move; for two players with marbles=1 or marbles=2",
     &[],
-    |setup| Ok(Box::new(Perfect(Table::shared(setup.game())?))),
+    |setup| Ok(Box::new(Perfect(setup.table()?))),
 );
 
 struct Perfect(Arc<Table>);

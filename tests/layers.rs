@@ -5,38 +5,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may use only those before it.
-const ORDER: [&str; 23] = [
-    "error",
-    "game",
-    "files",
-    "cpu",
-    "sheet",
-    "dice",
-    "draw",
-    "eval",
-    "strategy",
-    "play",
-    "simd",
-    "search",
-    "solver",
-    "external",
-    "strategies",
-    "stats",
-    "runner",
-    "train",
-    "study",
-    "tune",
-    "report",
-    "analysis",
-    "cli",
+const ORDER: [&str; 12] = [
+    "error", "system", "game", "stats", "eval", "solver", "strategy", "engine", "search", "lab",
+    "report", "cli",
 ];
-const TOP: [&str; 4] = ["embed", "fuzz", "lib", "main"];
+const TOP: [&str; 3] = ["fuzz", "lib", "main"];
 
-const HOMES: [(&str, &[&str]); 6] = [
-    ("rayon", &["runner", "solver", "train"]),
+const HOMES: [(&str, &[&str]); 8] = [
+    ("rayon", &["system", "solver", "lab"]),
     ("statrs", &["stats"]),
-    ("csv", &["sheet", "report"]),
+    ("csv", &["lab"]),
+    ("cmaes", &["lab"]),
     ("plotters", &["report"]),
+    ("maud", &["report"]),
     ("clap", &["cli"]),
     ("indicatif", &["cli"]),
 ];
@@ -84,5 +65,13 @@ fn each_library_stays_in_its_home() {
             let is_at_home = homes.contains(&&*module) || !code.contains(&format!("{library}::"));
             assert!(is_at_home, "{} uses `{library}`", file.display());
         }
+    }
+}
+
+#[test]
+fn only_the_command_line_names_flags() {
+    for (module, file, code) in modules().into_iter().filter(|it| !it.1.ends_with("browser.rs")) {
+        let names_flag = code.split("--").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
+        assert!(module == "cli" || !names_flag, "{} names a flag", file.display());
     }
 }

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ._native import Batch, Game
 from ._progress import Progress
-from ._strategies import Lineup, Roster
+from ._strategies import Lineup, Names
 
 if TYPE_CHECKING:
     import numpy as np
@@ -36,9 +36,9 @@ class BatchEnv:
     def __init__(self, size: int, opponents: Lineup = "greedy", game: Game | None = None) -> None:
         self.size = size
         self.game = Game() if game is None else game
-        roster = Roster()
-        lineup = roster.text(opponents)
-        self._games = Batch(size, self.game, lineup, roster.guests, Progress(shown=False))
+        names = Names()
+        lineup = names.text(opponents)
+        self._games = Batch(size, self.game, lineup, names.bots, Progress(shown=False))
 
     def reset(self, seed: int | None = None) -> Step:
         """Begins the first games of `seed`, or without one games that have not been played."""

@@ -21,31 +21,31 @@ if TYPE_CHECKING:
 SHARDS_PER_THREAD = 8
 # A cluster that scales on demand has no workers until it has tasks.
 FEWEST_SHARDS = 32
-MOST_SHARDS = 10_000
+MAX_SHARDS = 10_000
 SECONDS_BETWEEN_LOOKS = 1
-ONE_MACHINE_ONLY = ["precision", "resume", "game_records", "decision_records"]
+ONE_MACHINE_ONLY = ["precision", "resume", "checkpoint", "game_records", "decision_records"]
 
 
 def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> Result:
     import distributed
 
     for name in ONE_MACHINE_ONLY:
-        if job.flags[name]:
+        if job.keywords.get(name):
             raise ValueError(f"`{name}` does not work on a cluster: drop it, or drop `client`")
     # Dask has few annotations.
     dask: Any = distributed
     cluster: Any = client
     if shards is None:
         threads = sum(cluster.nthreads().values())
-        shards = min(max(SHARDS_PER_THREAD * threads, FEWEST_SHARDS), MOST_SHARDS)
-    if not 1 <= shards <= MOST_SHARDS:
-        raise ValueError(f"cannot make {shards} shards: ask for 1 to {MOST_SHARDS}")
-    if (out := job.flags["out"]) is not None:
+        shards = min(max(SHARDS_PER_THREAD * threads, FEWEST_SHARDS), MAX_SHARDS)
+    if not 1 <= shards <= MAX_SHARDS:
+        raise ValueError(f"cannot make {shards} shards: ask for 1 to {MAX_SHARDS}")
+    if (out := job.keywords.get("out")) is not None:
         _native.check_writable(out)
 
     # As a task of its own the job is sent once, and survives the death of any worker.
     sent = cluster.submit(_arrived, job, pure=False)
-    names = [f"{number}/{shards}" for number in range(1, shards + 1)]
+    names = [(number, shards) for number in range(1, shards + 1)]
     abandoned = dask.Event(client=client)
     futures, tallies = [], []
     try:
@@ -62,8 +62,7 @@ def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> 
         cluster.cancel([sent, *futures])
         abandoned.set()  # Dask cannot stop a task that has begun.
         raise
-    rows, summary, csv, _ = _native.merge(tallies, out)
-    return Result(rows, summary, csv)
+    return Result(*_native.merge({} if out is None else {"out": out}, tallies, progress))
 
 
 def _arrived(job: Job) -> Job:
@@ -89,9 +88,10 @@ class _WorkersListener(Progress):
                 raise CancelledError("the caller has stopped")
 
 
-def _play_shard(shard: str, job: Job, abandoned: Any) -> tuple[str, list[str]]:
+def _play_shard(shard: tuple[int, int], job: Job, abandoned: Any) -> tuple[str, list[str]]:
     # Dask counts a task as one thread.
-    flags = {**job.flags, "shard": shard, "out": None, "threads": job.flags["threads"] or 1}
+    keywords = {"threads": 1, **job.keywords, "shard": shard}
+    keywords.pop("out", None)
     listener = _WorkersListener(abandoned.is_set)
-    result, _ = replace(job, flags=flags).run(listener)
-    return result[0]["tallies"], listener.notes
+    rows, _, _ = replace(job, keywords=keywords).play(listener)
+    return rows[0]["tallies"], listener.notes

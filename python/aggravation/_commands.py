@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from . import _native
 from ._cluster import run_on
-from ._job import Job
+from ._job import Job, given
 from ._progress import Progress
 from ._result import Result, Tuning, Verdict
-from ._strategies import Lineup, PythonStrategy, Roster
+from ._strategies import Lineup, Names, PythonStrategy
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 File: TypeAlias = str | os.PathLike[str]
 # Also 1e6 or "1M".
 Count: TypeAlias = int | float | str
-
-BETTER_BY_EXIT_CODE = {0: True, 1: False}
 
 
 def simulate(
@@ -39,6 +37,7 @@ def simulate(
     start: _native.Position | str | None = None,
     out: File | None = None,
     resume: bool = False,
+    checkpoint: File | None = None,
     game_records: File | None = None,
     decision_records: File | None = None,
     threads: int | None = None,
@@ -51,12 +50,13 @@ def simulate(
 
     With a Dask `client`, the games are cut into `shards` and played by its workers.
     """
-    flags = _flags(locals(), "client", "shards")
-    roster = Roster()
-    flags["strategies"] = roster.text(strategies)
+    keywords, names = given(locals(), "strategies", "client", "shards"), Names()
+    keywords["strategies"] = names.text(strategies)
+    if keywords.get("luck") is True:
+        keywords["luck"] = "auto"
     if client is not None and rules is not None:
-        flags["rules"] = _native.Game(rules=rules).rules  # The workers may not have the file.
-    return _play(Job([], flags, roster.guests), client, shards, progress)
+        keywords["rules"] = _native.Game(rules=rules).rules  # The workers may not have the file.
+    return _play(Job("simulate", keywords, names.bots), client, shards, progress)
 
 
 def league(
@@ -73,6 +73,7 @@ def league(
     start: _native.Position | str | None = None,
     out: File | None = None,
     resume: bool = False,
+    checkpoint: File | None = None,
     tables: File | None = None,
     game_records: File | None = None,
     decision_records: File | None = None,
@@ -81,11 +82,11 @@ def league(
     progress: bool = True,
 ) -> Result:
     """Rates strategies, all against all or each against a `field`. Gives a row for each pair."""
-    flags = _flags(locals())
-    roster = Roster()
-    flags["strategies"] = roster.text(strategies)
-    flags["field"] = None if field is None else roster.text(field)
-    return Job(["league"], flags, roster.guests).run(Progress(progress))[0]
+    keywords, names = given(locals(), "strategies", "field"), Names()
+    keywords["strategies"] = names.text(strategies)
+    if field is not None:
+        keywords["field"] = names.text(field)
+    return Result(*Job("league", keywords, names.bots).play(Progress(progress)))
 
 
 def sprt(
@@ -105,6 +106,7 @@ def sprt(
     start: _native.Position | str | None = None,
     out: File | None = None,
     resume: bool = False,
+    checkpoint: File | None = None,
     game_records: File | None = None,
     decision_records: File | None = None,
     threads: int | None = None,
@@ -112,12 +114,11 @@ def sprt(
     progress: bool = True,
 ) -> Verdict:
     """Plays until it is settled whether the first strategy is better, or for at most `games`."""
-    flags = _flags(locals())
-    roster = Roster()
-    flags["strategies"] = roster.text(strategies)
-    result, code = Job(["sprt"], flags, roster.guests).run(Progress(progress))
-    verdict = Verdict(result, result.summary, result.csv)
-    verdict.better = BETTER_BY_EXIT_CODE.get(code)
+    keywords, names = given(locals(), "strategies"), Names()
+    keywords["strategies"] = names.text(strategies)
+    found, better = Job("sprt", keywords, names.bots).play(Progress(progress))
+    verdict = Verdict(*found)
+    verdict.better = better
     return verdict
 
 
@@ -139,20 +140,23 @@ def tune(
     start: _native.Position | str | None = None,
     out: File | None = None,
     resume: bool = False,
+    checkpoint: File | None = None,
     threads: int | None = None,
     kernel: str | None = None,
     progress: bool = True,
 ) -> Tuning:
     """Searches a built-in strategy's parameters for the most wins. Gives a row a generation."""
-    flags = _flags(locals())
+    keywords, names = given(locals(), "against"), Names()
     if not isinstance(strategy, str):
         raise TypeError(f"{strategy!r} declares no parameters: give a spec such as 'heuristic'")
-    roster = Roster()
-    flags["against"] = None if against is None else roster.text(against)
-    flags["fix"] = fix or None
-    flags["bound"] = {key: f"{low}..{high}" for key, (low, high) in (bound or {}).items()}
-    result, _ = Job(["tune"], flags, roster.guests).run(Progress(progress))
-    return Tuning(result, result.summary, result.csv)
+    if against is not None:
+        keywords["against"] = names.text(against)
+    if isinstance(fixed := keywords.get("fix") or [], dict):
+        fixed = [f"{key}={value}" for key, value in fixed.items()]
+    keywords["fix"] = [
+        each for it in ([fixed] if isinstance(fixed, str) else fixed) for each in it.split(",")
+    ]
+    return Tuning(*Job("tune", keywords, names.bots).play(Progress(progress)))
 
 
 def run(
@@ -164,6 +168,7 @@ def run(
     seed: int | None = None,
     out: File | None = None,
     resume: bool = False,
+    checkpoint: File | None = None,
     game_records: File | None = None,
     decision_records: File | None = None,
     threads: int | None = None,
@@ -176,21 +181,12 @@ def run(
 
     With a Dask `client`, the games are cut into `shards` and played by its workers.
     """
-    flags = _flags(locals(), "experiment", "bots", "client", "shards")
-    # A worker has a folder of its own, and finds rules files by this path.
-    path = os.fspath(experiment if client is None else Path(experiment).absolute())
-    job = Job(["run"], flags, Roster(bots).guests, (path, _native.read_experiment(experiment)))
-    return _play(job, client, shards, progress)
-
-
-def _flags(arguments: Mapping[str, Any], *others: str) -> dict[str, Any]:
-    """The arguments that are flags. A `Position` brings the defaults for rules and teams."""
-    flags = {name: value for name, value in arguments.items() if name not in ("progress", *others)}
-    if isinstance(start := flags.get("start"), _native.Position):
-        flags["rules"] = flags["rules"] or start.game.rules
-        if flags["team_size"] is None and start.game.team_size > 1:
-            flags["team_size"] = start.game.team_size
-    return flags
+    keywords = given(locals(), "bots", "client", "shards")
+    keywords["text"] = _native.read_experiment(experiment)
+    if client is not None:
+        # A worker has a folder of its own, and finds rules files by this path.
+        keywords["experiment"] = Path(experiment).absolute()
+    return _play(Job("run", keywords, Names(bots).bots), client, shards, progress)
 
 
 def _play(job: Job, client: Client | None, shards: int | None, progress: bool) -> Result:
@@ -198,4 +194,4 @@ def _play(job: Job, client: Client | None, shards: int | None, progress: bool) -
         return run_on(client, job, shards, Progress(progress))
     if shards is not None:
         raise ValueError("`shards` is for a cluster: give a `client` too")
-    return job.run(Progress(progress))[0]
+    return Result(*job.play(Progress(progress)))

@@ -1,4 +1,4 @@
-"""A command of `sim` with all that it needs, so that any process can run it."""
+"""A job with all that it needs, so that any process can play it."""
 
 from __future__ import annotations
 
@@ -10,53 +10,44 @@ from typing import Any
 
 from . import _native
 from ._progress import Progress
-from ._result import Result
-from ._strategies import Guest
+from ._strategies import PythonBot
 
 
 @dataclass(frozen=True)
 class Job:
-    # The words that come before the flags: none for a plain run.
-    command: list[str]
-    # By the flag's name, with `_` for `-`. `None` leaves the flag to its default.
-    flags: Mapping[str, Any]
-    guests: list[Guest]
-    # The path and the text of the file that `run` is given.
-    experiment: tuple[str, str] | None = None
+    # The native function that plays it.
+    name: str
+    keywords: Mapping[str, Any]
+    bots: list[PythonBot]
 
-    def run(self, progress: Progress) -> tuple[Result, int]:
-        """The result, and the exit code that `sim` would have."""
-        flags = dict(self.flags)
-        if self.guests and flags.get("threads") is None:
-            flags["threads"] = 1  # More would queue for the GIL, and the bot may not be safe.
-        if isinstance(precision := flags.get("precision"), float):
-            flags["precision"] = f"{100 * precision:.12f}%"
-        words = [*self.command, *(word for flag in flags.items() for word in _words(*flag))]
-        path, text = self.experiment or (None, None)
-        if path is not None:
-            words += ["--", path]
+    def play(self, progress: Progress) -> Any:
+        # More threads would queue for the GIL, and the bot may not be safe.
+        defaults = {"threads": 1} if self.bots else {}
         with closing(progress):
-            rows, summary, csv, code = _native.command(words, self.guests, text, progress)
-        return Result(rows, summary, csv), code
+            return getattr(_native, self.name)({**defaults, **self.keywords}, self.bots, progress)
 
 
-def _words(name: str, value: object) -> list[str]:
-    flag = "--" + name.replace("_", "-")
-    if value is None or value is False:
-        return []
-    if value is True:
-        return [flag]
-    if isinstance(value, Mapping):
-        return [f"{flag}={key}={_text(each)}" for key, each in value.items()]
-    # With `=`, a value that begins with a dash is still a value.
-    return [f"{flag}={_text(value)}"]
+def given(arguments: Mapping[str, Any], *others: str) -> dict[str, Any]:
+    """The arguments that are not left to their defaults, as Python's own types."""
+    values = {name: it for name, it in arguments.items() if name not in ("progress", *others)}
+    if isinstance(start := values.get("start"), _native.Position):
+        values["start"], values["rules"] = str(start), values["rules"] or start.game.rules
+        if values["team_size"] is None and start.game.team_size > 1:
+            values["team_size"] = start.game.team_size
+    values = {name: _plain(value) for name, value in values.items()}
+    return {
+        name: value for name, value in values.items() if value is not None and value is not False
+    }
 
 
-def _text(value: object) -> str:
+def _plain(value: Any) -> Any:
     if isinstance(value, str | os.PathLike):
         return os.fsdecode(value)
-    if isinstance(value, Iterable):
-        return ",".join(map(_text, value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value)
+    if getattr(value, "ndim", None) == 0:
+        # NumPy's float32 0.05 means 0.05, not the nearest number that it can hold.
+        value = float(str(value)) if value.dtype.kind == "f" else value.item()
+    elif isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    elif isinstance(value, Iterable):
+        return [_plain(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._progress import Progress
-from ._strategies import Guest
+from ._strategies import PythonBot
 
 __all__ = [
     "ACTIONS",
@@ -17,16 +17,21 @@ __all__ = [
     "Move",
     "Position",
     "check_writable",
-    "command",
+    "league",
     "main",
     "merge",
     "read_experiment",
+    "run",
+    "simulate",
+    "sprt",
     "strategy_names",
+    "tune",
     "write_whole",
 ]
 
 _Path: TypeAlias = str | PathLike[str]
-_Found: TypeAlias = tuple[list[dict[str, Any]], str, bytes, int]
+_Found: TypeAlias = tuple[list[dict[str, Any]], str, bytes]
+_Keywords: TypeAlias = dict[str, Any]
 _Step: TypeAlias = tuple[
     NDArray[np.int8], NDArray[np.bool_], NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_]
 ]
@@ -108,15 +113,19 @@ class Decision:
 @final
 class Batch:
     def __new__(
-        cls, size: int, game: Game, strategies: str, guests: Sequence[Guest], listener: Progress
+        cls, size: int, game: Game, strategies: str, bots: Sequence[PythonBot], listener: Progress
     ) -> Batch: ...
     def reset(self, seed: int | None) -> _Step: ...
     def step(self, actions: ArrayLike) -> _Step: ...
 
-def command(
-    words: Sequence[str], guests: Sequence[Guest], experiment: str | None, listener: Progress
-) -> _Found: ...
-def merge(tallies: Sequence[str], out: _Path | None) -> _Found: ...
+def simulate(given: _Keywords, bots: Sequence[PythonBot], listener: Progress) -> _Found: ...
+def league(given: _Keywords, bots: Sequence[PythonBot], listener: Progress) -> _Found: ...
+def sprt(
+    given: _Keywords, bots: Sequence[PythonBot], listener: Progress
+) -> tuple[_Found, bool | None]: ...
+def tune(given: _Keywords, bots: Sequence[PythonBot], listener: Progress) -> _Found: ...
+def run(given: _Keywords, bots: Sequence[PythonBot], listener: Progress) -> _Found: ...
+def merge(given: _Keywords, tallies: Sequence[str], listener: Progress) -> _Found: ...
 def check_writable(path: _Path) -> None: ...
 def write_whole(path: _Path, content: bytes) -> None: ...
 def read_experiment(path: _Path) -> str: ...

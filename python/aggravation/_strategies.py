@@ -47,7 +47,7 @@ Lineup: TypeAlias = Strategy | Sequence[Strategy | Sequence[Strategy]]
 
 
 @dataclass(frozen=True)
-class Guest:
+class PythonBot:
     """A Python strategy as the engine takes it."""
 
     name: str
@@ -55,11 +55,11 @@ class Guest:
     batch_size: int | None
 
 
-class Roster:
+class Names:
     """Gives each Python strategy of a command a name that no other strategy has."""
 
     def __init__(self, named: Mapping[str, PythonStrategy] | None = None) -> None:
-        self.guests: list[Guest] = []
+        self.bots: list[PythonBot] = []
         # By identity, since a model need not be hashable.
         self._names: dict[int, str] = {}
         for name, strategy in (named or {}).items():
@@ -73,7 +73,7 @@ class Roster:
             self._admit(name, strategy)
 
     def text(self, lineup: Lineup) -> str:
-        """The line-up as `--strategies` takes it."""
+        """The line-up as the engine takes it."""
         return ",".join(
             "+".join(self._name(member) for member in _listed(entrant))
             for entrant in _listed(lineup)
@@ -92,16 +92,16 @@ class Roster:
         return self._names[id(strategy)]
 
     def _is_taken(self, name: str) -> bool:
-        taken = [*strategy_names(), *(guest.name for guest in self.guests)]
+        taken = [*strategy_names(), *(guest.name for guest in self.bots)]
         return name.lower() in map(str.lower, taken)
 
     def _admit(self, name: str, strategy: PythonStrategy) -> None:
         if isinstance(strategy, Batched):
-            self.guests.append(Guest(name, strategy.policy, strategy.size))
+            self.bots.append(PythonBot(name, strategy.policy, strategy.size))
         elif isinstance(strategy, type):
             raise TypeError(f"{strategy.__name__} is a class: pass an object of it")
         elif callable(call := getattr(strategy, "choose", strategy)):
-            self.guests.append(Guest(name, call, None))
+            self.bots.append(PythonBot(name, call, None))
         else:
             raise TypeError(
                 f"{strategy!r} is no strategy: give a name such as 'greedy', a function, "

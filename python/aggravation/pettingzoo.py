@@ -19,7 +19,7 @@ except ModuleNotFoundError as error:
 __all__ = ["env"]
 
 Observation = dict[str, NDArray[np.int8]]
-MOST_MARBLES = 4
+MAX_MARBLES = 4
 
 
 def env(game: Game | None = None, render_mode: str | None = None) -> AECEnv[str, Observation, int]:
@@ -49,7 +49,7 @@ class _Table(AECEnv[str, Observation, int]):  # type: ignore[misc]
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self._arms}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, MOST_MARBLES, (game.observation_size,), np.int8),
+                observation=spaces.Box(0, MAX_MARBLES, (game.observation_size,), np.int8),
                 action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
             )
             for agent in self._arms

@@ -1,56 +1,145 @@
-//! The commands of `sim`, with their results as Python values.
+//! The library's jobs: keywords become a request, and its results Python values.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::path::PathBuf;
 
-use aggravation::embed::{self, Cell, Finding, Host};
+use aggravation::lab::{
+    Datum, Experiment, Lead, League, Merge, Options, Played, Results, Run, Sprt, Tune, Verdict,
+    parse,
+};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
-use crate::errors::exception;
-use crate::strategy::Guest;
+use crate::errors::{bad_value, exception};
+use crate::keywords::Keywords;
+use crate::strategy::PythonBot;
 use crate::watch::watched;
 
-/// The rows, the summary, the CSV file's bytes and the exit code.
-type Found<'py> = (Vec<Bound<'py, PyDict>>, String, Bound<'py, PyBytes>, u8);
+/// The rows, the summary and the CSV file's bytes.
+type Found<'py> = (Vec<Bound<'py, PyDict>>, String, Bound<'py, PyBytes>);
 
-/// Runs the words that would follow `sim`.
 #[pyfunction]
-pub fn command<'py>(
-    words: Vec<String>,
-    guests: Vec<Guest>,
-    experiment: Option<&str>,
+pub fn simulate<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
     listener: &Bound<'py, PyAny>,
 ) -> PyResult<Found<'py>> {
-    let bots = guests.into_iter().map(Guest::bot).collect();
-    let finding =
-        watched(listener, |watch| embed::command(&words, &Host { bots, watch, experiment }))?;
-    found(listener.py(), finding)
+    let mut options = given.options(bots)?;
+    let mut run = Run::new(&given.value::<String>("strategies")?.unwrap_or_default());
+    run.conditions = given.conditions(&mut options)?;
+    run.games = given.parsed("games", parse::games)?;
+    run.precision = given.parsed("precision", parse::precision)?;
+    run.by_seat = given.word("by", parse::by_seat)?.unwrap_or(false);
+    run.luck = given.value("luck")?;
+    found(listener, &played(listener, options, |options| run.play(options))?)
+}
+
+#[pyfunction]
+pub fn league<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Found<'py>> {
+    let mut options = given.options(bots)?;
+    let mut league = League::new(&given.value::<String>("strategies")?.unwrap_or_default());
+    league.conditions = given.conditions(&mut options)?;
+    league.field = given.value("field")?;
+    league.games = given.parsed("games", parse::games)?;
+    league.precision = given.parsed("precision", parse::precision)?;
+    league.tables = given.value("tables")?;
+    found(listener, &played(listener, options, |options| league.play(options))?)
+}
+
+/// With whether the first strategy is better, if that is settled.
+#[pyfunction]
+pub fn sprt<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<(Found<'py>, Option<bool>)> {
+    let mut options = given.options(bots)?;
+    let mut test = Sprt::new(&given.value::<String>("strategies")?.unwrap_or_default());
+    test.conditions = given.conditions(&mut options)?;
+    test.lead = match (given.parsed("elo", parse::leads)?, given.parsed("points", parse::leads)?) {
+        (Some(_), Some(_)) => return Err(bad_value("give `elo` or `points`, not both".into())),
+        (Some([h0, h1]), None) => Lead::Elo(h0, h1),
+        (None, Some([h0, h1])) => Lead::Points(h0, h1),
+        (None, None) => test.lead,
+    };
+    test.alpha = given.number("alpha")?.unwrap_or(test.alpha);
+    test.beta = given.number("beta")?.unwrap_or(test.beta);
+    test.games = given.parsed("games", parse::games)?;
+    test.by_seat = given.word("by", parse::by_seat)?.unwrap_or(false);
+    let results = played(listener, options, |options| test.play(options))?;
+    Ok((found(listener, &results)?, results.verdict.map(|verdict| verdict == Verdict::Better)))
+}
+
+#[pyfunction]
+pub fn tune<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Found<'py>> {
+    let mut options = given.options(bots)?;
+    let mut tune = Tune::new(&given.value::<String>("strategy")?.unwrap_or_default());
+    tune.conditions = given.conditions(&mut options)?;
+    tune.against = given.value("against")?.unwrap_or(tune.against);
+    tune.games = given.parsed("games", parse::games)?.unwrap_or(tune.games);
+    tune.generations = given.number("generations")?.unwrap_or(tune.generations);
+    tune.fix =
+        given.value::<Vec<String>>("fix")?.iter().flatten().map(|it| parse::fix(it)).collect();
+    let bounds = given.value::<BTreeMap<String, [f64; 2]>>("bound")?.unwrap_or_default();
+    tune.bound = bounds.into_iter().map(|(key, [low, high])| (key, low..=high)).collect();
+    tune.from_zero = given.value("from_zero")?.unwrap_or(false);
+    tune.step = given.number("step")?.unwrap_or(tune.step);
+    found(listener, &played(listener, options, |options| tune.play(options))?)
+}
+
+#[pyfunction]
+pub fn run<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Found<'py>> {
+    let mut experiment = Experiment::new(&given.value::<String>("text")?.unwrap_or_default());
+    experiment.file = given.value("experiment")?;
+    experiment.games = given.parsed("games", parse::games)?;
+    experiment.precision = given.parsed("precision", parse::precision)?;
+    experiment.seed = given.parsed("seed", parse::seed)?;
+    found(listener, &played(listener, given.options(bots)?, |options| experiment.play(options))?)
 }
 
 /// Joins shards, from their `tallies` cells.
 #[pyfunction]
-pub fn merge(py: Python, tallies: Vec<String>, out: Option<PathBuf>) -> PyResult<Found> {
-    found(py, py.detach(|| embed::merge(&tallies, out.as_deref())).map_err(exception)?)
+pub fn merge<'py>(
+    given: Keywords,
+    tallies: Vec<String>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Found<'py>> {
+    let mut merge = Merge::default();
+    merge.tallies = tallies;
+    found(listener, &played(listener, given.options(Vec::new())?, |options| merge.join(options))?)
 }
 
 /// Raises unless a result could be written there.
 #[pyfunction]
 pub fn check_writable(path: PathBuf) -> PyResult<()> {
-    embed::check_writable(&path).map_err(exception)
+    aggravation::lab::check_writable(&path).map_err(exception)
 }
 
 /// Replaces a file in one step.
 #[pyfunction]
 pub fn write_whole(path: PathBuf, content: &[u8]) -> PyResult<()> {
-    embed::write_whole(&path, content).map_err(exception)
+    aggravation::lab::write_whole(&path, content).map_err(exception)
 }
 
 /// The text of an experiment file.
 #[pyfunction]
 pub fn read_experiment(path: PathBuf) -> PyResult<String> {
-    embed::read_experiment(&path).map_err(exception)
+    Ok(Experiment::read(path).map_err(exception)?.text)
 }
 
 /// The `sim` program. Returns its exit code.
@@ -59,25 +148,35 @@ pub fn main(py: Python, words: Vec<OsString>) -> u8 {
     py.detach(|| aggravation::cli::main(words))
 }
 
-fn found(py: Python, finding: Finding) -> PyResult<Found> {
-    let (columns, mut rows) = (finding.columns(), Vec::new());
-    for row in &finding.rows {
+fn played<T: Send>(
+    listener: &Bound<PyAny>,
+    options: Options,
+    job: impl FnOnce(&Options) -> Played<T> + Send,
+) -> PyResult<Results<T>> {
+    watched(listener, options, job)?.map_err(|failure| exception(failure.error))
+}
+
+fn found<'py>(
+    listener: &Bound<'py, PyAny>,
+    results: &Results<impl Display>,
+) -> PyResult<Found<'py>> {
+    let (py, columns, mut rows) = (listener.py(), results.columns(), Vec::new());
+    for row in results.rows() {
         let cells = PyDict::new(py);
         for column in &columns {
             cells.set_item(column, value(py, row.get(column))?)?;
         }
         rows.push(cells);
     }
-    let csv = PyBytes::new(py, &finding.csv());
-    Ok((rows, finding.summary, csv, finding.ended.map_err(exception)?))
+    Ok((rows, results.to_string(), PyBytes::new(py, &results.csv())))
 }
 
-fn value(py: Python, cell: &Cell) -> PyResult<Py<PyAny>> {
-    match cell {
-        Cell::Empty => Ok(py.None()),
-        Cell::Whole(number) => number.into_py_any(py),
+fn value(py: Python, datum: &Datum) -> PyResult<Py<PyAny>> {
+    match datum {
+        Datum::Empty => Ok(py.None()),
+        Datum::Whole(number) => number.into_py_any(py),
+        Datum::Text(text) => text.into_py_any(py),
         // Rounded as the CSV is, so that both give the same numbers.
-        Cell::Real(number) => cell.to_string().parse().unwrap_or(*number).into_py_any(py),
-        Cell::Text(text) => text.into_py_any(py),
+        _ => datum.to_string().parse().unwrap_or(f64::NAN).into_py_any(py),
     }
 }

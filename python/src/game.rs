@@ -3,8 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use aggravation::embed::{self, Encoding};
 use aggravation::game;
+use aggravation::lab::env::Encoding;
+use aggravation::lab::{Conditions, Options};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -43,23 +44,14 @@ impl Game {
         team_size: i128,
         arms: Option<Vec<i128>>,
     ) -> PyResult<Self> {
-        let rules = rules.map(|rules| embed::read_rules(&rules.to_string_lossy()));
-        let rules = rules.transpose().map_err(exception)?.unwrap_or_default();
-        let team_size: usize = unsigned("team_size", team_size)?;
-        let players = players.map(|players| unsigned("players", players)).transpose()?;
-        let game = match (players, arms) {
-            (Some(players), Some(arms)) if players != arms.len() => {
-                return Err(bad_value(format!("{players} players cannot sit at arms {arms:?}")));
-            }
-            (_, Some(arms)) => {
-                let arms = arms.into_iter().map(|arm| unsigned("arms", arm));
-                game::Game::on_arms(&rules, &arms.collect::<PyResult<Vec<_>>>()?, team_size)
-            }
-            (_, None) => {
-                game::Game::new(&rules, players.unwrap_or(2 * team_size.clamp(1, 3)), team_size)
-            }
-        };
-        game.map(Self).map_err(exception)
+        let mut table = Conditions::default();
+        let rules = rules.map(|rules| Options::default().read_rules(&rules.to_string_lossy()));
+        table.rules = rules.transpose().map_err(exception)?.unwrap_or_default();
+        table.team_size = Some(unsigned("team_size", team_size)?);
+        table.players = players.map(|players| unsigned("players", players)).transpose()?;
+        let arms = arms.map(|arms| arms.into_iter().map(|arm| unsigned("arms", arm)).collect());
+        table.arms = arms.transpose()?;
+        table.game().map(Self).map_err(exception)
     }
 
     /// The preset, then each switch that differs from it.
@@ -83,7 +75,7 @@ impl Game {
     /// The number of rolls at which a game is cut off.
     #[getter]
     fn max_rolls(&self) -> u32 {
-        embed::max_rolls(&self.0)
+        self.0.rules().max_rolls()
     }
 
     /// The length of an observation.

@@ -5,6 +5,7 @@ mod batch;
 mod commands;
 mod errors;
 mod game;
+mod keywords;
 mod moves;
 mod position;
 mod strategy;
@@ -15,7 +16,10 @@ mod _native {
     #[pymodule_export]
     use super::{
         batch::Batch,
-        commands::{check_writable, command, main, merge, read_experiment, write_whole},
+        commands::{
+            check_writable, league, main, merge, read_experiment, run, simulate, sprt, tune,
+            write_whole,
+        },
         game::Game,
         moves::Move,
         position::Position,
@@ -23,7 +27,7 @@ mod _native {
     };
 
     #[pymodule_export]
-    const ACTIONS: usize = aggravation::embed::Encoding::ACTIONS;
+    const ACTIONS: usize = aggravation::lab::env::Encoding::ACTIONS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

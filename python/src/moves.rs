@@ -2,8 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use aggravation::embed::Encoding;
 use aggravation::game::{self, Kind, Place, Roll};
+use aggravation::lab::env::Encoding;
 use pyo3::prelude::*;
 
 use crate::errors::bad_value;

@@ -2,8 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use aggravation::embed::{self, Encoding, Svg};
 use aggravation::game::{self, Moves, Roll, Rules, Stage};
+use aggravation::lab::env::Encoding;
+use aggravation::report::board::{self, Svg};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
@@ -182,7 +183,7 @@ impl Position {
 
     /// The board as lines of text.
     fn diagram(&self) -> String {
-        embed::diagram(self.table(), &self.state)
+        board::text(self.table(), &self.state)
     }
 
     fn _repr_svg_(&self) -> String {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use aggravation::Error;
-use aggravation::embed::{self, Encoding};
 use aggravation::game::{self, Roll};
+use aggravation::lab::built_in_bots;
+use aggravation::lab::env::Encoding;
 use aggravation::strategy::{self, Bot, Choice, Fault, Strategy};
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyTypeError;
@@ -33,31 +34,31 @@ pub struct Decision {
 /// The names of the built-in strategies.
 #[pyfunction]
 pub fn strategy_names() -> Vec<String> {
-    embed::strategy_names()
+    built_in_bots().iter().map(|bot| bot.name().to_owned()).collect()
 }
 
 /// A strategy as the package hands it over.
 #[derive(FromPyObject)]
-pub struct Guest {
+pub struct PythonBot {
     name: String,
     call: Py<PyAny>,
     /// `None` for a callable that takes one decision.
     batch_size: Option<usize>,
 }
 
-impl Guest {
+impl PythonBot {
     pub fn bot(self) -> Bot {
-        let guest = Arc::new(self);
-        Bot::from_closure(guest.name.clone(), &[], move |setup| {
+        let bot = Arc::new(self);
+        Bot::from_closure(bot.name.clone(), &[], move |setup| {
             let game = Python::attach(|py| Py::new(py, Game(setup.game().clone())));
             let game = game.map_err(|error| Error::Strategy(error.into()))?;
-            Ok(Box::new(Seated { guest: guest.clone(), game }))
+            Ok(Box::new(Seated { bot: bot.clone(), game }))
         })
     }
 }
 
 struct Seated {
-    guest: Arc<Guest>,
+    bot: Arc<PythonBot>,
     game: Py<Game>,
 }
 
@@ -71,11 +72,11 @@ impl Seated {
             position: position.clone().unbind(),
             roll: asked.roll().map(Roll::pips),
             moves: moves.clone().unbind(),
-            seed: embed::decision_seed(asked),
+            seed: asked.seed(),
         };
-        let answer = self.guest.call.bind(py).call1((decision,))?;
+        let answer = self.bot.call.bind(py).call1((decision,))?;
         let complaint = || -> PyResult<String> {
-            let (name, answer) = (&self.guest.name, answer.repr()?);
+            let (name, answer) = (&self.bot.name, answer.repr()?);
             let position = position.get().__str__();
             Ok(format!(
                 "strategy `{name}` returned {answer} in `{position}`: return one of {moves}"
@@ -101,14 +102,14 @@ impl Seated {
             encoding.observe(position, decision.roll(), position.mover(), cells);
             encoding.allow(position, decision.moves(), mask);
         }
-        let seeds: Vec<u64> = asked.iter().map(embed::decision_seed).collect();
-        let answer = self.guest.call.bind(py).call1((
+        let seeds: Vec<u64> = asked.iter().map(strategy::Decision::seed).collect();
+        let answer = self.bot.call.bind(py).call1((
             arrays::table(py, observations, width)?,
             arrays::table(py, masks, Encoding::ACTIONS)?,
             seeds.into_pyarray(py),
         ))?;
 
-        let blame = |why: String| bad_value(format!("strategy `{}`: {why}", self.guest.name));
+        let blame = |why: String| bad_value(format!("strategy `{}`: {why}", self.bot.name));
         let actions = arrays::actions(&answer)?;
         if actions.len() != asked.len() {
             let (given, wanted) = (actions.len(), asked.len());
@@ -126,7 +127,7 @@ impl Seated {
     fn ask_all(&self, py: Python, asked: &[strategy::Decision]) -> PyResult<Vec<game::Move>> {
         let mut moves = Vec::with_capacity(asked.len());
         for part in asked.chunks(self.batch_size()).take_while(|part| !part[0].is_cancelled()) {
-            match self.guest.batch_size {
+            match self.bot.batch_size {
                 Some(_) => moves.extend(self.ask_batch(py, part)?),
                 None => moves.push(self.ask_one(py, &part[0])?),
             }
@@ -149,6 +150,6 @@ impl Strategy for Seated {
     }
 
     fn batch_size(&self) -> usize {
-        self.guest.batch_size.unwrap_or(1).max(1)
+        self.bot.batch_size.unwrap_or(1).max(1)
     }
 }

@@ -1,63 +1,65 @@
 //! Shows the progress of long work to a Python object, and hears Ctrl-C meanwhile.
 
-use std::cell::OnceCell;
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
 
-use aggravation::embed::Watch;
-use pyo3::call::PyCallArgs;
+use aggravation::lab::{Event, Options, Phase};
 use pyo3::prelude::*;
 
-use crate::errors::exception;
+const TICK: Duration = Duration::from_millis(20);
 
-pub struct Relay<'a> {
-    listener: &'a Py<PyAny>,
-    /// The first exception from a signal handler or the listener. It stops the work.
-    raised: OnceCell<PyErr>,
-}
-
-/// Does the work with the GIL released. `listener` has the methods of a [`Watch`].
+/// Does the work on a thread of its own, as only the caller's thread hears signals. An exception
+/// from a signal handler or from `listener` cancels it, and is raised.
 pub fn watched<T: Send>(
     listener: &Bound<PyAny>,
-    work: impl FnOnce(&Relay) -> aggravation::Result<T> + Send,
+    mut options: Options,
+    work: impl FnOnce(&Options) -> T + Send,
 ) -> PyResult<T> {
-    let (py, listener) = (listener.py(), listener.as_unbound());
-    let (done, raised) = py.detach(|| {
-        let relay = Relay { listener, raised: OnceCell::new() };
-        (work(&relay), relay.raised.into_inner())
-    });
-    raised.map_or_else(|| done.map_err(exception), Err)
+    let (py, listener, (sender, events)) = (listener.py(), listener.as_unbound(), channel());
+    let (cancel, ended) = (options.cancel.clone(), sender.clone());
+    options.observer = Some(Arc::new(move |event| drop(sender.send(Some(event)))));
+    py.detach(move || {
+        std::thread::scope(|scope| {
+            let worker = scope.spawn(move || {
+                let _ending = scopeguard::guard((), |()| drop(ended.send(None)));
+                work(&options)
+            });
+            let mut raised = Ok(());
+            loop {
+                let event = match events.recv_timeout(TICK) {
+                    Ok(Some(event)) => event,
+                    Err(RecvTimeoutError::Timeout) => Event::Advance(0),
+                    Ok(None) | Err(RecvTimeoutError::Disconnected) => break,
+                };
+                let told = Python::attach(|py| {
+                    tell(listener.bind(py), event).and_then(|()| py.check_signals())
+                });
+                raised = raised.and(told).inspect_err(|_| cancel.cancel());
+            }
+            let done = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            raised.map(|()| done)
+        })
+    })
 }
 
-impl Relay<'_> {
-    fn attempt(&self, call: impl FnOnce(Python) -> PyResult<()>) {
-        if let Err(raised) = Python::attach(call) {
-            self.raised.get_or_init(|| raised);
+fn tell(listener: &Bound<PyAny>, event: Event) -> PyResult<()> {
+    let keyword = |name: &str, value: Option<&str>| match value {
+        Some(text) => format!("{name}={text:?}"),
+        None => format!("{name}=True"),
+    };
+    match event {
+        Event::Begin { phase: Phase::Playing, total, done, .. } => {
+            listener.call_method1("begin", (total, done))
         }
+        Event::Begin { phase, total, done, .. } => {
+            listener.call_method1("begin", (total, done, "", phase.name()))
+        }
+        Event::Advance(steps) => listener.call_method1("advance", (steps,)),
+        Event::Status(text) => listener.call_method1("status", (text,)),
+        Event::End => listener.call_method0("end"),
+        Event::Note(note) => listener.call_method1("note", (note.worded(keyword, ", "),)),
+        _ => return Ok(()),
     }
-
-    fn tell(&self, method: &str, arguments: impl for<'py> PyCallArgs<'py>) {
-        self.attempt(|py| self.listener.call_method1(py, method, arguments).map(drop));
-    }
-}
-
-impl Watch for Relay<'_> {
-    fn begin(&self, total: Option<u64>, done: u64) {
-        self.tell("begin", (total, done));
-    }
-
-    fn advance(&self, games: u64) {
-        self.tell("advance", (games,));
-    }
-
-    fn status(&self, text: &str) {
-        self.tell("status", (text,));
-    }
-
-    fn note(&self, text: &str) {
-        self.tell("note", (text,));
-    }
-
-    fn wants_to_stop(&self) -> bool {
-        self.attempt(|py| py.check_signals());
-        self.raised.get().is_some()
-    }
+    .map(drop)
 }

@@ -73,7 +73,7 @@ def _with_stored_files(tmp_path):
 def test_a_call_gives_the_rows_of_the_release(name, caplog):
     result = CALLS[name]()
     assert isinstance(result, aggravation.Result)
-    assert ("resuming" in caplog.text) == name.startswith("resumed") or "tuning" in name
+    assert ("resuming" in caplog.text) == name.startswith("resumed")
     then = csv.DictReader(io.StringIO((RELEASE / f"v0.1.0/printed/{name}.csv").read_text()))
     for row, cells in zip(result, then, strict=True):
         assert list(row)[: len(cells)] == list(cells)

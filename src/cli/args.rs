@@ -1,13 +1,11 @@
 //! Flags that several commands share.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cpu::Kernel;
 use crate::error::{Result, quote};
-use crate::game::{Game, Rules};
-use crate::runner::{Machine, Simulation, parse};
+use crate::lab::{Conditions, Kernel, Options, Output, Shard, parse};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -20,39 +18,24 @@ pub(super) struct RulesArgs {
     set: Vec<String>,
     /// Play as partners (2) or in teams of three; each strategy fills a team
     #[arg(long, value_name = "2|3")]
-    pub team_size: Option<usize>,
+    team_size: Option<usize>,
 }
 
 impl RulesArgs {
-    pub fn rules(&self) -> Result<Rules> {
-        let mut rules =
-            parse::rules(&self.rules, Path::new("")).map_err(|error| error.within("--rules"))?;
+    pub fn conditions(&self, options: &mut Options) -> Result<Conditions> {
+        let mut rules = options.read_rules(&self.rules)?;
         for assignment in &self.set {
             rules
                 .assign(assignment)
                 .map_err(|error| error.within(format!("--set {}", quote(assignment))))?;
         }
         rules.check()?;
-        Ok(rules)
-    }
-
-    /// On these arms, or else between two sides on their usual ones.
-    pub fn game(&self, arms: Option<&[usize]>) -> Result<Game> {
-        let (rules, team_size) = (self.rules()?, self.team_size.unwrap_or(1));
-        match arms {
-            Some(arms) => Game::on_arms(&rules, arms, team_size),
-            None => Game::new(&rules, team_size.saturating_mul(2), team_size),
-        }
+        Ok(Conditions { rules, team_size: self.team_size, ..Conditions::default() })
     }
 }
 
-/// Arms as one value, so that a flag of this type can be repeated.
-#[derive(Clone)]
-pub(super) struct Arms(pub Vec<usize>);
-
-pub(super) fn parse_arms(text: &str) -> Result<Arms> {
-    parse::arms(text).map(Arms)
-}
+/// By this name clap takes the list as one value.
+pub(super) type Arms = Vec<usize>;
 
 #[derive(Args)]
 #[command(next_help_heading = "Table")]
@@ -61,33 +44,28 @@ pub(super) struct TableArgs {
     #[arg(long, value_name = "N")]
     players: Option<usize>,
     /// The arms in use, such as 0,1,3 [default: the usual ones for that many players]
-    #[arg(long, value_name = "A,B,…", value_parser = parse_arms)]
+    #[arg(long, value_name = "A,B,…", value_parser = parse::arms)]
     arms: Option<Arms>,
     /// Begin every game from this position
     #[arg(long, value_name = "POSITION")]
     start: Option<String>,
     #[command(flatten)]
-    pub seed: SeedArg,
+    seed: SeedArg,
     #[command(flatten)]
-    pub rules: RulesArgs,
+    rules: RulesArgs,
 }
 
 impl TableArgs {
-    pub fn simulation(&self, strategies: &str) -> Result<Simulation> {
-        let mut simulation =
-            Simulation::new(strategies).rules(self.rules.rules()?).seed(self.seed.seed);
-        simulation.team_size = self.rules.team_size;
-        simulation.players = self.players;
-        simulation.arms = self.arms.clone().map(|Arms(arms)| arms);
-        simulation.start = self.start.clone();
-        Ok(simulation)
+    pub fn conditions(self, options: &mut Options) -> Result<Conditions> {
+        let Self { players, arms, start, seed: SeedArg { seed }, rules } = self;
+        Ok(Conditions { players, arms, start, seed, ..rules.conditions(options)? })
     }
 }
 
 #[derive(Args)]
 pub(super) struct SeedArg {
     /// Fixes all that is random
-    #[arg(long, value_name = "N", default_value_t = Simulation::DEFAULT_SEED, allow_negative_numbers = true, value_parser = parse::seed)]
+    #[arg(long, value_name = "N", default_value_t = Conditions::default().seed, allow_negative_numbers = true, value_parser = parse::seed)]
     pub seed: u64,
 }
 
@@ -95,15 +73,77 @@ pub(super) struct SeedArg {
 #[command(next_help_heading = "Speed (never changes a result)")]
 pub(super) struct MachineArgs {
     /// How many threads work [default: one for each core]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    threads: Option<usize>,
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    pub threads: Option<usize>,
     /// The engine: auto, scalar, portable, avx2 or avx512
-    #[arg(long, value_name = "NAME", default_value = "auto")]
-    kernel: Kernel,
+    #[arg(long, global = true, value_name = "NAME", default_value = "auto")]
+    pub kernel: Kernel,
 }
 
-impl MachineArgs {
-    pub fn machine(&self) -> Result<Machine> {
-        Machine::new(self.threads, self.kernel)
+#[derive(Args)]
+pub(super) struct LengthArgs {
+    /// How many games at each table, such as 50000, 1e6 or 1M; rounded up to whole blocks [default: 10000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse::games)]
+    pub games: Option<u64>,
+    /// Play until no 95% interval reaches further than this from its rate, such as 0.1%; --games is then the most
+    #[arg(long, value_name = "X%", allow_hyphen_values = true, value_parser = parse::precision)]
+    pub precision: Option<f64>,
+}
+
+#[derive(Args)]
+pub(super) struct RowsArg {
+    /// `entrant`: one row for each; `seat`: one for each entrant and arm
+    #[arg(long, value_name = "WHAT", default_value = "entrant", value_parser = parse::by_seat, action = clap::ArgAction::Set)]
+    pub by: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Files")]
+pub(super) struct SaveArgs {
+    /// The CSV file, or - for standard output [default: a new file under results/]
+    #[arg(long, value_name = "FILE|-")]
+    out: Option<PathBuf>,
+    /// Go on from the checkpoint: finish interrupted work, or extend finished work
+    #[arg(long)]
+    resume: bool,
+    /// Where the checkpoint is kept [default: beside the CSV file]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+}
+
+impl SaveArgs {
+    pub fn apply(self, options: &mut Options) {
+        options.out = self.out.map_or(Output::NewFile, Output::File);
+        (options.resume, options.checkpoint) = (self.resume, self.checkpoint);
     }
+}
+
+#[derive(Args)]
+pub(super) struct StudyArgs {
+    #[command(flatten)]
+    save: SaveArgs,
+    /// Play one share of the games, such as 2/8; `sim merge` joins the shares
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Also write a CSV file with a row for each game
+    #[arg(long, value_name = "FILE")]
+    game_records: Option<PathBuf>,
+    /// Also write a CSV file with a row for each decision
+    #[arg(long, value_name = "FILE")]
+    decision_records: Option<PathBuf>,
+}
+
+impl StudyArgs {
+    pub fn apply(self, options: &mut Options) {
+        self.save.apply(options);
+        (options.shard, options.game_records, options.decision_records) =
+            (self.shard, self.game_records, self.decision_records);
+    }
+}
+
+#[derive(Args)]
+pub(super) struct EvalArg {
+    /// What judges positions: auto, race, a weights file, or perfect if the game can be solved
+    #[arg(long, value_name = "NAME|FILE", default_value = "auto")]
+    pub eval: String,
 }

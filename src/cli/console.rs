@@ -1,125 +1,104 @@
-//! What goes to standard error: notes and the progress bar. Also Ctrl-C.
+//! What the user sees: results on standard output, notes and progress on standard error.
 
+use std::fmt::Display;
 use std::io::Write;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressState, ProgressStyle};
 
 use super::exit;
-use super::layout::grouped;
-use crate::runner::{Explained, Machine, Watch};
-use crate::strategy::Player;
-
-pub(super) static STOP: AtomicBool = AtomicBool::new(false);
-
-/// From now on Ctrl-C or a termination signal sets the flag that is returned. A second one exits at once.
-pub(super) fn catch_interrupts() -> &'static AtomicBool {
-    /// `timeout` and job schedulers signal a process and then its group, which must count as one.
-    const ECHO: Duration = Duration::from_millis(500);
-    static FIRST: OnceLock<Instant> = OnceLock::new();
-    // Fails only if it has been set already.
-    let _ = ctrlc::set_handler(|| {
-        STOP.store(true, Ordering::Relaxed);
-        if FIRST.get_or_init(Instant::now).elapsed() > ECHO {
-            crate::external::kill_all();
-            std::process::exit(exit::INTERRUPTED.into());
-        }
-    });
-    &STOP
-}
+use crate::error::Result;
+use crate::lab::{Event, Options, Phase, Played, Results, files};
+use crate::report::summary::layout::grouped;
+use crate::system::files::is_standard_stream;
 
 /// A line on standard error. Unlike `eprintln!`, it survives a closed pipe.
 pub(super) fn say(line: &str) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }
 
-pub(super) fn note(text: &str) {
-    say(&format!("note: {text}"));
+/// Text on standard output. A reader that has left is no error: it must not change the exit code.
+pub(super) fn print(text: impl AsRef<[u8]>) -> Result<u8> {
+    files::print(text).or_else(files::unless_reader_left).map(|()| exit::DONE)
 }
 
-pub(super) fn announce(machine: &Machine) {
-    let plural = if machine.threads == 1 { "" } else { "s" };
-    say(&format!("kernel {}, {} thread{plural}", machine.kernel, machine.threads));
+/// A setting of the library, as it is typed.
+pub(super) fn flag(name: &str, value: Option<&str>) -> String {
+    let value = value.map(|value| format!(" {}", shlex::try_quote(value).unwrap_or_default()));
+    format!("--{}{}", name.replace('_', "-"), value.unwrap_or_default())
 }
 
-pub(super) fn pass_on_notes<'a>(players: impl IntoIterator<Item = &'a Player>) {
-    Player::notes(players).iter().for_each(|text| note(text));
+/// The summary, and where the results went.
+pub(super) fn summary<T: Display>(results: &Results<T>) -> String {
+    format!("{results}\n{}", written(results))
 }
 
-/// A progress bar, shown only on a terminal. It is wiped when dropped.
-pub(super) struct Progress {
-    pub bar: ProgressBar,
-    stop: &'static AtomicBool,
-    explained: Explained,
+pub(super) fn written<T>(results: &Results<T>) -> String {
+    results.file().map_or(String::new(), |file| format!("Written to {}\n", file.display()))
 }
 
-impl Progress {
-    /// Counts games, up to `total` if that is known.
-    pub fn games(total: Option<u64>) -> Self {
-        Self::new(total, games_template(total))
-    }
-
-    pub fn new(total: Option<u64>, template: &str) -> Self {
-        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
-        let bar = bar.with_style(style(template)).with_finish(ProgressFinish::AndClear);
-        Self { bar, stop: catch_interrupts(), explained: Explained::default() }
-    }
+/// Shows the `text` of any results, partial ones too. It goes to standard output, unless they did.
+pub(super) fn show<T>(
+    played: Played<T>,
+    options: &Options,
+    text: impl Fn(&Results<T>) -> String,
+) -> Result<Results<T>> {
+    let results = played.as_ref().map_or_else(|failure| failure.results.as_deref(), Some);
+    let shown = match results.map(text) {
+        Some(text) if options.out.path().is_some_and(is_standard_stream) => {
+            say(text.trim_end());
+            Ok(())
+        }
+        text => print(text.unwrap_or_default()).map(drop),
+    };
+    let results = played?;
+    shown.map(|()| results)
 }
 
-fn games_template(total: Option<u64>) -> &'static str {
-    match total {
-        Some(_) => "{wide_bar} {human_pos}/{human_len} games  {rate}/s  {eta} left {msg}",
-        None => "{spinner} {human_pos} games  {rate}/s  {msg}",
-    }
+/// Prints notes, and on a terminal draws a bar for each phase.
+pub(super) fn observer() -> Arc<dyn Fn(Event) + Send + Sync> {
+    let (screen, state) = (MultiProgress::new(), Mutex::new((Vec::<ProgressBar>::new(), false)));
+    Arc::new(move |event| {
+        let (bars, is_announced) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+        match (event, bars.last()) {
+            (Event::Begin { phase, total, done, threads, kernel }, _) => {
+                if phase == Phase::Playing && !std::mem::replace(is_announced, true) {
+                    let plural = if threads == 1 { "" } else { "s" };
+                    screen.suspend(|| say(&format!("kernel {kernel}, {threads} thread{plural}")));
+                }
+                let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+                let bar = screen.add(bar.with_style(style(phase, total)).with_position(done));
+                bar.reset_eta();
+                bar.enable_steady_tick(Duration::from_millis(200));
+                bars.push(bar);
+            }
+            (Event::Advance(steps), Some(bar)) => bar.inc(steps),
+            (Event::Status(text), Some(bar)) => bar.set_message(text),
+            (Event::End, _) => bars.pop().iter().for_each(ProgressBar::finish_and_clear),
+            (Event::Note(note), _) => {
+                screen.suspend(|| say(&format!("note: {}", note.worded(flag, " "))))
+            }
+            (Event::Advance(_) | Event::Status(_), None) => {}
+        }
+    })
 }
 
-fn style(template: &str) -> ProgressStyle {
+fn style(phase: Phase, total: Option<u64>) -> ProgressStyle {
+    let template = match (phase, total) {
+        (Phase::Playing, Some(_)) => {
+            "{wide_bar} {human_pos}/{human_len} games  {rate}/s  {eta} left {msg}"
+        }
+        (Phase::Playing, None) => "{spinner} {human_pos} games  {rate}/s  {msg}",
+        (_, Some(_)) => {
+            &format!("{} {{wide_bar}} {{percent}}%  {{elapsed}}  {{msg}}", phase.name())
+        }
+        (_, None) => &format!("{{spinner}} {}  {{elapsed}}  {{msg}}", phase.name()),
+    };
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         let _ = out.write_str(&grouped(state.per_sec() as u64));
     };
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     style.with_key("rate", rate)
-}
-
-impl Watch for Progress {
-    fn begin(&self, total: Option<u64>, done: u64) {
-        self.bar.set_style(style(games_template(total)));
-        self.bar.update(|state| {
-            total.into_iter().for_each(|total| state.set_len(total));
-            state.set_pos(done);
-        });
-        self.bar.reset_eta();
-    }
-
-    fn end(&self) {
-        self.bar.finish_and_clear();
-    }
-
-    fn status(&self, text: &str) {
-        self.bar.set_message(text.to_owned());
-    }
-
-    fn advance(&self, games: u64) {
-        self.bar.inc(games);
-    }
-
-    fn note(&self, text: &str) {
-        // A bar that has not moved is not on the screen, and suspending it would draw it.
-        if self.bar.position() == 0 && self.bar.length().is_none() {
-            note(text)
-        } else {
-            self.bar.suspend(|| note(text))
-        }
-    }
-
-    fn forfeit(&self, label: &str, reason: &str) {
-        self.explained.once(label, reason, self);
-    }
-
-    fn wants_to_stop(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
-    }
 }

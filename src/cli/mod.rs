@@ -1,30 +1,18 @@
-//! The `sim` command line.
+//! The `sim` command line: it turns flags into requests, and words their errors.
 
 mod args;
-mod caller;
 mod commands;
 mod console;
-mod judge;
-mod layout;
-mod output;
-mod positions;
-mod solving;
-mod study;
-mod summary;
+mod signals;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
 
 use clap::Parser;
 
-use crate::error::{Error, Result};
+use crate::error::Error;
+use crate::lab::Options;
 use commands::Command;
-
-pub(crate) use caller::Caller;
-pub use caller::Finding;
-pub(crate) use commands::join;
-#[cfg(test)]
-pub(crate) use summary::of as summarise;
 
 /// Exit codes.
 mod exit {
@@ -48,7 +36,9 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    play: commands::play::Play,
+    run: commands::run::RunArgs,
+    #[command(flatten)]
+    machine: args::MachineArgs,
 }
 
 /// Runs the command line, whose first word is the program's name. Returns the exit code.
@@ -60,32 +50,26 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
             return if message.use_stderr() { exit::BAD_INPUT } else { exit::DONE };
         }
     };
-    crate::solver::SHARED_WATCH.get_or_init(|| solving::WATCH);
-    crate::external::CATCH_INTERRUPTS.get_or_init(|| console::catch_interrupts);
-    match cli
-        .command
-        .map_or_else(|| caller::for_person(|caller| cli.play.execute(caller)), Command::run)
-    {
+    let mut options = Options::default();
+    (options.threads, options.kernel) = (cli.machine.threads, Some(cli.machine.kernel));
+    options.observer = Some(console::observer());
+    signals::cancel_on_interrupt(options.cancel.clone());
+    let ended = match cli.command {
+        Some(command) => command.run(options),
+        None => cli.run.run(options),
+    };
+    match ended {
         Ok(code) => code,
         Err(Error::Interrupted) => exit::INTERRUPTED,
         Err(Error::File { source, .. }) if source.kind() == ErrorKind::BrokenPipe => exit::DONE,
         Err(error) => {
-            console::say(&format!("error: {error}"));
+            console::say(&match error {
+                Error::Setting { name, message } => {
+                    format!("error: {}: {message}", console::flag(name, None))
+                }
+                _ => format!("error: {error}"),
+            });
             exit::BAD_INPUT
         }
-    }
-}
-
-/// Runs a command that plays games, from the words after `sim`.
-pub(crate) fn execute(words: &[String], caller: &Caller) -> Result<Finding> {
-    let cli = Cli::try_parse_from(["sim"].into_iter().chain(words.iter().map(String::as_str)));
-    let cli = cli.map_err(|refusal| {
-        let message = refusal.to_string();
-        let cause = message.split("\n\n").next().unwrap_or_default();
-        Error::Input(cause.trim_start_matches("error: ").to_owned())
-    })?;
-    match cli.command {
-        None => cli.play.execute(caller),
-        Some(command) => command.execute(caller),
     }
 }

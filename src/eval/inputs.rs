@@ -9,7 +9,7 @@ use crate::game::{Game, MAX_ARMS, MAX_MARBLES, PLACES, Place, Position, Rules, S
 
 /// One for each arm that may move, and one for a position that waits for a give.
 const TURN_ROWS: usize = MAX_ARMS + 1;
-const MOST_ACTIVE: usize = 1 + MAX_ARMS * MAX_MARBLES * (1 + THREAT_BITS);
+const MAX_ACTIVE: usize = 1 + MAX_ARMS * MAX_MARBLES * (1 + THREAT_BITS);
 
 /// The rules and tables that a network is made for. They fix its rows.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +63,7 @@ impl Scope {
 
 /// The rows that a position switches on.
 pub(crate) struct Active {
-    rows: [u16; MOST_ACTIVE.next_power_of_two()],
+    rows: [u16; MAX_ACTIVE.next_power_of_two()],
     count: usize,
 }
 

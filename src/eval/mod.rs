@@ -2,19 +2,15 @@
 //!
 //! All arithmetic is on integers, so every machine and kernel gives the same answer.
 
-mod catalogue;
 mod chances;
+pub(crate) mod fit;
 pub(crate) mod inputs;
 pub(crate) mod network;
-mod race;
-#[cfg(test)]
-mod tests;
+pub(crate) mod race;
 mod threats;
 pub(crate) mod weights_file;
 
 pub use chances::Chances;
-
-pub(crate) use catalogue::{AUTO, Chosen, choose};
 
 use crate::game::Position;
 

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::chances::LOGIT_UNIT;
 use super::inputs::{Active, Inputs, Scope};
 use super::{Chances, Evaluator};
-use crate::cpu::Kernel;
 use crate::game::{MAX_ARMS, Position};
+use crate::system::Kernel;
 
 /// Hidden units come in groups that fill two AVX-512 registers.
 pub(crate) const GROUP: usize = 64;
@@ -17,7 +17,7 @@ pub(crate) const ROW_UNIT: i16 = 1 << 11;
 /// The integer that stands for 1 in an output's weights, whose logits are to base 2.
 pub(crate) const OUTPUT_UNIT: i16 = LOGIT_UNIT as i16;
 /// Larger output weights could overflow the sum over a group.
-pub(crate) const MOST_OUTPUT: i16 = 7 * OUTPUT_UNIT;
+pub(crate) const MAX_OUTPUT: i16 = 7 * OUTPUT_UNIT;
 const HIDDEN_BITS: u32 = 12;
 
 /// Aligned, so that no load straddles two cache lines.

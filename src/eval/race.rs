@@ -13,7 +13,7 @@ const ROLLS_TO_DOUBLE: i32 = 12;
 /// may still escape, so risks less.
 const FACES_TO_LOSE_ALL: [i32; 2] = [6, 14];
 
-pub(super) struct Race {
+pub(crate) struct Race {
     game: Game,
     threats: Threats,
     /// How many rolls nearer to the end each place is than base.

@@ -16,12 +16,12 @@ pub(super) const THREAT_BITS: usize = 8;
 struct Reach([u8; PLACES]);
 
 /// By the attacker's place.
-type Table = [Reach; PLACES];
+type ReachTable = [Reach; PLACES];
 
 /// Threats as on an otherwise empty board: marbles in the attacker's way are ignored.
 pub(super) struct Threats {
     /// By how many arms clockwise from the target's owner the attacker sits.
-    tables: Vec<Table>,
+    tables: Vec<ReachTable>,
     /// For each arm: every player, itself too, with the table that applies.
     attackers: [Vec<(usize, usize)>; MAX_ARMS],
 }
@@ -57,7 +57,7 @@ impl Threats {
 }
 
 /// Sides alternate evenly round the board, so all pairs of arms at one distance fill a table alike.
-fn fill(table: &mut Table, game: &Game, arm: usize, attacker: usize) {
+fn fill(table: &mut ReachTable, game: &Game, arm: usize, attacker: usize) {
     let is_friend = game.are_teammates(arm, attacker);
     let mut mark = |from: Place, to, threat| {
         if let Some(target) = game.board().translate(to, attacker, arm) {

@@ -7,15 +7,15 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::Scope;
-use super::network::{GROUP, Group, MOST_OUTPUT, Network};
+use super::network::{GROUP, Group, MAX_OUTPUT, Network};
 use crate::error::{Result, bad_input, ensure};
 
 const MAGIC: &str = "aggravation-weights";
 const VERSION: u32 = 1;
-pub(crate) const MOST_HIDDEN: usize = 1024;
-pub(crate) const MOST_MEGABYTES: u64 = 16;
+pub(crate) const MAX_HIDDEN: usize = 1024;
+pub(crate) const MAX_MEGABYTES: u64 = 16;
 /// More than the ways to seat players on six arms.
-const MOST_TABLES: usize = 64;
+const MAX_TABLES: usize = 64;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -67,7 +67,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Network> {
     }
     let header: Header =
         serde_json::from_slice(parts.next().unwrap_or_default()).map_err(|_| damaged())?;
-    if !(1..=MOST_TABLES).contains(&header.tables.len()) {
+    if !(1..=MAX_TABLES).contains(&header.tables.len()) {
         return Err(damaged());
     }
     check_hidden(header.hidden)?;
@@ -90,7 +90,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Network> {
     if outputs
         .iter()
         .flat_map(|group| group.0)
-        .any(|weight| !(-MOST_OUTPUT..=MOST_OUTPUT).contains(&weight))
+        .any(|weight| !(-MAX_OUTPUT..=MAX_OUTPUT).contains(&weight))
     {
         return Err(damaged());
     }
@@ -98,10 +98,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Network> {
 }
 
 pub(crate) fn check_hidden(hidden: usize) -> Result<()> {
-    let fits = (GROUP..=MOST_HIDDEN).contains(&hidden) && hidden.is_multiple_of(GROUP);
+    let fits = (GROUP..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(GROUP);
     ensure!(
         fits,
-        "a network cannot have {hidden} hidden units: use a multiple of {GROUP} up to {MOST_HIDDEN}"
+        "a network cannot have {hidden} hidden units: use a multiple of {GROUP} up to {MAX_HIDDEN}"
     );
     Ok(())
 }

@@ -59,9 +59,11 @@ impl Game {
         let forced = self.team_size() > 1
             && rules.teammate_capture == TeammateCapture::Compulsory
             && self.force_teammate_capture(position, moves);
-        let may_decline = rules.may_decline
-            && !forced
-            && moves.iter().all(|&mv| self.is_declinable(position, roll, mv));
+        let is_declinable = |&mv: &Move| {
+            let captures_opponent = mv.victim().is_some() && !self.captures_teammate(position, mv);
+            self.is_declinable(roll, mv, captures_opponent)
+        };
+        let may_decline = rules.may_decline && !forced && moves.iter().all(is_declinable);
         moves.push_if(moves.is_empty() | may_decline, self.routes(roll).pass);
     }
 
@@ -113,11 +115,11 @@ impl Game {
         forced
     }
 
-    pub(crate) fn is_declinable(&self, position: &Position, roll: Roll, mv: Move) -> bool {
-        let captures_opponent = mv.victim().is_some() && !self.captures_teammate(position, mv);
+    /// Whether a player who has only such moves may pass.
+    pub(crate) fn is_declinable(&self, roll: Roll, mv: Move, captures_opponent: bool) -> bool {
         let costs_a_roll =
             mv.kind == Kind::Enter && roll.pips() == 6 && self.rules().six == Six::EnterOrAgain;
-        captures_opponent || mv.is_shortcut() || costs_a_roll
+        self.rules().may_decline && (captures_opponent || mv.is_shortcut() || costs_a_roll)
     }
 
     /// Whether the move sends a marble of the mover's own side back to base.

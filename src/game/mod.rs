@@ -1,4 +1,4 @@
-//! The game itself: rules, board, positions and moves. No I/O, threads or randomness.
+//! The game itself: rules, board, positions, moves and dice. No I/O, threads or state.
 //!
 //! ```
 //! use aggravation::game::{Game, Roll, Rules};
@@ -11,16 +11,21 @@
 //! ```
 
 mod board;
+pub(crate) mod dice;
 mod legal;
 mod moves;
 mod notation;
 mod perft;
 mod position;
+#[cfg(test)]
+pub(crate) mod random;
 mod routes;
 mod rules;
 mod rules_text;
 mod switches;
 mod table;
+#[cfg(test)]
+mod tests;
 mod turn;
 
 pub use board::{Board, Place};

@@ -120,19 +120,19 @@ impl Move {
 }
 
 /// Above the 4 × (a walk, five hops and the centre) and a pass that any rules can offer.
-const MOST_MOVES: usize = 32;
+const MAX_MOVES: usize = 32;
 
 /// A list of moves on the stack. It reads as a slice.
 #[derive(Clone)]
 pub struct Moves {
-    items: [Move; MOST_MOVES],
+    items: [Move; MAX_MOVES],
     count: usize,
 }
 
 impl Moves {
     #[inline]
     pub(crate) fn new() -> Self {
-        Self { items: [Move::pass(false); MOST_MOVES], count: 0 }
+        Self { items: [Move::pass(false); MAX_MOVES], count: 0 }
     }
 
     #[inline]
@@ -143,7 +143,7 @@ impl Moves {
     /// Writes first and counts after: whether a move is legal is too random for a branch.
     #[inline]
     pub(crate) fn push_if(&mut self, legal: bool, item: Move) {
-        self.items[self.count % MOST_MOVES] = item;
+        self.items[self.count % MAX_MOVES] = item;
         self.count += usize::from(legal);
     }
 

@@ -133,6 +133,11 @@ impl Rules {
         found.ok_or_else(|| Error::unknown("preset", name, PRESETS.map(|rules| rules.preset)))
     }
 
+    /// The number of rolls at which a game stops unfinished.
+    pub fn max_rolls(&self) -> u32 {
+        self.max_rolls
+    }
+
     pub(crate) fn enters_on(&self, roll: Roll) -> bool {
         self.enter_on[roll.index()]
     }

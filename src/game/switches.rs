@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::{Centre, Hop, Roll, Rules, Six, TeammateCapture};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 
-const MOST_ROLLS: u32 = 1_000_000_000;
+const MAX_ROLLS: u32 = 1_000_000_000;
 
 const SIX: [(&str, Six); 3] = [
     ("enter-or-again", Six::EnterOrAgain),
@@ -27,32 +27,49 @@ pub(super) struct Switch {
     pub about: &'static str,
     pub get: fn(&Rules) -> String,
     set: fn(&mut Rules, &str) -> Result<()>,
+    /// Any of its values, from random bits.
+    #[cfg(test)]
+    pub draw: fn(u32) -> String,
 }
 
 macro_rules! switch {
-    ($field:ident, $read:expr, $write:expr, $about:literal) => {
+    ($field:ident, $read:expr, $write:expr, $draw:expr, $about:literal) => {
         Switch {
             key: stringify!($field),
             about: $about,
             get: |rules| $write(rules.$field),
             set: |rules, text| $read(text).map(|value| rules.$field = value),
+            #[cfg(test)]
+            draw: |bits| $write($draw(bits)),
         }
     };
     ($field:ident in $range:expr, $about:literal) => {
-        switch!($field, |text| read_number(text, $range), number_text, $about)
+        switch!(
+            $field,
+            |text| read_number(text, $range),
+            number_text,
+            |bits| $range.start() + bits % ($range.end() - $range.start() + 1),
+            $about
+        )
     };
     ($field:ident from $words:expr, $about:literal) => {
-        switch!($field, |text| read_word(text, &$words), |value| word_text(value, &$words), $about)
+        switch!(
+            $field,
+            |text| read_word(text, &$words),
+            |value| word_text(value, &$words),
+            |bits| $words[bits as usize % $words.len()].1,
+            $about
+        )
     };
 }
 
 pub(super) const SWITCHES: [Switch; 14] = [
-    switch!(arms, read_arms, number_text, "arms of the board"),
+    switch!(arms from [("4", 4), ("6", 6)], "arms of the board"),
     switch!(arm_holes in 8..=16, "holes of the track on each arm"),
     switch!(first_star in 1..=14, "the hole of the first star"),
     switch!(gap in 0..=1, "holes between a player's last hole and start"),
     switch!(marbles in 1..=4, "marbles of each player"),
-    switch!(enter_on, read_faces, faces_text, "the faces that enter a marble"),
+    switch!(enter_on, read_faces, faces_text, tests::any_faces, "the faces that enter a marble"),
     switch!(six from SIX, "when a 6 rolls again"),
     switch!(hop from HOP, "where a hop may leave the stars"),
     switch!(centre from CENTRE, "how the centre is entered"),
@@ -60,11 +77,11 @@ pub(super) const SWITCHES: [Switch; 14] = [
     switch!(may_decline from FLAG, "pass in place of a capture, a shortcut or an entry on 6"),
     switch!(pass_own from FLAG, "own marbles may be passed"),
     switch!(entry_first from FLAG, "entering and clearing the start come first"),
-    switch!(max_rolls in 1..=MOST_ROLLS, "a game stops unfinished after this many rolls"),
+    switch!(max_rolls in 1..=MAX_ROLLS, "a game stops unfinished after this many rolls"),
 ];
 
 impl Rules {
-    /// Sets one switch from its text, as `--set KEY=VALUE` does.
+    /// Sets one switch from its text.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let switch = find(key)?;
         (switch.set)(self, value.trim())
@@ -106,11 +123,6 @@ fn number_text(number: impl Display) -> String {
     number.to_string()
 }
 
-fn read_arms(text: &str) -> Result<u8> {
-    let arms = text.parse().ok().filter(|arms| [4, 6].contains(arms));
-    arms.ok_or_else(|| bad_input!("a board has 4 or 6 arms, not {}", quote(text)))
-}
-
 fn read_word<T: Copy>(text: &str, words: &[(&str, T)]) -> Result<T> {
     let plain = text.to_ascii_lowercase().replace('_', "-");
     let found = words.iter().find(|(word, _)| *word == plain).map(|(_, value)| *value);
@@ -137,4 +149,11 @@ fn read_faces(text: &str) -> Result<[bool; 6]> {
 fn faces_text(faces: [bool; 6]) -> String {
     let listed = Roll::ALL.iter().filter(|roll| faces[roll.index()]);
     listed.map(Roll::to_string).collect::<Vec<_>>().join("+")
+}
+
+#[cfg(test)]
+mod tests {
+    pub fn any_faces(bits: u32) -> [bool; 6] {
+        std::array::from_fn(|face| (1 + bits % 63) >> face & 1 == 1)
+    }
 }

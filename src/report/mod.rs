@@ -1,15 +1,24 @@
-//! Charts and HTML pages from CSV files.
+//! Results for people: summaries, pictures of the board, charts and pages.
 
+#[doc(hidden)]
+pub mod board;
 #[cfg(test)]
-pub(crate) mod browser;
+#[cfg(feature = "report")]
+mod browser;
+#[cfg(feature = "report")]
 mod chart;
+#[cfg(feature = "report")]
 mod output;
+#[cfg(feature = "report")]
 mod page;
-mod read;
+#[cfg(feature = "report")]
+pub(crate) mod replay;
+#[cfg(feature = "report")]
 mod sections;
+pub(crate) mod summary;
 #[cfg(test)]
+#[cfg(feature = "report")]
 mod tests;
 
-pub(crate) use output::write_report;
-pub(crate) use page::escape;
-pub(crate) use read::{Row, Rows, first_cell, place};
+#[cfg(feature = "report")]
+pub use output::{Report, ReportResult};

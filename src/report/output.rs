@@ -6,44 +6,88 @@ use std::path::{Path, PathBuf};
 use super::page;
 use super::sections::Section;
 use crate::error::{Error, Result, ensure};
-use crate::files::{check_distinct, check_kind, check_writable, is_standard_stream, write_whole};
+use crate::lab::files::Files;
+use crate::lab::{Options, Output};
+use crate::system::files::{is_standard_stream, write_whole};
 
-/// Fails now if [`write_report`] could not write to `page`, or would destroy results there.
-fn check_report_path(inputs: &[PathBuf], page: &Path) -> Result<()> {
-    ensure!(
-        !is_standard_stream(page),
-        "a report cannot go to `-`: name a file, such as report.html"
-    );
-    check_kind(page, "html")?;
-    inputs.iter().try_for_each(|input| check_distinct([input, page].into_iter()))?;
-    let folder = chart_folder(page);
-    ensure!(
-        folder.is_dir() || !folder.exists(),
-        "the charts go into `{}`, which is not a folder: move it, or rename the page",
-        folder.display()
-    );
-    check_writable(page)
+/// Draws results as one HTML page, and each chart as an SVG file beside it.
+///
+/// ```
+/// use aggravation::lab::{League, Options, Output};
+/// use aggravation::report::Report;
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// let (mut options, file) = (Options::default(), folder.path().join("league.csv"));
+/// options.out = Output::File(file.clone());
+/// League::new("random,greedy,heuristic").play(&options)?;
+///
+/// let written = Report::new([file]).write(&Options::default())?;
+/// assert!(written.page.ends_with("league.html") && written.charts.len() == 2);
+/// # Ok::<(), aggravation::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// CSV files of runs, leagues, experiments, per-game records or tunings.
+    pub files: Vec<PathBuf>,
 }
 
-/// Writes one page about all the inputs, and each chart as an SVG file. Returns the charts' paths.
-pub(crate) fn write_report(inputs: &[PathBuf], page: &Path) -> Result<Vec<PathBuf>> {
-    ensure!(!inputs.is_empty(), "nothing to report: name at least 1 CSV file");
-    check_report_path(inputs, page)?;
-    let sections = inputs.iter().map(|input| Section::read(input)).collect::<Result<Vec<_>>>()?;
-    let html = page::html(&sections)?;
-    let mut charts = Vec::new();
-    // A device such as /dev/null has no place beside it.
-    if page.is_file() || !page.exists() {
-        let folder = chart_folder(page);
-        fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;
-        for (number, figure) in (1..).zip(sections.iter().flat_map(|section| &section.figures)) {
-            let path = folder.join(format!("{number:02}-{}.svg", slug(&figure.title)));
-            write_whole(&path, figure.chart.svg(page::WIDE)?.as_bytes())?;
-            charts.push(path);
-        }
+/// What a [`Report`] wrote.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReportResult {
+    /// The HTML file.
+    pub page: PathBuf,
+    /// The SVG files, in the order of the page.
+    pub charts: Vec<PathBuf>,
+}
+
+impl Report {
+    /// About these files.
+    pub fn new(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { files: files.into_iter().map(Into::into).collect() }
     }
-    write_whole(page, html.as_bytes())?;
-    Ok(charts)
+
+    /// Writes the page to the file that the options name, or else beside the first input.
+    pub fn write(&self, options: &Options) -> Result<ReportResult> {
+        ensure!(!self.files.is_empty(), "nothing to report: name at least 1 CSV file");
+        let beside = if self.files[0].is_file() {
+            self.files[0].with_extension("html")
+        } else {
+            "report.html".into()
+        };
+        let (page, mut options) =
+            (options.out.path().map_or(beside, Path::to_owned), options.clone());
+        ensure!(
+            !is_standard_stream(&page),
+            "a report cannot go to `-`: name a file, such as report.html"
+        );
+        let (folder, work) = (chart_folder(&page), options.work()?);
+        ensure!(
+            folder.is_dir() || !folder.exists(),
+            "the charts go into `{}`, which is not a folder: move it, or rename the page",
+            folder.display()
+        );
+        options.out = Output::File(page.clone());
+        self.files.iter().for_each(|file| work.reads(file));
+        let files = Files::single("report", "html", &options, &work)?;
+
+        let sections =
+            self.files.iter().map(|file| Section::read(file, &work)).collect::<Result<Vec<_>>>()?;
+        let (html, mut charts) = (page::html(&sections)?, Vec::new());
+        // A device such as /dev/null has no place beside it.
+        if page.is_file() || !page.exists() {
+            fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;
+            for (number, figure) in (1..).zip(sections.iter().flat_map(|section| &section.figures))
+            {
+                let path = folder.join(format!("{number:02}-{}.svg", slug(&figure.title)));
+                write_whole(&path, figure.chart.svg(page::WIDE)?.as_bytes())?;
+                charts.push(path);
+            }
+        }
+        files.finish_with((), html.as_bytes(), Ok(()))?;
+        Ok(ReportResult { page, charts })
+    }
 }
 
 /// `report-charts` for `report.html`.

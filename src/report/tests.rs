@@ -3,12 +3,19 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::Report;
 use super::browser::page_after_scripts;
-use super::write_report;
 use crate::error::Result;
+use crate::lab::{Options, Output};
 
 const KINDS: [&str; 6] = ["run", "seats", "league", "experiment", "games", "tuning"];
 const HEADER: &str = "strategy,win_rate,ci_low,ci_high";
+
+fn write_report(inputs: &[PathBuf], page: &Path) -> Result<Vec<PathBuf>> {
+    let mut options = Options::default();
+    options.out = Output::File(page.to_owned());
+    Report::new(inputs).write(&options).map(|written| written.charts)
+}
 
 fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/samples/report/{name}.csv"))

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::dice::Key;
+use crate::engine::simd::Playouts;
 use crate::eval::{Chances, Evaluator};
+use crate::game::dice::Key;
 use crate::game::{Position, Roll};
-use crate::simd::Playouts;
 use crate::strategy::{Choice, Decision, Policy, Setup, Strategy};
 
 /// Playouts of each move at a time, so that memory does not grow with their number.
@@ -34,7 +34,7 @@ impl FlatPlayouts {
         playouts: usize,
         rolls: u16,
     ) -> Self {
-        let engine = Playouts::new(setup.game.clone(), policy, setup.kernel);
+        let engine = Playouts::new(setup.game.clone(), policy, setup.work.kernel);
         Self {
             evaluator,
             engine,

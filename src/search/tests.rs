@@ -7,14 +7,14 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use super::{Expectiminimax, Mcts};
-use crate::cpu::Kernel;
-use crate::dice::Key;
-use crate::eval::{self, Chances, Evaluator};
+use crate::Simulation;
+use crate::engine::{Dealer, Referee};
+use crate::eval::{Chances, Evaluator};
+use crate::game::dice::Key;
+use crate::game::random::{random_game, random_position};
 use crate::game::{Game, Kind, Position, Roll, Rules, Stage};
-use crate::play::{Bench, Dealer};
-use crate::random_games::{random_game, random_position};
-use crate::runner::Simulation;
 use crate::strategy::{Decision, Strategy, Stream};
+use crate::system::Work;
 
 struct Counting(Arc<dyn Evaluator>, AtomicUsize);
 
@@ -26,7 +26,10 @@ impl Evaluator for Counting {
 }
 
 fn race(game: &Game) -> Arc<Counting> {
-    Arc::new(Counting(eval::choose("race", game, Kernel::Scalar).unwrap().evaluator, 0.into()))
+    Arc::new(Counting(
+        crate::strategy::evaluator::choose("race", game, &Work::default()).unwrap().evaluator,
+        0.into(),
+    ))
 }
 
 fn each_decision(game: &Game, position: &Position, mut visit: impl FnMut(&Decision)) {
@@ -44,7 +47,11 @@ fn pruning_changes_neither_the_move_nor_its_worth_and_saves_work() {
         let game = random_game(&mut rng);
         (random_position(&game, &mut rng), game)
     });
-    for (position, game) in games.filter(|(_, game)| game.sides() == 2).take(250) {
+    // Few random positions lead to a give.
+    let before_give = "0:h1.h2.h3.h4/1:b.b.b.0/2:b.b.b.9/3:b.b.b.b/4:b.b.b.8/5:b.b.3.c@5";
+    let (teams, position) = Game::at_position(&Rules::czech(), 3, before_give).unwrap();
+    let games = games.filter(|(_, game)| game.sides() == 2).take(250);
+    for (position, game) in games.chain([(position, teams)]) {
         each_decision(&game, &position, |decision| {
             for depth in 1..=3 {
                 let [full, pruned] = [false, true].map(|prune| {
@@ -88,16 +95,15 @@ fn the_tree_deepens_with_its_budget_and_keeps_to_it() {
 fn searches_are_forced_to_capture_a_partner_far_less_often_than_greedy() {
     for search in ["expectiminimax", "montecarlo", "mcts"] {
         let simulation = Simulation::new(&format!("{search},greedy")).team_size(2);
-        let (contest, never) =
-            (simulation.contest(Kernel::fastest()).unwrap(), AtomicBool::new(false));
-        let (mut bench, mut captures) = (Bench::new(&contest, &never).unwrap(), [0; 2]);
+        let (contest, work) = (simulation.contest(), Work::default());
+        let (mut referee, mut captures) = (Referee::new(&contest, &work).unwrap(), [0; 2]);
         for deal in Dealer::new(&contest, 0..100) {
-            let watch = |ply: crate::play::Ply| {
+            let watch = |ply: crate::engine::Ply| {
                 let entrant = deal.entrants[contest.game.side_of(ply.position.mover())];
                 let is_own = contest.game.captures_teammate(&ply.position, ply.chosen.unwrap());
                 captures[usize::from(entrant)] += usize::from(is_own);
             };
-            bench.play(deal, watch).unwrap();
+            referee.play(deal, watch).unwrap();
         }
         assert!(3 * captures[0] < 2 * captures[1], "{search}: {captures:?}");
     }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::Table;
 use super::bounds::CERTAIN;
-use super::layout::{Layout, MOST_MEGABYTES, seat_distance};
+use super::layout::{Layout, MAX_MEGABYTES, seat_distance};
 use crate::error::{Error, Result, bad_input, ensure};
-use crate::files::{self, AtomicFile};
 use crate::game::{Game, Rules};
+use crate::system::files::{self, AtomicFile};
 
 const MAGIC: &[u8; 8] = b"AGGTABLE";
 const VERSION: u32 = 1;
@@ -38,7 +38,7 @@ impl Table {
     /// far apart.
     pub(crate) fn load(game: &Game, path: &Path) -> Result<Self> {
         let layout = Layout::new(game)?;
-        let bytes = files::read_bytes(path, MOST_MEGABYTES / 2 + 1)?;
+        let bytes = files::read_bytes(path, MAX_MEGABYTES / 2 + 1)?;
         let chances = read_chances(game, &layout, &bytes)
             .map_err(|error| error.within(format!("table `{}`", path.display())))?;
         Ok(Self { game: game.clone(), layout, chances })

@@ -8,7 +8,7 @@ use crate::error::{Result, ensure};
 use crate::game::{Game, Marbles, Place};
 
 /// The most memory that the bounds may take.
-pub(super) const MOST_MEGABYTES: u64 = 450;
+pub(super) const MAX_MEGABYTES: u64 = 450;
 
 #[derive(Clone)]
 pub(super) struct Layout {
@@ -100,9 +100,9 @@ pub(super) fn check_size(game: &Game) -> Result<()> {
     let positions = slots((0..=marbles).map(ways).sum(), is_mirrored(game));
     let megabytes = (positions * size_of::<Bounds>() as u64).div_ceil(1 << 20);
     ensure!(
-        megabytes <= MOST_MEGABYTES,
+        megabytes <= MAX_MEGABYTES,
         "solving `{}` with {marbles} marbles each needs {megabytes} MB of memory ({:.1} GB) for {positions} positions, \
-         and the limit is {MOST_MEGABYTES} MB: use `--set marbles=2` or `--set marbles=1`",
+         and the limit is {MAX_MEGABYTES} MB: set `marbles=2` or `marbles=1`",
         game.rules(),
         megabytes as f64 / 1024.0
     );

@@ -15,17 +15,14 @@ mod cache;
 mod file;
 mod layout;
 mod pair;
-mod shared;
-mod steps;
+
 mod sweep;
 mod table;
 #[cfg(test)]
 mod tests;
+mod transitions;
 
-pub(crate) use sweep::{Progress, Watch};
 pub use table::Table;
-
-pub(crate) use shared::SHARED_WATCH;
 
 /// Every chance in a [`Table`] is nearer than this to the true one.
 pub const TOLERANCE: f64 = 1e-5;

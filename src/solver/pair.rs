@@ -4,15 +4,15 @@
 
 use super::bounds::Bounds;
 use super::layout::Layout;
-use super::steps::Steps;
+use super::transitions::Transitions;
 
 /// One bit for each face.
 const ALL_FACES: u8 = 0b11_1111;
 /// Enough for two players who each wait for one face. What is left, the next sweep takes up.
-const MOST_PASS_ROUNDS: usize = 64;
+const MAX_PASS_ROUNDS: usize = 64;
 
 /// What the roller can do.
-struct Options {
+struct Outlook {
     /// By face, the best move of a marble.
     best: [Bounds; 6],
     /// The faces that may be passed.
@@ -23,7 +23,7 @@ struct Options {
 #[derive(Clone, Copy)]
 pub(super) struct Known<'a> {
     pub layout: &'a Layout,
-    pub steps: &'a Steps,
+    pub transitions: &'a Transitions,
     pub bounds: &'a [Bounds],
 }
 
@@ -34,7 +34,7 @@ impl Known<'_> {
             return [Bounds::WON, Bounds::LOST];
         } else if second == Layout::FINISHED {
             return [Bounds::LOST, Bounds::WON];
-        } else if self.steps.collide(first, second) {
+        } else if self.transitions.collide(first, second) {
             return [Bounds::LOST; 2];
         }
         let options = [self.options(0, first, second), self.options(1, second, first)];
@@ -42,7 +42,7 @@ impl Known<'_> {
             return [Bounds::mean(&options[0].best), Bounds::mean(&options[1].best)];
         }
         let so_far = [self.at(0, first, second), self.at(1, second, first)];
-        settle_passes(self.steps.again_after_pass, &options, so_far)
+        settle_passes(self.transitions.again_after_pass, &options, so_far)
     }
 
     #[inline(always)]
@@ -51,19 +51,20 @@ impl Known<'_> {
     }
 
     #[inline(always)]
-    fn options(self, seat: usize, own: usize, other: usize) -> Options {
-        let mut options = Options { best: [Bounds::LOST; 6], passes: ALL_FACES };
-        for &step in &self.steps.from[seat][own] {
-            let (next, remains) = (step.next.into(), self.steps.remains(other, step));
-            let chance = if step.again {
+    fn options(self, seat: usize, own: usize, other: usize) -> Outlook {
+        let mut options = Outlook { best: [Bounds::LOST; 6], passes: ALL_FACES };
+        for &transition in &self.transitions.from[seat][own] {
+            let (next, remains) =
+                (transition.next.into(), self.transitions.remains(other, transition));
+            let chance = if transition.again {
                 self.at(seat, next, remains)
             } else {
                 self.at(1 - seat, remains, next).flipped()
             };
-            let best = &mut options.best[usize::from(step.face)];
+            let best = &mut options.best[usize::from(transition.face)];
             *best = best.max(chance);
-            let declinable = self.steps.may_decline && (step.declinable || remains != other);
-            options.passes &= !(u8::from(!declinable) << step.face);
+            let declinable = transition.declinable[usize::from(remains != other)];
+            options.passes &= !(u8::from(!declinable) << transition.face);
         }
         options
     }
@@ -71,11 +72,11 @@ impl Known<'_> {
 
 fn settle_passes(
     again_after_pass: [bool; 6],
-    options: &[Options; 2],
+    options: &[Outlook; 2],
     mut chances: [Bounds; 2],
 ) -> [Bounds; 2] {
     let is_standoff = options[0].passes & options[1].passes == ALL_FACES;
-    for _ in 0..MOST_PASS_ROUNDS {
+    for _ in 0..MAX_PASS_ROUNDS {
         let before = chances;
         for (own, other) in [(0, 1), (1, 0)] {
             let mut best = options[own].best;
@@ -99,8 +100,8 @@ fn settle_passes(
 /// Where both can pass for ever, passing alone would justify any value between their best ways out.
 ///
 /// Waiting for ever scores a half, so a player moves only for more than that.
-fn limit_standoff(chance: Bounds, own: &Options, other: &Options) -> Bounds {
-    let way_out = |options: &Options| options.best.into_iter().fold(Bounds::LOST, Bounds::max);
+fn limit_standoff(chance: Bounds, own: &Outlook, other: &Outlook) -> Bounds {
+    let way_out = |options: &Outlook| options.best.into_iter().fold(Bounds::LOST, Bounds::max);
     let (if_i_move, if_they_move) = (way_out(own), way_out(other).flipped());
     let at_least = if_they_move.min(if_i_move.max(Bounds::EVEN));
     let at_most = if_i_move.max(if_they_move.min(Bounds::EVEN));
@@ -117,7 +118,7 @@ mod tests {
         let options = eighths.map(|eighths| {
             let mut best = [Bounds::LOST; 6];
             best[0] = Bounds::exactly(CERTAIN / 8 * eighths);
-            Options { best, passes: ALL_FACES }
+            Outlook { best, passes: ALL_FACES }
         });
         let [first, _] = settle_passes([false; 6], &options, [Bounds::UNKNOWN; 2]);
         assert!(as_chance(first.width()) < 1e-8);

@@ -1,7 +1,6 @@
 //! Narrows every position's bounds, from the end of the game to its start, until all are tight.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
@@ -9,56 +8,35 @@ use super::TOLERANCE;
 use super::bounds::{Bounds, as_chance};
 use super::layout::Layout;
 use super::pair::Known;
-use super::steps::Steps;
-use crate::error::{Error, Result, bad_input};
+use super::transitions::Transitions;
+use crate::error::{Result, bad_input};
 use crate::game::Game;
+use crate::system::{Event, Phase, Work};
 
 /// Far above what any rules are known to need.
-const MOST_SWEEPS: u32 = 5000;
+const MAX_SWEEPS: u32 = 5000;
 
-/// How far solving has come.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Progress {
-    /// Finished sweeps over all positions.
-    pub sweeps: u32,
-    /// The widest interval that any position's chance is known to lie in.
-    pub width: f64,
-    /// From 0 to 1: the share of the wanted digits that are known.
-    pub done: f64,
-}
-
-/// How a caller follows and stops the solver. The default does neither.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Watch<'a> {
-    /// Called at the beginning, and after each sweep.
-    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
-    /// Once it is set, solving ends with [`Error::Interrupted`].
-    pub stop: Option<&'a AtomicBool>,
-}
+/// Progress is the share of the wanted digits that are known, in this many steps.
+const STEPS: u64 = 1000;
 
 /// One placement of seat 0 against a level of placements of seat 1.
 type Strip = (usize, Range<usize>);
 
 /// The roller's chance for each slot.
-pub(super) fn solve(game: &Game, layout: &Layout, watch: Watch) -> Result<Vec<u32>> {
-    let report = |sweeps, width: f64| {
-        if let Some(report) = watch.progress {
-            report(Progress { sweeps, width, done: width.log(TOLERANCE).clamp(0.0, 1.0) });
-        }
-    };
-    report(0, 1.0);
-    let (steps, waves) = (Steps::new(game, layout), waves(layout));
+pub(super) fn solve(game: &Game, layout: &Layout, work: &Work) -> Result<Vec<u32>> {
+    let (_solving, mut done) = (work.begin(Phase::Solving, Some(STEPS), 0), 0);
+    let (transitions, waves) = (Transitions::new(game, layout), waves(layout));
     let mut bounds = vec![Bounds::UNKNOWN; layout.slots()];
-    for sweeps in 1..=MOST_SWEEPS {
+    for sweeps in 1..=MAX_SWEEPS {
         let mut widest = 0;
         for wave in &waves {
-            if watch.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
-                return Err(Error::Interrupted);
-            }
-            widest = widest.max(narrow(layout, &steps, wave, &mut bounds));
+            work.check_cancel()?;
+            widest = widest.max(narrow(layout, &transitions, wave, &mut bounds));
         }
         let width = as_chance(widest);
-        report(sweeps, width);
+        let reached = done.max((width.log(TOLERANCE).min(1.0) * STEPS as f64) as u64);
+        work.advance(reached - std::mem::replace(&mut done, reached));
+        work.tell(Event::Status(format!("sweep {sweeps}, error below {width:.5}")));
         if width < TOLERANCE {
             let mut chances: Vec<u32> = bounds.into_iter().map(Bounds::middle).collect();
             chances.shrink_to_fit();
@@ -66,7 +44,7 @@ pub(super) fn solve(game: &Game, layout: &Layout, watch: Watch) -> Result<Vec<u3
         }
     }
     Err(bad_input!(
-        "`{}` cannot be solved: its games last so long that {MOST_SWEEPS} sweeps do not settle them",
+        "`{}` cannot be solved: its games last so long that {MAX_SWEEPS} sweeps do not settle them",
         game.rules()
     ))
 }
@@ -89,9 +67,14 @@ fn waves(layout: &Layout) -> Vec<Vec<Strip>> {
 }
 
 /// Returns the widest interval. All is read before any is written, so threads cannot change a bit.
-fn narrow(layout: &Layout, steps: &Steps, wave: &[Strip], bounds: &mut [Bounds]) -> u32 {
+fn narrow(
+    layout: &Layout,
+    transitions: &Transitions,
+    wave: &[Strip],
+    bounds: &mut [Bounds],
+) -> u32 {
     const FEWEST_STRIPS_A_TASK: usize = 64;
-    let known = Known { layout, steps, bounds };
+    let known = Known { layout, transitions, bounds };
     let improved: Vec<Vec<[Bounds; 2]>> = wave
         .par_iter()
         .with_min_len(FEWEST_STRIPS_A_TASK)

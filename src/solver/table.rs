@@ -4,10 +4,11 @@ use std::fmt;
 
 use super::bounds::as_chance;
 use super::layout::Layout;
-use super::{TOLERANCE, Watch, sweep};
+use super::{TOLERANCE, sweep};
 use crate::error::Result;
 use crate::eval::{Chances, Evaluator};
 use crate::game::{Game, Kind, Move, Position, Stage};
+use crate::system::Work;
 
 /// The chance of every position of one two-player game, when both play perfectly.
 ///
@@ -23,12 +24,12 @@ pub struct Table {
 impl Table {
     /// Solves the game on the current rayon pool. One that is too large is refused at once.
     pub fn solve(game: &Game) -> Result<Self> {
-        Self::solve_watched(game, Watch::default())
+        Self::solve_for(game, &Work::default())
     }
 
-    pub(super) fn solve_watched(game: &Game, watch: Watch) -> Result<Self> {
+    pub(super) fn solve_for(game: &Game, work: &Work) -> Result<Self> {
         let layout = Layout::new(game)?;
-        let chances = sweep::solve(game, &layout, watch)?;
+        let chances = sweep::solve(game, &layout, work)?;
         Ok(Self { game: game.clone(), layout, chances })
     }
 

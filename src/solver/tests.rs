@@ -1,16 +1,18 @@
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::layout::Layout;
-use super::{Progress, TOLERANCE, Table, Watch, file};
+use super::{TOLERANCE, Table, file};
 use crate::error::Error;
-use crate::fuzz::mutation::mutated;
+use crate::fuzz::fuzz_bytes;
+use crate::game::random::random_rules;
 use crate::game::{Game, Position, Roll};
+use crate::system::{Event, Work};
 
 const SMALL: &str = "czech:arms=4:arm_holes=8:marbles=1";
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/table-v1.bin");
@@ -20,7 +22,7 @@ fn game(rules: &str, arms: [usize; 2]) -> Game {
 }
 
 fn solved(rules: &str, arms: [usize; 2]) -> Table {
-    Table::solve_watched(&game(rules, arms), Watch::default()).unwrap()
+    Table::solve_for(&game(rules, arms), &Work::default()).unwrap()
 }
 
 fn first_player_wins(rules: &str) -> f64 {
@@ -50,23 +52,10 @@ fn one_roll_ahead(table: &Table, position: &Position) -> f64 {
 
 #[test]
 fn chances_obey_the_engine_under_random_switches() {
-    const SWITCHES: [(&str, &[&str]); 9] = [
-        ("first_star", &["1", "3", "6"]),
-        ("gap", &["0", "1"]),
-        ("enter_on", &["6", "6", "1+6", "2+3"]),
-        ("six", &["enter-or-again", "again", "again-if-used"]),
-        ("hop", &["last-star", "any-star", "off"]),
-        ("centre", &["from-star", "exact", "off"]),
-        ("may_decline", &["true", "false"]),
-        ("pass_own", &["true", "false"]),
-        ("entry_first", &["true", "false"]),
-    ];
     let mut rng = Pcg64Mcg::seed_from_u64(1);
     for marbles in [1; 120].into_iter().chain([2; 4]) {
-        let mut rules = format!("{SMALL}:marbles={marbles}");
-        for (key, values) in SWITCHES {
-            rules += &format!(":{key}={}", values.choose(&mut rng).unwrap());
-        }
+        let rules =
+            format!("{}:arms=4:arm_holes=8:first_star=3:marbles={marbles}", random_rules(&mut rng));
         let table = solved(&rules, *[[0, 1], [0, 2], [0, 3], [1, 3]].choose(&mut rng).unwrap());
         let game = table.game();
         let mut position = game.start();
@@ -114,17 +103,21 @@ fn the_thread_count_changes_no_bit() {
 
 #[test]
 fn a_stopped_run_saves_nothing() {
-    let (folder, stop) = (tempfile::tempdir().unwrap(), AtomicBool::new(false));
-    let progress = |progress: Progress| stop.store(progress.sweeps == 2, Ordering::Relaxed);
-    let watch = Watch { progress: Some(&progress), stop: Some(&stop) };
-    let result = Table::load_or_solve(&game(SMALL, [0, 2]), Some(&folder.path().join("t")), watch);
+    let (folder, mut work) = (tempfile::tempdir().unwrap(), Work::default());
+    let cancel = work.cancel.clone();
+    work.observer = Some(Arc::new(move |event| {
+        if matches!(event, Event::Status(_)) {
+            cancel.cancel();
+        }
+    }));
+    let result = Table::load_or_solve(&game(SMALL, [0, 2]), Some(&folder.path().join("t")), &work);
     assert!(matches!(result, Err(Error::Interrupted)));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
 #[test]
 fn games_that_are_too_large_are_refused() {
-    let refusal = |game| Table::solve_watched(&game, Watch::default()).unwrap_err().to_string();
+    let refusal = |game| Table::solve_for(&game, &Work::default()).unwrap_err().to_string();
     assert!(refusal(game("czech:marbles=3", [0, 3])).contains("needs 92022 MB"));
     assert!(refusal(game("czech:arm_holes=16", [0, 1])).contains("MB of memory"));
     assert!(refusal(Game::new(&SMALL.parse().unwrap(), 3, 1).unwrap()).contains("not of 3"));
@@ -134,12 +127,13 @@ fn games_that_are_too_large_are_refused() {
 fn a_table_is_saved_as_the_sample_is_and_used_again() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table");
-    let fresh = Table::load_or_solve(&game(SMALL, [0, 2]), Some(&path), Watch::default()).unwrap();
+    let fresh = Table::load_or_solve(&game(SMALL, [0, 2]), Some(&path), &Work::default()).unwrap();
     assert!(fs::read(&path).unwrap() == fs::read(SAMPLE).unwrap());
 
-    let no_solving = Watch { stop: Some(&AtomicBool::new(true)), progress: None };
+    let no_solving = Work::default();
+    no_solving.cancel.cancel();
     let alike = game(&format!("{SMALL}:max_rolls=9"), [1, 3]);
-    let loaded = Table::load_or_solve(&alike, Some(&path), no_solving).unwrap();
+    let loaded = Table::load_or_solve(&alike, Some(&path), &no_solving).unwrap();
     assert_eq!(loaded.chances, fresh.chances);
     assert_eq!(loaded.win(&alike.start()), fresh.win(&fresh.game().start()));
 }
@@ -168,23 +162,21 @@ fn damaged_and_foreign_files_are_refused() {
 #[test]
 fn a_mutated_file_is_refused_or_holds_a_chance_for_every_position() {
     let (game, sample) = (game(SMALL, [0, 2]), fs::read(SAMPLE).unwrap());
-    let (layout, mut rng) = (Layout::new(&game).unwrap(), Pcg64Mcg::seed_from_u64(3));
-    let mut accepted = 0;
-    for _ in 0..20_000 {
-        let damaged = mutated(&sample, &mut rng);
+    let layout = Layout::new(&game).unwrap();
+    fuzz_bytes(&[&sample[..sample.len() - 4]], 20_000, |content| {
+        let damaged = [content, &sample[sample.len() - 4..]].concat();
         assert!(damaged == sample || file::read_chances(&game, &layout, &damaged).is_err());
 
         // With its checksum repaired, the damage reaches the rest of the parser.
-        let mut repaired = mutated(&sample[..sample.len() - 4], &mut rng);
-        repaired.extend(crc32fast::hash(&repaired).to_le_bytes());
-        match file::read_chances(&game, &layout, &repaired) {
+        let repaired = [content, &crc32fast::hash(content).to_le_bytes()].concat();
+        let read = file::read_chances(&game, &layout, &repaired);
+        match &read {
             Ok(chances) => {
                 assert_eq!(chances.len(), layout.slots());
                 assert!(chances.iter().all(|&chance| chance <= super::bounds::CERTAIN));
-                accepted += 1;
             }
             Err(error) => assert!(!error.to_string().contains(char::is_control), "{error}"),
         }
-    }
-    assert!((100..10_000).contains(&accepted), "{accepted}");
+        read.is_ok()
+    });
 }

@@ -9,9 +9,12 @@ const CONFIDENCE: f64 = 0.95;
 
 /// A measured value and its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Estimate {
+pub struct Estimate {
+    /// The value.
     pub value: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// The upper end.
     pub high: f64,
 }
 

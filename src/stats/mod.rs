@@ -12,7 +12,9 @@ mod sprt;
 
 pub(crate) use elo::{elo, rate_from_elo};
 pub(crate) use holm::holm;
-pub(crate) use interval::{Estimate, Scores, critical_value};
+pub use interval::Estimate;
+pub(crate) use interval::{Scores, critical_value};
 pub(crate) use joint::JointScores;
 pub(crate) use ratings::{Meeting, ratings};
-pub(crate) use sprt::{Sprt, Verdict};
+pub(crate) use sprt::Hypotheses;
+pub use sprt::Verdict;

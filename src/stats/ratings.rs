@@ -23,7 +23,7 @@ pub(crate) fn ratings(bots: usize, meetings: &[Meeting]) -> Result<Vec<Estimate>
         are_linked(bots, meetings),
         "ratings need games that link every bot to the others: add tables at which they meet"
     );
-    let league = League::new(bots, meetings);
+    let league = Likelihood::new(bots, meetings);
     let strengths = league.fit();
     let sensitivity = inverse(league.slope_and_curvature(&strengths).1);
     let rating = |(strength, sensitivity): (&f64, &Vec<f64>)| {
@@ -48,14 +48,14 @@ fn are_linked(bots: usize, meetings: &[Meeting]) -> bool {
 }
 
 /// Strengths are natural logarithms throughout.
-struct League<'a> {
+struct Likelihood<'a> {
     bots: usize,
     /// Each meeting, with the weight of its imagined results. A bot's tables share one dose of
     /// them, or a league of many short meetings would drown in them.
     meetings: Vec<(&'a Meeting, f64)>,
 }
 
-impl<'a> League<'a> {
+impl<'a> Likelihood<'a> {
     fn new(bots: usize, meetings: &'a [Meeting]) -> Self {
         let tables_of = |bot| meetings.iter().filter(|meeting| meeting.bots.contains(&bot)).count();
         let tables: Vec<usize> = (0..bots).map(tables_of).collect();
@@ -68,10 +68,10 @@ impl<'a> League<'a> {
 
     /// Newton's method, in steps short enough not to overshoot.
     fn fit(&self) -> Vec<f64> {
-        const MOST_STEPS: usize = 500;
+        const MAX_STEPS: usize = 500;
         const SETTLED: f64 = 1e-10;
         let mut strengths = vec![0.0; self.bots];
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let (slope, curvature) = self.slope_and_curvature(&strengths);
             let step: Vec<f64> = inverse(curvature).iter().map(|row| dot(row, &slope)).collect();
             let longest = step.iter().fold(0.0, |longest, part| part.abs().max(longest));

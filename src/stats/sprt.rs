@@ -9,7 +9,7 @@ const EMPTY_BIN: f64 = 0.001;
 
 /// The hypothesis that a test accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub enum Verdict {
     /// H1, the higher rate.
     Better,
     /// H0, the lower rate.
@@ -18,12 +18,12 @@ pub(crate) enum Verdict {
 
 /// A test between two win rates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Sprt {
+pub(crate) struct Hypotheses {
     pub rates: [f64; 2],
     bounds: (f64, f64),
 }
 
-impl Sprt {
+impl Hypotheses {
     /// Tests H0: the rate is `rate0`, against H1: it is `rate1`. `alpha` is the chance of
     /// accepting H1 when H0 is true, and `beta` that of the opposite error.
     pub fn new(rate0: f64, rate1: f64, alpha: f64, beta: f64) -> Result<Self> {
@@ -34,8 +34,7 @@ impl Sprt {
         );
         for (name, chance) in [("alpha", alpha), ("beta", beta)] {
             ensure!(
-                0.0 < chance && chance < 0.5,
-                "{name} is `{chance}`: it must be above 0 and below 0.5, such as 0.05"
+                in name, 0.0 < chance && chance < 0.5, "`{chance}` is out of range: it must be above 0 and below 0.5, such as 0.05"
             );
         }
         let bounds = (libm::log(beta / (1.0 - alpha)), libm::log((1.0 - beta) / alpha));
@@ -91,8 +90,8 @@ mod tests {
     use crate::stats::rate_from_elo;
     use crate::stats::sampling::{frequency, true_rate};
 
-    fn between(elo0: f64, elo1: f64) -> Sprt {
-        Sprt::new(rate_from_elo(elo0, 2), rate_from_elo(elo1, 2), 0.05, 0.05).unwrap()
+    fn between(elo0: f64, elo1: f64) -> Hypotheses {
+        Hypotheses::new(rate_from_elo(elo0, 2), rate_from_elo(elo1, 2), 0.05, 0.05).unwrap()
     }
 
     #[test]
@@ -131,7 +130,7 @@ mod tests {
         for [rate0, rate1, alpha] in
             [[0.5, 0.5, 0.05], [0.5, 1.0, 0.05], [f64::NAN, 0.6, 0.05], [0.5, 0.6, 0.0]]
         {
-            assert!(Sprt::new(rate0, rate1, alpha, 0.05).is_err());
+            assert!(Hypotheses::new(rate0, rate1, alpha, 0.05).is_err());
         }
     }
 
@@ -143,7 +142,7 @@ mod tests {
             [&[0.3, 0.45, 0.2, 0.05, 0.0], &[0.2, 0.4, 0.27, 0.1, 0.03]],
         ];
         for [null, alternative] in cases {
-            let test = Sprt::new(true_rate(null), true_rate(alternative), 0.05, 0.1).unwrap();
+            let test = Hypotheses::new(true_rate(null), true_rate(alternative), 0.05, 0.1).unwrap();
             let accepts = |chances: &[f64], wanted| {
                 frequency(1000, |sampler| {
                     let mut counts = vec![0; chances.len()];

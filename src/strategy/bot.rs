@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Param, Spec, Strategy, Value};
-use crate::cpu::Kernel;
 use crate::error::{Error, Result, bad_input};
 use crate::eval::Evaluator;
 use crate::game::Game;
+use crate::solver::Table;
+use crate::system::Work;
 
 type Built = Result<Box<dyn Strategy>>;
 
@@ -57,6 +58,11 @@ impl Bot {
         }
     }
 
+    /// The name that specs call it by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub(super) fn build(&self, setup: &Setup) -> Built {
         match &self.builder {
             Builder::Function(build) => build(setup),
@@ -69,7 +75,7 @@ impl Bot {
 #[derive(Clone)]
 pub struct Setup {
     pub(crate) game: Arc<Game>,
-    pub(crate) kernel: Kernel,
+    pub(crate) work: Work,
     pub(crate) spec: Spec,
     pub(super) evaluator: Option<Arc<dyn Evaluator>>,
 }
@@ -78,6 +84,12 @@ impl Setup {
     /// The rules and the table.
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// The game's exact chances, as [`Table::shared`] gives them. If they must be worked out first,
+    /// that uses the job's threads, shows progress and can be cancelled.
+    pub fn table(&self) -> Result<Arc<Table>> {
+        Table::shared_for(&self.game, &self.work)
     }
 
     /// The value of a [`Param::integer`] or [`Param::weight`].

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rand::SeedableRng;
 
-use crate::dice::Key;
+use crate::game::dice::Key;
 use crate::game::{Game, Move, Position, Roll};
 
 /// A move, or why there is none.
@@ -43,6 +43,22 @@ pub struct Decision<'a> {
     pub(crate) moves: &'a [Move],
     pub(crate) stream: Stream,
     pub(crate) cancelled: &'a AtomicBool,
+}
+
+/// A [`Decision`] that is kept to be asked later.
+#[derive(Clone)]
+pub(crate) struct SavedDecision {
+    position: Position,
+    roll: Option<Roll>,
+    moves: Vec<Move>,
+    stream: Stream,
+}
+
+impl SavedDecision {
+    pub fn decision<'a>(&'a self, game: &'a Game, cancelled: &'a AtomicBool) -> Decision<'a> {
+        let Self { position, roll, moves, stream } = self;
+        Decision { game, position, roll: *roll, moves, stream: *stream, cancelled }
+    }
 }
 
 impl<'a> Decision<'a> {
@@ -90,7 +106,12 @@ impl<'a> Decision<'a> {
 
     /// Random numbers for this decision alone. Each call starts the same stream anew.
     pub fn rng(&self) -> impl rand::Rng + use<> {
-        rand_pcg::Pcg64Mcg::seed_from_u64(self.key().bits())
+        rand_pcg::Pcg64Mcg::seed_from_u64(self.seed())
+    }
+
+    /// What [`Decision::rng`] is seeded with. It tells nothing of the dice.
+    pub fn seed(&self) -> u64 {
+        self.key().bits()
     }
 
     /// Whether the run has been stopped. A long search should then return any move at once.
@@ -102,6 +123,11 @@ impl<'a> Decision<'a> {
     pub(crate) fn text(&self) -> String {
         let roll = self.roll.map_or(String::new(), |roll| format!(" with a roll of {roll}"));
         format!("`{}`{roll}", self.game.position_text(self.position))
+    }
+
+    pub(crate) fn saved(&self) -> SavedDecision {
+        let Self { position, roll, moves, stream, .. } = *self;
+        SavedDecision { position: *position, roll, moves: moves.to_vec(), stream }
     }
 
     pub(crate) fn key(&self) -> Key {

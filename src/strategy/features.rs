@@ -211,9 +211,9 @@ mod tests {
     fn every_score_fits_a_lane() {
         let largest_board: Rules = "czech:arm_holes=16:gap=0".parse().unwrap();
         let game = Game::new(&largest_board, 2, 1).unwrap();
-        let most_progress = game.board().progress(game.board().home_end);
+        let max_progress = game.board().progress(game.board().home_end);
         let most = |feature: Feature| match feature {
-            Progress | Capture | Danger => most_progress,
+            Progress | Capture | Danger => max_progress,
             _ => game
                 .board()
                 .places()
@@ -224,7 +224,7 @@ mod tests {
             .map(|feature| i32::from(feature.most_weight()) * i32::from(most(feature)))
             .iter()
             .sum();
-        assert!(most_progress <= i8::MAX as u8 && total < i16::MAX.into(), "{total}");
+        assert!(max_progress <= i8::MAX as u8 && total < i16::MAX.into(), "{total}");
     }
 
     #[test]

@@ -4,11 +4,15 @@
 
 mod bot;
 mod decision;
+pub(crate) mod evaluator;
+pub(crate) mod external;
 mod features;
 mod param;
 mod policy;
 mod spec;
 pub(crate) mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub use bot::{Bot, Setup};
 pub use decision::{Choice, Decision, Fault};
@@ -16,7 +20,7 @@ pub use features::{Feature, Weights};
 pub use param::Param;
 pub use policy::Policy;
 
-pub(crate) use decision::Stream;
+pub(crate) use decision::{SavedDecision, Stream};
 pub(crate) use features::REACH;
 pub(crate) use param::{Domain, Value};
 pub(crate) use spec::{Player, Spec};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Feature, Weights};
+use super::{Feature, Weights, evaluator};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 
 /// One `key=value` of a strategy.
@@ -116,7 +116,7 @@ impl Param {
                 Value::Text(words.first().copied().unwrap_or_default().to_owned())
             }
             Domain::Text { default } => Value::Text(default.to_owned()),
-            Domain::Evaluator => Value::Text(crate::eval::AUTO.to_owned()),
+            Domain::Evaluator => Value::Text(evaluator::AUTO.to_owned()),
         }
     }
 
@@ -127,7 +127,7 @@ impl Param {
             Domain::Real { low, high, .. } => format!("{low:?} to {high:?}"),
             Domain::Word(words) => words.join(", "),
             Domain::Text { .. } => "text".to_owned(),
-            Domain::Evaluator => "auto, race, weights".to_owned(),
+            Domain::Evaluator => evaluator::names().collect::<Vec<_>>().join(", "),
         }
     }
 

@@ -1,14 +1,13 @@
 //! A bot with a value for each parameter: `mcts:budget=256`.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Bot, Param, Setup, Strategy, Value, syntax};
-use crate::cpu::Kernel;
+use super::{Bot, Param, Setup, Strategy, Value, evaluator, syntax};
 use crate::error::{Error, Result, bad_input, ensure, quote};
-use crate::eval::{self, Evaluator};
+use crate::eval::Evaluator;
 use crate::game::Game;
+use crate::system::Work;
 
 const LABEL: &str = "label";
 const LONGEST_LABEL: usize = 200;
@@ -84,19 +83,23 @@ impl Spec {
     }
 
     /// Readies the bot for a game: finds its evaluator, and builds it once to see that it can be.
-    pub fn player(&self, game: &Arc<Game>, kernel: Kernel) -> Result<Player> {
+    pub fn player(&self, game: &Arc<Game>, work: &Work) -> Result<Player> {
         let ready = || {
-            let mut setup =
-                Setup { game: game.clone(), kernel, spec: self.clone(), evaluator: None };
-            let mut note = None;
+            let mut setup = Setup {
+                game: game.clone(),
+                work: work.clone(),
+                spec: self.clone(),
+                evaluator: None,
+            };
+
             if let Some(index) = self.bot.params.iter().position(|param| *param == Param::EVALUATOR)
             {
-                let chosen = eval::choose(&self.values[index].to_string(), game, kernel)?;
+                let chosen = evaluator::choose(&self.values[index].to_string(), game, work)?;
                 setup.spec.values[index] = Value::Text(chosen.name);
-                (setup.evaluator, note) = (Some(chosen.evaluator), chosen.note);
+                setup.evaluator = Some(chosen.evaluator);
             }
             let batch_size = self.bot.build(&setup)?.batch_size();
-            Ok(Player { setup, note, batch_size })
+            Ok(Player { setup, batch_size })
         };
         ready().map_err(|error: Error| error.within(format!("strategy `{}`", self.bot.name)))
     }
@@ -117,8 +120,7 @@ impl fmt::Display for Spec {
 #[derive(Clone)]
 pub(crate) struct Player {
     setup: Setup,
-    /// Something that the user should be told once.
-    pub note: Option<String>,
+
     pub batch_size: usize,
 }
 
@@ -128,17 +130,12 @@ impl Player {
         &self.setup.spec
     }
 
-    /// What these players have to say about themselves, each thing once.
-    pub fn notes<'a>(players: impl IntoIterator<Item = &'a Self>) -> BTreeSet<String> {
-        players.into_iter().filter_map(|player| player.note.clone()).collect()
-    }
-
     /// Puts something round the evaluator, if the bot has one.
     pub fn wrap_evaluator(&mut self, wrap: impl FnOnce(Arc<dyn Evaluator>) -> Arc<dyn Evaluator>) {
         self.setup.evaluator = self.setup.evaluator.take().map(wrap);
     }
 
-    pub fn build(&self) -> Result<Box<dyn Strategy>> {
-        self.setup.spec.bot.build(&self.setup)
+    pub fn build(&self, work: &Work) -> Result<Box<dyn Strategy>> {
+        self.setup.spec.bot.build(&Setup { work: work.clone(), ..self.setup.clone() })
     }
 }

@@ -122,7 +122,7 @@ fn a_cell_is_found_in_an_experiment_that_has_been_through_a_spreadsheet() {
     let flags = "--strategies greedy,random --set marbles=1 --start 0:9/3:b@3 --seed 5";
     let from = "replay --from cells.csv";
     assert_eq!(here.ok(&format!("{from} --cell 2")), here.ok(&format!("replay {flags}")));
-    here.assert_refused(from, "--cell, from 1 to 3");
+    here.assert_refused(from, "a cell, from 1 to 3");
     here.assert_refused(&format!("{from} --cell 7"), "no cell `7`");
     here.assert_refused(&format!("{from} --cell 3"), "all its digits");
     here.assert_refused(&format!("{from} --cell 1 --seed 2"), "cannot be used with");

@@ -180,6 +180,6 @@ fn a_results_file_cannot_start_a_program() {
     let started = here.read("pids");
     let message = here.exits(2, "replay --from run.csv").stderr;
     assert_eq!(here.read("pids"), started);
-    let (_, flags) = message.split_once("with: ").unwrap();
+    let flags = message.split('`').nth(1).unwrap();
     assert!(here.ok(&format!("replay {flags}")).contains(" wins after "));
 }

@@ -138,7 +138,7 @@ fn a_checkpoint_from_other_settings_is_refused_and_kept() {
         ("--strategies greedy,shortcut:love=1", "not `greedy,shortcut:love=1`"),
         ("--strategies greedy,shortcut --set hop=off", "rules `czech`, not `czech:hop=off`"),
         ("--strategies greedy,shortcut --games 50", "100 games already"),
-        ("--strategies greedy,shortcut --game-records g.csv", "--game-records `off`"),
+        ("--strategies greedy,shortcut --game-records g.csv", "game records `off`"),
         ("league --strategies greedy,shortcut", "kind `run`, not `league`"),
     ] {
         here.assert_refused(&format!("{flags} --out a.csv --resume"), cause);

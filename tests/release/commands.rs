@@ -25,10 +25,7 @@ fn printed_by(command: &str) -> String {
     let notes = String::from_utf8_lossy(&ran.stderr);
     assert!(ran.status.success(), "{command}\n{notes}");
     // Starting anew would print the same.
-    assert!(
-        !command.contains("--resume") || command.contains("tune") || notes.contains("resuming"),
-        "{command}\n{notes}"
-    );
+    assert!(!command.contains("--resume") || notes.contains("resuming"), "{command}\n{notes}");
     String::from_utf8(ran.stdout).unwrap()
 }
 

@@ -2,5 +2,5 @@
 #![allow(clippy::unwrap_used)] // Helpers fail a test just as the test itself would.
 
 mod api;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "cli"))]
 mod commands;

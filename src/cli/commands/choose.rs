@@ -1,77 +1,38 @@
 //! `sim choose`.
 
+use std::path::PathBuf;
+
 use clap::Args;
 
-use crate::cli::args::{MachineArgs, SeedArg};
-use crate::cli::positions::{Answers, PositionsArgs};
-use crate::cli::{console, exit};
-use crate::dice::{Key, Purpose};
-use crate::error::{Error, Result, bad_input};
-use crate::game::Move;
-use crate::strategy::{Decision, Fault, Spec, Strategy, Stream};
+use crate::cli::args::{RulesArgs, SeedArg};
+use crate::cli::exit;
+use crate::error::Result;
+use crate::lab::Options;
+use crate::lab::analysis::Positions;
+use crate::strategy::Spec;
 
 /// Show a strategy's move for each position and roll
 #[derive(Args)]
 #[command(after_help = "Examples:
   echo 0:b.b.5.7/3:b.b.5.61@0 | sim choose --strategy mcts --positions -")]
-pub(in crate::cli) struct Choose {
+pub(in crate::cli) struct ChooseArgs {
     /// The strategy, as `name` or `name:key=value`
     #[arg(long, value_name = "S")]
     strategy: String,
     #[command(flatten)]
     seed: SeedArg,
+    /// A file with one position on each line, or - for standard input
+    #[arg(long, value_name = "FILE|-")]
+    positions: PathBuf,
     #[command(flatten)]
-    positions: PositionsArgs,
-    #[command(flatten)]
-    machine: MachineArgs,
+    rules: RulesArgs,
 }
 
-impl Choose {
-    pub fn run(self) -> Result<u8> {
-        let kernel = self.machine.machine()?.kernel;
-        let spec = Spec::parse(&self.strategy, &crate::strategies::built_in())?;
-        let positions = self.positions.read()?;
-        let players = positions
-            .games
-            .iter()
-            .map(|game| spec.player(game, kernel))
-            .collect::<Result<Vec<_>>>()?;
-        console::pass_on_notes(&players);
-        let mut strategies =
-            players.iter().map(|player| player.build()).collect::<Result<Vec<_>>>()?;
-
-        let cancelled = console::catch_interrupts();
-        let mut answers = Answers::new(&["position", "roll", "move"])?;
-        for (number, (index, position)) in (0..).zip(&positions.listed) {
-            let (game, key) =
-                (&*positions.games[*index], Key::new(self.seed.seed, Purpose::Bots).child(number));
-            for (rolls, (roll, moves)) in (0..).zip(game.choices(position)) {
-                let decision = Decision {
-                    game,
-                    position,
-                    roll,
-                    moves: &moves,
-                    stream: Stream { key, rolls },
-                    cancelled,
-                };
-                let chosen = ask(&mut *strategies[*index], &decision)?;
-                let roll = roll.map_or(String::new(), |roll| roll.to_string());
-                answers.row(&[&game.position_text(position), &roll, &game.move_text(chosen)])?;
-            }
-        }
-        answers.finish().map(|()| exit::DONE)
-    }
-}
-
-fn ask(strategy: &mut dyn Strategy, decision: &Decision) -> Result<Move> {
-    let position = || decision.game().position_text(decision.position());
-    match if let [only] = decision.moves() { Ok(*only) } else { strategy.choose(decision) } {
-        _ if decision.is_cancelled() => Err(Error::Interrupted),
-        Ok(chosen) if decision.moves().contains(&chosen) => Ok(chosen),
-        Ok(_) => Err(bad_input!("the strategy chose a move that is not legal in `{}`", position())),
-        Err(Fault::Forfeit(reason)) => {
-            Err(bad_input!("the strategy has no move in `{}`: {reason}", position()))
-        }
-        Err(Fault::Abort(error)) => Err(Error::Strategy(error)),
+impl ChooseArgs {
+    pub fn run(self, mut options: Options) -> Result<u8> {
+        let conditions = self.rules.conditions(&mut options)?;
+        let spec = Spec::parse(&self.strategy, &options.all_bots())?;
+        let positions = Positions::read(Some(&self.positions), &conditions, &options)?;
+        positions.print_choices(&spec, self.seed.seed).map(|()| exit::DONE)
     }
 }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::{exit, output};
+use crate::cli::console;
 use crate::error::Result;
-use crate::report::write_report;
+use crate::lab::{Options, Output};
+use crate::report::{Report, ReportResult};
 
 /// Draw results as one HTML page, and each chart as an SVG file beside it
 #[derive(Args)]
@@ -14,7 +15,7 @@ use crate::report::write_report;
   sim league --strategies random,greedy,heuristic --out league.csv
   sim report league.csv
   sim report results/ranking.csv results/search.csv --out paper.html")]
-pub(in crate::cli) struct Report {
+pub(in crate::cli) struct ReportArgs {
     /// CSV files of runs, leagues, experiments, per-game records or tunings
     #[arg(value_name = "FILE.csv", required = true)]
     files: Vec<PathBuf>,
@@ -23,14 +24,12 @@ pub(in crate::cli) struct Report {
     out: Option<PathBuf>,
 }
 
-impl Report {
-    pub fn run(self) -> Result<u8> {
-        let first = self.files.first().filter(|first| first.is_file());
-        let beside = first.map_or("report.html".into(), |first| first.with_extension("html"));
-        let page = self.out.unwrap_or(beside);
-        let charts = write_report(&self.files, &page)?;
+impl ReportArgs {
+    pub fn run(self, mut options: Options) -> Result<u8> {
+        options.out = self.out.map_or(Output::Nowhere, Output::File);
+        let ReportResult { page, charts } = Report::new(self.files).write(&options)?;
         let lines =
             [page].into_iter().chain(charts).map(|it| format!("Written to {}\n", it.display()));
-        output::print(lines.collect::<String>()).map(|()| exit::DONE)
+        console::print(lines.collect::<String>())
     }
 }

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 
 use super::style::{FOOT, GRID, MARGIN, MUTED, font, text_width};
 use super::{Canvas, Drawn};
-use crate::report::read::Unit;
+use crate::lab::sheet::Unit;
 
 #[derive(Clone)]
 pub struct Axis {
@@ -20,17 +20,17 @@ pub struct Axis {
 
 impl Axis {
     /// A linear axis that shows all the values, with a little air at each end.
-    pub fn around(values: impl IntoIterator<Item = f64>, unit: Unit, most_ticks: i32) -> Self {
+    pub fn around(values: impl IntoIterator<Item = f64>, unit: Unit, max_ticks: i32) -> Self {
         let (low, high) = extent(values);
         let is_flat = high - low <= 1e-7 * high.abs().max(1e-3);
         let air = if is_flat { (0.05 * high.abs()).max(0.01) } else { 0.06 * (high - low) };
-        Self::exact(low - air..high + air, unit, most_ticks)
+        Self::exact(low - air..high + air, unit, max_ticks)
     }
 
-    pub fn exact(range: Range<f64>, unit: Unit, most_ticks: i32) -> Self {
+    pub fn exact(range: Range<f64>, unit: Unit, max_ticks: i32) -> Self {
         let at_most = |most| RangedCoordf64::from(range.clone()).key_points(most);
         // One tick gives no scale, so a short axis may get more than it asked for.
-        let mut choices = (most_ticks.max(3) as usize..).take(4).map(at_most);
+        let mut choices = (max_ticks.max(3) as usize..).take(4).map(at_most);
         let mut ticks = choices.find(|ticks| ticks.len() >= 2).unwrap_or_default();
         ticks.retain(|tick| unit != Unit::Count || (tick - tick.round()).abs() < 1e-6);
         Self { range, ticks, unit, is_log: false }
@@ -38,7 +38,7 @@ impl Axis {
 
     /// A logarithmic axis with ticks at the values themselves, if they are positive and span
     /// well over a decade.
-    pub fn logarithmic(values: &[f64], most_ticks: i32) -> Option<Self> {
+    pub fn logarithmic(values: &[f64], max_ticks: i32) -> Option<Self> {
         const LEAST_RATIO: f64 = 30.0;
         let (low, high) = extent(values.iter().copied());
         if low < 1e-9 || high < LEAST_RATIO * low {
@@ -46,7 +46,7 @@ impl Axis {
         }
         let mut ticks = values.to_vec();
         ticks.sort_by(f64::total_cmp);
-        let least_step = libm::pow(high / low, 1.0 / f64::from(most_ticks));
+        let least_step = libm::pow(high / low, 1.0 / f64::from(max_ticks));
         ticks.dedup_by(|next, kept| *next < *kept * least_step);
         let air = libm::pow(high / low, 0.06);
         Some(Self { range: low / air..high * air, ticks, unit: Unit::Number, is_log: true })

@@ -6,13 +6,13 @@ use plotters::style::text_anchor::HPos;
 use super::axis::{Axis, Frame};
 use super::style::{self, LINE, MARGIN, height_of, plain, wrap, write};
 use super::{Canvas, Chart, Drawn};
-use crate::report::read::Unit;
+use crate::lab::sheet::Unit;
 use crate::stats::Estimate;
 
 /// The room for a sample of the line in the legend.
 const KEY: i32 = 32;
 /// A longer series has a marker on only some of its points.
-const MOST_MARKERS: usize = 24;
+const MAX_MARKERS: usize = 24;
 
 pub(in crate::report) struct Series {
     /// Empty for no entry in the legend.
@@ -88,7 +88,7 @@ impl Chart for Curves {
                 let band: Vec<_> = lows.into_iter().chain(highs.into_iter().rev()).collect();
                 canvas.draw(&Polygon::new(band, colour.mix(0.15).filled()))?;
                 canvas.draw(&PathElement::new(line.clone(), colour.stroke_width(2)))?;
-                for &point in line.iter().step_by(line.len().div_ceil(MOST_MARKERS).max(1)) {
+                for &point in line.iter().step_by(line.len().div_ceil(MAX_MARKERS).max(1)) {
                     style::marker(canvas, index, point)?;
                 }
             }

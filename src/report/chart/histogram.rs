@@ -7,9 +7,9 @@ use plotters::prelude::*;
 use super::axis::{Axis, Frame};
 use super::style::{self, MARGIN};
 use super::{Canvas, Chart, Drawn};
-use crate::report::read::Unit;
+use crate::lab::sheet::Unit;
 
-const MOST_BARS: u64 = 50;
+const MAX_BARS: u64 = 50;
 
 /// The number of games of each length.
 pub(in crate::report) struct Histogram(pub BTreeMap<u64, u64>);
@@ -22,7 +22,7 @@ impl Chart for Histogram {
     fn draw(&self, canvas: &Canvas, width: i32) -> Drawn {
         let shortest = self.0.keys().next().copied().unwrap_or(0);
         let longest = self.0.keys().next_back().copied().unwrap_or(0);
-        let step = (longest - shortest) / MOST_BARS + 1;
+        let step = (longest - shortest) / MAX_BARS + 1;
         let games = self.0.values().sum::<u64>() as f64;
         let mut shares = BTreeMap::new();
         for (length, &count) in &self.0 {

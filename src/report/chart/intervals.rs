@@ -6,7 +6,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::axis::{Axis, Frame};
 use super::style::{self, FOOT, LINE, MARGIN, height_of, plain, text_width, wrap, write};
 use super::{Canvas, Chart, Drawn};
-use crate::report::read::Unit;
+use crate::lab::sheet::Unit;
 use crate::stats::Estimate;
 
 const ROW_PADDING: i32 = 10;
@@ -19,7 +19,7 @@ pub(in crate::report) struct Mark {
     pub par: Option<f64>,
 }
 
-pub(in crate::report) struct Group {
+pub(in crate::report) struct MarkGroup {
     pub title: String,
     pub marks: Vec<Mark>,
 }
@@ -27,7 +27,7 @@ pub(in crate::report) struct Group {
 pub(in crate::report) struct Intervals {
     pub axis: &'static str,
     pub unit: Unit,
-    pub groups: Vec<Group>,
+    pub groups: Vec<MarkGroup>,
 }
 
 impl Intervals {
@@ -40,7 +40,7 @@ impl Intervals {
     }
 }
 
-impl Group {
+impl MarkGroup {
     fn title_lines(&self, width: i32) -> (Vec<String>, i32) {
         // Bold letters are wider.
         let lines = wrap(&self.title, (width - 2 * MARGIN) * 9 / 10);

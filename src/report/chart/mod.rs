@@ -14,8 +14,8 @@ use crate::error::{Result, bad_input};
 pub(super) use curves::{Curves, Series};
 pub(super) use heat_map::HeatMap;
 pub(super) use histogram::Histogram;
-pub(super) use intervals::{Group, Intervals, Mark};
-pub(super) use style::MOST_SERIES;
+pub(super) use intervals::{Intervals, Mark, MarkGroup};
+pub(super) use style::MAX_SERIES;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;

@@ -14,7 +14,7 @@ pub const VERMILION: RGBColor = RGBColor(213, 94, 0);
 const PALETTE: [RGBColor; 6] =
     [BLUE, VERMILION, RGBColor(0, 158, 115), RGBColor(204, 121, 167), RGBColor(230, 159, 0), INK];
 /// How many series one chart can tell apart.
-pub(in crate::report) const MOST_SERIES: usize = PALETTE.len();
+pub(in crate::report) const MAX_SERIES: usize = PALETTE.len();
 
 pub const MARGIN: i32 = 10;
 /// The height of a line of text.
@@ -23,13 +23,13 @@ pub const LINE: i32 = 16;
 pub const FOOT: i32 = 46;
 
 pub fn colour(series: usize) -> RGBColor {
-    PALETTE[series % MOST_SERIES]
+    PALETTE[series % MAX_SERIES]
 }
 
 /// Each series has a shape as well as a colour, for print in black and white.
 pub fn marker(canvas: &Canvas, series: usize, (x, y): (i32, i32)) -> Drawn {
     let fill = colour(series).filled();
-    let corners: &[(i32, i32)] = match series % MOST_SERIES {
+    let corners: &[(i32, i32)] = match series % MAX_SERIES {
         0 => return canvas.draw(&Circle::new((x, y), 4, fill)),
         1 => &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
         2 => &[(0, -5), (5, 4), (-5, 4)],

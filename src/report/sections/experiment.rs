@@ -1,24 +1,24 @@
 //! An experiment: a curve for each numeric factor, then win rates and game lengths by cell.
 
-use super::run::{CAPTION, WIN_RATE, entrant, win_rate_figure, win_rates};
+use super::run::{CAPTION, ESTIMATE, entrant, win_rate_figure, win_rates};
 use super::{Figure, bare, grouped};
 use crate::error::Result;
-use crate::report::chart::{Curves, Group, Intervals, MOST_SERIES, Mark, Series};
-use crate::report::read::{Row, Unit};
+use crate::lab::sheet::column::FACTOR;
+use crate::lab::sheet::{ParsedRow, Unit, column};
+use crate::report::chart::{Curves, Intervals, MAX_SERIES, Mark, MarkGroup, Series};
 
-const FACTOR: &str = "vary_";
 /// Its levels need no name before them.
 const NAME: &str = "vary_name";
 
 /// The rows of one cell: at least one.
-type Cell<'a> = Vec<&'a Row>;
+type Cell<'a> = Vec<&'a ParsedRow>;
 /// The levels of the other factors and an entrant's place, with the rows that share them.
-type Line<'a> = ((Vec<String>, usize), Vec<(usize, &'a Row)>);
+type Line<'a> = ((Vec<String>, usize), Vec<(usize, &'a ParsedRow)>);
 
-pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
+pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     let factors = rows[0].columns_from(FACTOR);
     let cells: Vec<Cell> =
-        grouped(rows, |row| row.text("cell")).into_iter().map(|it| it.1).collect();
+        grouped(rows, |row| row.text(column::CELL)).into_iter().map(|it| it.1).collect();
     let mut figures = Vec::new();
     for &factor in &factors {
         // A factor of one grid is empty in the others.
@@ -32,9 +32,9 @@ pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
     let (mut rates, mut lengths) = (Vec::new(), Vec::new());
     for cell in &cells {
         let mut levels = levels(cell[0], &factors);
-        let label = levels.pop().unwrap_or_else(|| format!("cell {}", cell[0].text("cell")));
+        let label = levels.pop().unwrap_or_else(|| format!("cell {}", cell[0].text(column::CELL)));
         let title = levels.join(", ");
-        if let Some(rolls) = cell[0].optional("mean_rolls")? {
+        if let Some(rolls) = cell[0].optional(column::MEAN_ROLLS)? {
             let estimate = bare((10.0 * rolls).round() / 10.0);
             lengths.push((
                 title.clone(),
@@ -62,10 +62,10 @@ pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-fn groups(marks: Vec<(String, Mark)>) -> Vec<Group> {
+fn groups(marks: Vec<(String, Mark)>) -> Vec<MarkGroup> {
     // Or rows with no title would seem to belong to the group above them.
     let untitled = if marks.iter().all(|(title, _)| title.is_empty()) { "" } else { "other cells" };
-    let group = |(title, marks): (String, Vec<(String, Mark)>)| Group {
+    let group = |(title, marks): (String, Vec<(String, Mark)>)| MarkGroup {
         title: if title.is_empty() { untitled.to_owned() } else { title },
         marks: marks.into_iter().map(|(_, mark)| mark).collect(),
     };
@@ -86,23 +86,24 @@ fn slowest_first<'a>(cells: &[Cell], mut factors: Vec<&'a str>) -> Vec<&'a str> 
 }
 
 /// The rows that say something new: not a bot's copies, nor a lone opponent, who mirrors the first.
-fn subjects<'a>(cell: &Cell<'a>) -> Vec<&'a Row> {
-    let identity = |row: &&Row| {
-        row.text(if row.text("spec").is_empty() { "strategy" } else { "spec" }).to_owned()
+fn subjects<'a>(cell: &Cell<'a>) -> Vec<&'a ParsedRow> {
+    let identity = |row: &&ParsedRow| {
+        row.text(if row.text(column::SPEC).is_empty() { column::STRATEGY } else { column::SPEC })
+            .to_owned()
     };
     let mut bots = grouped(cell.iter().copied(), identity);
     if bots.len() == 2 {
         bots.truncate(1);
     }
-    let first_copy = |(_, rows): (String, Vec<&'a Row>)| {
-        let label = rows[0].text("strategy");
-        rows.into_iter().filter(move |row| row.text("strategy") == label)
+    let first_copy = |(_, rows): (String, Vec<&'a ParsedRow>)| {
+        let label = rows[0].text(column::STRATEGY);
+        rows.into_iter().filter(move |row| row.text(column::STRATEGY) == label)
     };
     bots.into_iter().flat_map(first_copy).collect()
 }
 
 /// The row's level of each factor, such as `budget = 64`.
-fn levels(row: &Row, factors: &[&str]) -> Vec<String> {
+fn levels(row: &ParsedRow, factors: &[&str]) -> Vec<String> {
     let level = |&factor: &&str| {
         let level = row.shown(factor).ok().filter(|level| !level.is_empty())?;
         Some(if factor == NAME { level } else { format!("{} = {level}", &factor[FACTOR.len()..]) })
@@ -117,12 +118,12 @@ fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>>
     let placed = cells.iter().flat_map(|cell| cell.iter().copied().enumerate());
     let mut lines = grouped(placed, |&(place, row)| (levels(row, &others), place));
     lines.retain(|(_, rows)| rows.len() > 1);
-    let changes = |rows: &[(usize, &Row)], column| {
+    let changes = |rows: &[(usize, &ParsedRow)], column| {
         rows.iter().any(|(_, row)| row.text(column) != rows[0].1.text(column))
     };
     // Where the factor is a bot's parameter, the lines of its opponents would only mirror it.
-    if lines.iter().any(|(_, rows)| changes(rows, "spec")) {
-        lines.retain(|(_, rows)| changes(rows, "spec"));
+    if lines.iter().any(|(_, rows)| changes(rows, column::SPEC)) {
+        lines.retain(|(_, rows)| changes(rows, column::SPEC));
     }
     let name = &factor[FACTOR.len()..];
     let figure = |lines: &[Line]| {
@@ -130,11 +131,11 @@ fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>>
         for ((levels, place), rows) in lines {
             let mut points = Vec::new();
             for (_, row) in rows {
-                points.push((row.number(factor)?, row.estimate(WIN_RATE)?));
-                pars.push(row.optional("fair_share")?);
+                points.push((row.number(factor)?, row.estimate(ESTIMATE)?));
+                pars.push(row.optional(column::FAIR_SHARE)?);
             }
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let renamed = changes(rows, "strategy");
+            let renamed = changes(rows, column::STRATEGY);
             let who = if renamed { format!("entrant {}", place + 1) } else { entrant(rows[0].1) };
             series.push(Series { label: [&[who], &levels[..]].concat().join(", "), points });
         }
@@ -143,5 +144,5 @@ fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>>
         let caption = if par.is_some() { CAPTION } else { "Win rates with 95% intervals." };
         Ok(Figure::new(format!("Win rate by {name}"), caption, Curves { x, y, par, series }))
     };
-    lines.chunks(MOST_SERIES).map(figure).collect()
+    lines.chunks(MAX_SERIES).map(figure).collect()
 }

@@ -2,30 +2,31 @@
 
 use std::collections::BTreeMap;
 
-use super::{Figure, Table, bare};
+use super::{Figure, Numbers, bare};
 use crate::error::{Result, ensure};
-use crate::report::chart::{Group, Histogram, Intervals, Mark};
-use crate::report::read::{Rows, Unit};
+use crate::lab::sheet::{Reader, Unit, column};
+use crate::report::chart::{Histogram, Intervals, Mark, MarkGroup};
 
-const MOST_WINNERS: usize = 200;
-const MOST_ROLLS: f64 = 1e9;
+const MAX_WINNERS: usize = 200;
+const MAX_ROLLS: f64 = 1e9;
 
-pub fn summarise(mut rows: Rows) -> Result<(Vec<Figure>, Table)> {
+pub fn summarise(mut rows: Reader) -> Result<(Vec<Figure>, Numbers)> {
     let mut lengths = BTreeMap::new();
     let (mut winners, mut arms) = (BTreeMap::new(), BTreeMap::new());
     while let Some(row) = rows.next_row()? {
-        let rolls = row.number("rolls")?;
-        if rolls > MOST_ROLLS {
-            return Err(row.fault("rolls", &format!("is above the limit of {MOST_ROLLS}")));
+        let rolls = row.number(column::ROLLS)?;
+        if rolls > MAX_ROLLS {
+            return Err(row.fault(column::ROLLS, &format!("is above the limit of {MAX_ROLLS}")));
         }
         *lengths.entry(rolls as u64).or_insert(0) += 1;
-        for (column, wins) in [("winner", &mut winners), ("winner_arm", &mut arms)] {
+        for (column, wins) in [(column::WINNER, &mut winners), (column::WINNER_ARM, &mut arms)] {
             if !row.text(column).is_empty() {
                 *wins.entry(row.shown(column)?).or_insert(0) += 1;
             }
-            if wins.len() > MOST_WINNERS {
-                return Err(row
-                    .fault(column, &format!("makes over {MOST_WINNERS} winners. Split the file")));
+            if wins.len() > MAX_WINNERS {
+                return Err(
+                    row.fault(column, &format!("makes over {MAX_WINNERS} winners. Split the file"))
+                );
             }
         }
     }
@@ -43,7 +44,7 @@ pub fn summarise(mut rows: Rows) -> Result<(Vec<Figure>, Table)> {
         };
         if !wins.is_empty() {
             let groups =
-                vec![Group { title: String::new(), marks: wins.iter().map(mark).collect() }];
+                vec![MarkGroup { title: String::new(), marks: wins.iter().map(mark).collect() }];
             let caption = "Plain shares. For intervals, report the CSV of the run itself.";
             let chart = Intervals { axis: "Share of games", unit: Unit::Rate, groups };
             figures.push(Figure::new(title, caption, chart));
@@ -52,7 +53,7 @@ pub fn summarise(mut rows: Rows) -> Result<(Vec<Figure>, Table)> {
     Ok((figures, table))
 }
 
-fn summary(lengths: &BTreeMap<u64, u64>, games: u64, unfinished: u64) -> Table {
+fn summary(lengths: &BTreeMap<u64, u64>, games: u64, unfinished: u64) -> Numbers {
     let percentile = |percent: u64| {
         let mut seen = 0;
         let reached = lengths.iter().find(|&(_, count)| {
@@ -63,9 +64,9 @@ fn summary(lengths: &BTreeMap<u64, u64>, games: u64, unfinished: u64) -> Table {
     };
     let rolls: f64 = lengths.iter().map(|(&length, &count)| length as f64 * count as f64).sum();
     let (columns, row) = [
-        ("games", games.to_string()),
-        ("unfinished", unfinished.to_string()),
-        ("mean_rolls", format!("{:.1}", rolls / games as f64)),
+        (column::GAMES, games.to_string()),
+        (column::UNFINISHED, unfinished.to_string()),
+        (column::MEAN_ROLLS, format!("{:.1}", rolls / games as f64)),
         ("shortest", percentile(0)),
         ("median", percentile(50)),
         ("95th percentile", percentile(95)),
@@ -74,6 +75,6 @@ fn summary(lengths: &BTreeMap<u64, u64>, games: u64, unfinished: u64) -> Table {
     .into_iter()
     .map(|(column, cell)| (column.to_owned(), cell))
     .unzip();
-    let warnings = Vec::from_iter((unfinished > 0).then_some(Table::UNFINISHED));
-    Table { columns, rows: vec![row], settings: Vec::new(), warnings }
+    let warnings = Vec::from_iter((unfinished > 0).then_some(Numbers::UNFINISHED));
+    Numbers { columns, rows: vec![row], settings: Vec::new(), warnings }
 }

@@ -2,30 +2,32 @@
 
 use super::{Figure, grouped};
 use crate::error::{Result, ensure};
-use crate::report::chart::{Group, HeatMap, Intervals, Mark};
-use crate::report::read::{Row, Unit};
+use crate::lab::sheet::{ParsedRow, Unit, column};
+use crate::report::chart::{HeatMap, Intervals, Mark, MarkGroup};
 
-const MOST_BOTS: usize = 100;
+const MAX_BOTS: usize = 100;
 const SIGNIFICANT: f64 = 0.05;
 
-pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
+pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     let mut marks = Vec::new();
-    for (bot, rows) in grouped(rows, |row| row.text("strategy")) {
-        if !rows[0].text("rating").is_empty() {
-            let estimate = rows[0].estimate(["rating", "rating_low", "rating_high"])?;
+    for (bot, rows) in grouped(rows, |row| row.text(column::STRATEGY)) {
+        if !rows[0].text(column::RATING).is_empty() {
+            let estimate =
+                rows[0].estimate([column::RATING, column::RATING_LOW, column::RATING_HIGH])?;
             marks.push(Mark { label: bot.to_owned(), series: 0, estimate, par: Some(0.0) });
         }
     }
     marks.sort_by(|a, b| b.estimate.value.total_cmp(&a.estimate.value));
 
-    let named = rows.iter().flat_map(|row| [row.text("strategy"), row.text("opponent")]);
+    let named =
+        rows.iter().flat_map(|row| [row.text(column::STRATEGY), row.text(column::OPPONENT)]);
     let bots = grouped(marks.iter().map(|mark| mark.label.as_str()).chain(named), |&bot| bot);
-    ensure!(bots.len() <= MOST_BOTS, "more than {MOST_BOTS} strategies: split the league");
+    ensure!(bots.len() <= MAX_BOTS, "more than {MAX_BOTS} strategies: split the league");
     let crosstable = crosstable(bots.iter().map(|bot| bot.0.to_owned()).collect(), rows)?;
 
     let mut figures = Vec::new();
     if !marks.is_empty() {
-        let groups = vec![Group { title: String::new(), marks }];
+        let groups = vec![MarkGroup { title: String::new(), marks }];
         let caption = "Ratings with 95% intervals. The dashed line is 0.";
         let chart = Intervals { axis: "Elo", unit: Unit::Elo, groups };
         figures.push(Figure::new("Ratings", caption, chart));
@@ -36,16 +38,18 @@ pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-fn crosstable(labels: Vec<String>, rows: &[Row]) -> Result<HeatMap> {
+fn crosstable(labels: Vec<String>, rows: &[ParsedRow]) -> Result<HeatMap> {
     let mut leads = vec![vec![None; labels.len()]; labels.len()];
     for row in rows {
         let place = |column| labels.iter().position(|label| label == row.text(column));
-        if let (Some(bot), Some(opponent)) = (place("strategy"), place("opponent")) {
-            let significant = row.optional("p_holm")?.is_some_and(|p| p < SIGNIFICANT);
-            if leads[bot][opponent].replace((row.number("difference")?, significant)).is_some() {
-                return Err(
-                    row.fault("opponent", "meets this strategy twice. Keep one league a file")
-                );
+        if let (Some(bot), Some(opponent)) = (place(column::STRATEGY), place(column::OPPONENT)) {
+            let significant = row.optional(column::P_HOLM)?.is_some_and(|p| p < SIGNIFICANT);
+            if leads[bot][opponent]
+                .replace((row.number(column::DIFFERENCE)?, significant))
+                .is_some()
+            {
+                return Err(row
+                    .fault(column::OPPONENT, "meets this strategy twice. Keep one league a file"));
             }
         }
     }

@@ -3,8 +3,8 @@
 mod experiment;
 mod games;
 mod league;
+mod numbers;
 mod run;
-mod table;
 mod tuning;
 
 use std::collections::HashMap;
@@ -12,17 +12,18 @@ use std::hash::Hash;
 use std::path::Path;
 
 use super::chart::Chart;
-use super::read::{Kind, Row, Rows, place};
 use crate::error::Result;
+use crate::lab::sheet::{FileKind, ParsedRow, Reader, place};
 use crate::stats::Estimate;
-pub(super) use table::Table;
+use crate::system::Work;
+pub(super) use numbers::Numbers;
 
 /// The part of a page that one file fills.
 pub(super) struct Section {
-    pub kind: Kind,
+    pub kind: FileKind,
     pub file: String,
     pub figures: Vec<Figure>,
-    pub table: Table,
+    pub table: Numbers,
 }
 
 pub(super) struct Figure {
@@ -38,19 +39,19 @@ impl Figure {
 }
 
 impl Section {
-    pub fn read(path: &Path) -> Result<Self> {
-        let rows = Rows::open(path)?;
+    pub fn read(path: &Path, work: &Work) -> Result<Self> {
+        let rows = Reader::open(path, work)?;
         let kind = rows.kind();
-        let whole = |rows: Rows, figures: fn(&[Row]) -> Result<Vec<Figure>>| {
+        let whole = |rows: Reader, figures: fn(&[ParsedRow]) -> Result<Vec<Figure>>| {
             let rows = rows.all()?;
-            Ok((figures(&rows)?, Table::of(&rows)?))
+            Ok((figures(&rows)?, Numbers::of(&rows)?))
         };
         let content = match kind {
-            Kind::Run => whole(rows, run::figures),
-            Kind::Experiment => whole(rows, experiment::figures),
-            Kind::League => whole(rows, league::figures),
-            Kind::Tuning => whole(rows, tuning::figures),
-            Kind::Games => games::summarise(rows),
+            FileKind::Run => whole(rows, run::figures),
+            FileKind::Experiment => whole(rows, experiment::figures),
+            FileKind::League => whole(rows, league::figures),
+            FileKind::Tuning => whole(rows, tuning::figures),
+            FileKind::Games => games::summarise(rows),
         };
         let (figures, table) = content.map_err(|error| error.within(place(path)))?;
         let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -2,14 +2,14 @@
 
 use super::{Figure, bare};
 use crate::error::Result;
+use crate::lab::sheet::column::PARAMETER;
+use crate::lab::sheet::{ParsedRow, Unit, column};
 use crate::report::chart::{Curves, Series};
-use crate::report::read::{Row, Unit};
 
-const PARAMETER: &str = "param_";
-
-pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
+pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     let history = |label: &str, column: &str| -> Result<Series> {
-        let point = |row: &Row| Ok((row.number("generation")?, bare(row.number(column)?)));
+        let point =
+            |row: &ParsedRow| Ok((row.number(column::GENERATION)?, bare(row.number(column)?)));
         let mut points = rows.iter().map(point).collect::<Result<Vec<_>>>()?;
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         Ok(Series { label: label.to_owned(), points })
@@ -21,14 +21,14 @@ pub fn figures(rows: &[Row]) -> Result<Vec<Figure>> {
         series,
     };
     let rates = vec![
-        history("mean of the candidates", "mean_win_rate")?,
-        history("best candidate", "best_win_rate")?,
+        history("mean of the candidates", column::MEAN_WIN_RATE)?,
+        history("best candidate", column::BEST_WIN_RATE)?,
     ];
     let caption = "The best of many looks better than it is. Measure the result on a fresh seed.";
     let mut figures =
         vec![Figure::new("Tuning history", caption, chart("Win rate", Unit::Rate, rates))];
-    if !rows[0].text("sigma").is_empty() {
-        let steps = chart("sigma", Unit::Number, vec![history("", "sigma")?]);
+    if !rows[0].text(column::SIGMA).is_empty() {
+        let steps = chart(column::SIGMA, Unit::Number, vec![history("", column::SIGMA)?]);
         figures.push(Figure::new("Step size", "How widely the search looks.", steps));
     }
     for column in rows[0].columns_from(PARAMETER) {

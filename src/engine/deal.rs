@@ -1,0 +1,103 @@
+//! The seats and the dice of each game.
+
+use std::ops::Range;
+
+use super::Contest;
+use crate::game::MAX_ARMS;
+use crate::game::dice::{Key, Purpose};
+
+/// How one game is set up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Deal {
+    /// Shared by the games of a block.
+    pub dice: Key,
+    /// For the strategies' own random numbers.
+    pub bots: Key,
+    /// By arm: the number of the player who sits there.
+    pub players: [u8; MAX_ARMS],
+    /// By side: the entrant who plays it.
+    pub entrants: [u8; MAX_ARMS],
+}
+
+/// Deals the games of a contest, in order.
+///
+/// Each block draws its own order round the table and within each team, since a fixed order would
+/// give some entrant the better neighbours. Its games then rotate that order through the sides.
+pub(crate) struct Dealer<'a> {
+    contest: &'a Contest,
+    keys: [Key; 3],
+    games: Range<u64>,
+    block: u64,
+    rotation: usize,
+    /// The first game of the block.
+    first: Deal,
+    /// By entrant: its players' numbers, in the order of their arms.
+    teams: [[u8; MAX_ARMS / 2]; MAX_ARMS],
+}
+
+impl<'a> Dealer<'a> {
+    /// Games are numbered from 0 through all blocks.
+    pub fn new(contest: &'a Contest, games: Range<u64>) -> Self {
+        let keys = [Purpose::Dice, Purpose::Bots, Purpose::Seating]
+            .map(|purpose| Key::new(contest.seed, purpose));
+        let (block, rotation) =
+            (games.start / contest.games_per_block(), games.start % contest.games_per_block());
+        let (first, teams) = Default::default();
+        let mut dealer =
+            Self { contest, keys, games, block, rotation: rotation as usize, first, teams };
+        dealer.draw_block();
+        dealer
+    }
+
+    fn draw_block(&mut self) {
+        let [dice, bots, seating] = self.keys.map(|key| key.child(self.block));
+        let (sides, team_size) = (self.contest.entrants.len(), self.contest.game.team_size());
+        let mut bits = seating.bits();
+        self.first = Deal { dice, bots, entrants: [0, 1, 2, 3, 4, 5], ..Deal::default() };
+        shuffle(&mut self.first.entrants[..sides], &mut bits);
+        for (entrant, team) in self.teams[..sides].iter_mut().enumerate() {
+            *team = [0, 1, 2].map(|member| (entrant * team_size + member) as u8);
+            shuffle(&mut team[..team_size], &mut bits);
+        }
+    }
+}
+
+impl Iterator for Dealer<'_> {
+    type Item = Deal;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Deal> {
+        self.games.next()?;
+        let (game, sides) = (&self.contest.game, self.contest.entrants.len());
+        if self.rotation == sides {
+            (self.block, self.rotation) = (self.block + 1, 0);
+            self.draw_block();
+        }
+        // Gathered in registers: a deal that is written byte by byte stalls the first copy of it.
+        let (mut entrants, mut players) = (0_u64, 0_u64);
+        for side in 0..sides {
+            let turned = side + self.rotation;
+            let entrant = self.first.entrants[if turned < sides { turned } else { turned - sides }];
+            entrants |= u64::from(entrant) << (8 * side);
+            for member in 0..game.team_size() {
+                let player = self.teams[usize::from(entrant)][member];
+                players |= u64::from(player) << (8 * game.arms()[side + member * sides]);
+            }
+        }
+        let [entrants, players] =
+            [entrants, players].map(|packed| std::array::from_fn(|at| packed.to_le_bytes()[at]));
+        let bots = self.first.bots.child(self.rotation as u64);
+        self.rotation += 1;
+        Some(Deal { dice: self.first.dice, bots, players, entrants })
+    }
+}
+
+/// Fisher-Yates. Each pick takes the leading digit of `bits`, which hold far more than a table needs.
+#[inline]
+fn shuffle(items: &mut [u8], bits: &mut u64) {
+    for last in 1..items.len() {
+        let scaled = u128::from(*bits) * (last as u128 + 1);
+        *bits = scaled as u64;
+        items.swap(last, (scaled >> 64) as usize);
+    }
+}

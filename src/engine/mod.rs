@@ -1,0 +1,16 @@
+//! Plays games: who sits where, the plain engine, the vector kernels, and the threads.
+
+mod contest;
+mod deal;
+mod outcome;
+mod plain;
+mod referee;
+pub(crate) mod simd;
+mod threads;
+
+pub(crate) use contest::{Contest, Entrant};
+pub(crate) use deal::{Deal, Dealer};
+pub(crate) use outcome::Outcome;
+pub(crate) use plain::{GameState, Ply};
+pub(crate) use referee::{Forfeit, Referee};
+pub(crate) use threads::{Worker, play_blocks};

@@ -1,0 +1,146 @@
+//! One thread's strategies, and what happens when one of them misbehaves.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicBool;
+
+use super::{Contest, Deal, GameState, Outcome, Ply};
+use crate::error::{Error, Result};
+use crate::game::Move;
+use crate::strategy::{Choice, Decision, Fault, Policy, Strategy};
+use crate::system::Work;
+
+/// Why a player lost a game without playing it out.
+#[derive(Clone, Debug)]
+pub(crate) struct Forfeit {
+    /// That of its entrant.
+    pub label: String,
+    pub reason: String,
+}
+
+impl Forfeit {
+    /// Tells why an entrant forfeited, the first time that it does.
+    pub fn explain(&self, work: &Work) {
+        let Self { label, reason } = self;
+        work.note_on(
+            format!("forfeits of {label}"),
+            format!(
+                "`{label}` forfeits a game: {reason}. All its forfeits are counted under `faults`"
+            ),
+        );
+    }
+}
+
+/// Asks each player of a contest for its moves, and checks them.
+pub(crate) struct Referee<'a> {
+    pub contest: &'a Contest,
+    pub cancelled: &'a AtomicBool,
+    strategies: Vec<Box<dyn Strategy>>,
+    /// By player.
+    pub policies: Vec<Option<Policy>>,
+    /// Each entrant's first, since this list was last emptied.
+    pub forfeits: Vec<Forfeit>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(contest: &'a Contest, work: &'a Work) -> Result<Self> {
+        let strategies =
+            contest.players().map(|player| player.build(work)).collect::<Result<Vec<_>>>()?;
+        let policies = strategies.iter().map(|strategy| strategy.policy()).collect();
+        Ok(Self {
+            contest,
+            cancelled: work.cancel.flag(),
+            strategies,
+            policies,
+            forfeits: Vec::new(),
+        })
+    }
+
+    /// Plays one game on the plain engine, and shows `watch` each ply.
+    pub fn play(&mut self, deal: Deal, watch: impl FnMut(Ply)) -> Result<Outcome> {
+        let Contest { game, start, .. } = self.contest;
+        let cancelled = self.cancelled;
+        let choose = |decision: &Decision| {
+            let player = usize::from(deal.players[decision.position().mover()]);
+            match &self.policies[player] {
+                Some(policy) => Ok(Some(policy.pick(decision))),
+                None => self.ask(player, decision),
+            }
+        };
+        GameState::new(deal, *start).play(game, game.rules().max_rolls, cancelled, choose, watch)
+    }
+
+    /// One player's move, or `None` for a forfeit.
+    pub fn ask(&mut self, player: usize, decision: &Decision) -> Result<Option<Move>> {
+        let choice = self.guarded(player, |strategy| strategy.choose(decision))?;
+        self.checked(player, decision, choice)
+    }
+
+    /// The first player's move, where a forfeit is an error.
+    pub fn require(&mut self, decision: &Decision) -> Result<Move> {
+        let chosen = self.ask(0, decision)?;
+        chosen.ok_or_else(|| {
+            Error::Input(self.forfeits.pop().map(|it| it.reason).unwrap_or_default())
+        })
+    }
+
+    /// [`Referee::ask`] for many decisions.
+    pub fn ask_many(&mut self, player: usize, decisions: &[Decision]) -> Result<Vec<Option<Move>>> {
+        let choices = self.guarded(player, |strategy| strategy.choose_many(decisions))?;
+        let answered = choices.len();
+        let checked = |(decision, choice)| self.checked(player, decision, choice);
+        let moves = decisions.iter().zip(choices).map(checked).collect::<Result<_>>()?;
+        if decisions.iter().any(Decision::is_cancelled) {
+            Err(Error::Interrupted)
+        } else if answered != decisions.len() {
+            Err(self.failure(
+                player,
+                &format!("gave {answered} answers to {} decisions", decisions.len()),
+            ))
+        } else {
+            Ok(moves)
+        }
+    }
+
+    fn guarded<T>(
+        &mut self,
+        player: usize,
+        call: impl FnOnce(&mut dyn Strategy) -> T,
+    ) -> Result<T> {
+        let strategy = &mut *self.strategies[player];
+        catch_unwind(AssertUnwindSafe(|| call(strategy)))
+            .map_err(|_| self.failure(player, "panicked"))
+    }
+
+    fn checked(
+        &mut self,
+        player: usize,
+        decision: &Decision,
+        choice: Choice,
+    ) -> Result<Option<Move>> {
+        let reason = match choice {
+            Err(Fault::Abort(error)) => return Err(Error::Strategy(error)),
+            // The answer may have been cut short, so it must not count.
+            _ if decision.is_cancelled() => return Err(Error::Interrupted),
+            Ok(chosen) if decision.moves().contains(&chosen) => return Ok(Some(chosen)),
+            Ok(chosen) => {
+                let game = decision.game();
+                format!(
+                    "`{}` is not legal in {}",
+                    game.move_text(chosen),
+                    game.position_text(decision.position())
+                )
+            }
+            Err(Fault::Forfeit(reason)) => reason,
+        };
+        let label = &self.contest.entrants[player / self.contest.game.team_size()].label;
+        if self.forfeits.iter().all(|forfeit| forfeit.label != *label) {
+            self.forfeits.push(Forfeit { label: label.clone(), reason });
+        }
+        Ok(None)
+    }
+
+    fn failure(&self, player: usize, what: &str) -> Error {
+        let label = self.contest.players().nth(player).map_or("", |player| &player.spec().label);
+        Error::Strategy(format!("strategy `{label}` {what}").into())
+    }
+}

@@ -1,0 +1,208 @@
+//! Plays whole games in lanes: refills those that end, and asks the strategies that cannot run there.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+
+use super::pool::{Pool, lanes_of, new_pool};
+use crate::engine::{Deal, Dealer, Outcome, Referee};
+use crate::error::{Error, Result};
+use crate::game::{Move, Moves, Position, Roll, Stage};
+use crate::strategy::{Decision, Stream};
+use crate::system::Kernel;
+
+/// Steps between looks at the lanes. Fewer leave lanes idle less, but each look stalls the pipeline.
+const STEPS: u32 = 8;
+const STEPS_WHEN_ASKING: u32 = 4;
+const MAX_POOLS: usize = 256;
+
+/// The game that a lane holds.
+#[derive(Clone, Copy, Default)]
+struct LaneGame {
+    deal: Deal,
+    /// Its place among the outcomes.
+    index: usize,
+}
+
+struct Question {
+    pool: usize,
+    lane: usize,
+    position: Position,
+    roll: Option<Roll>,
+    stream: Stream,
+    /// Its part of the list of all questions' moves.
+    moves: Range<usize>,
+}
+
+/// One thread's engine for the games of a contest.
+pub(crate) struct Games {
+    /// None for the scalar kernel, and several for a strategy that wants large batches.
+    pools: Vec<(Box<dyn Pool>, Vec<LaneGame>)>,
+    steps: u32,
+    /// By player.
+    questions: Vec<Vec<Question>>,
+    moves: Vec<Move>,
+}
+
+/// The games of one call to [`Games::play`].
+struct Queue<'a> {
+    waiting: std::iter::Enumerate<Dealer<'a>>,
+    outcomes: Vec<Outcome>,
+    unfinished: usize,
+}
+
+impl Games {
+    pub fn new(kernel: Kernel, referee: &Referee) -> Self {
+        let (contest, policies) = (referee.contest, &referee.policies);
+        let wanted = contest.players().map(|player| player.batch_size).fold(1, usize::max);
+        let mut pools = Vec::new();
+        let mut lanes = 0;
+        while lanes < wanted
+            && pools.len() < MAX_POOLS
+            && let Some(pool) = new_pool(kernel, &contest.game, policies)
+        {
+            lanes += pool.lanes();
+            let games = vec![LaneGame::default(); pool.lanes()];
+            pools.push((pool, games));
+        }
+        let steps = if policies.contains(&None) { STEPS_WHEN_ASKING } else { STEPS };
+        Self {
+            pools,
+            steps,
+            questions: policies.iter().map(|_| Vec::new()).collect(),
+            moves: Vec::new(),
+        }
+    }
+
+    /// The outcomes of these games of the contest, in order.
+    pub fn play(&mut self, referee: &mut Referee, games: Range<u64>) -> Result<Vec<Outcome>> {
+        let count = (games.end - games.start) as usize;
+        let dealer = Dealer::new(referee.contest, games);
+        if self.pools.is_empty() {
+            return dealer.map(|deal| referee.play(deal, |_| {})).collect();
+        }
+        let mut queue = Queue {
+            waiting: dealer.enumerate(),
+            outcomes: vec![Outcome::default(); count],
+            unfinished: count,
+        };
+        for pool in 0..self.pools.len() {
+            for lane in 0..self.pools[pool].0.lanes() {
+                self.refill(referee, &mut queue, pool, lane);
+            }
+        }
+        while queue.unfinished > 0 {
+            if referee.cancelled.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted);
+            }
+            self.questions.iter_mut().for_each(Vec::clear);
+            self.moves.clear();
+            for pool in 0..self.pools.len() {
+                let halted = self.pools[pool].0.advance(self.steps);
+                for lane in lanes_of(halted.ended) {
+                    self.settle(referee, &mut queue, (pool, lane), None)?;
+                }
+                self.note_questions(referee, pool, halted.asking);
+            }
+            if !self.moves.is_empty() {
+                self.ask(referee, &mut queue)?;
+            }
+        }
+        Ok(queue.outcomes)
+    }
+
+    #[inline]
+    fn refill(&mut self, referee: &Referee, queue: &mut Queue, pool: usize, lane: usize) {
+        let (pool, games) = &mut self.pools[pool];
+        match queue.waiting.next() {
+            Some((index, deal)) => {
+                pool.begin(&referee.contest.game, lane, &deal, &referee.contest.start);
+                games[lane] = LaneGame { deal, index };
+            }
+            None => pool.vacate(lane),
+        }
+    }
+
+    /// Records a lane's game, which has ended or is forfeited in this position, and begins the next.
+    #[inline]
+    fn settle(
+        &mut self,
+        referee: &mut Referee,
+        queue: &mut Queue,
+        (pool, lane): (usize, usize),
+        forfeited: Option<&Position>,
+    ) -> Result<()> {
+        let (game, LaneGame { deal, index }) = (&referee.contest.game, &self.pools[pool].1[lane]);
+        let outcome = &mut queue.outcomes[*index];
+        if self.pools[pool].0.count(game, lane, outcome) {
+            outcome.entrants = deal.entrants;
+            if let Some(position) = forfeited {
+                outcome.forfeit(game, position);
+            }
+        } else {
+            // Rare, and the same game comes out: the plain engine has no such limits.
+            *outcome = referee.play(*deal, |_| {})?;
+        }
+        queue.unfinished -= 1;
+        self.refill(referee, queue, pool, lane);
+        Ok(())
+    }
+
+    fn note_questions(&mut self, referee: &Referee, pool_index: usize, asking: u128) {
+        if asking == 0 {
+            return;
+        }
+        let (game, (pool, games)) = (&referee.contest.game, &self.pools[pool_index]);
+        let mut legal = Moves::new();
+        for lane in lanes_of(asking) {
+            let (deal, position) = (&games[lane].deal, pool.position(game, lane));
+            let (rolls, roll) = pool.next_roll(game, lane, deal);
+            let roll = (position.stage() == Stage::Roll).then_some(roll);
+            game.list_choices(&position, roll, &mut legal);
+            let moves = self.moves.len()..self.moves.len() + legal.len();
+            self.moves.extend_from_slice(&legal);
+            let question = Question {
+                pool: pool_index,
+                lane,
+                position,
+                roll,
+                stream: Stream { key: deal.bots, rolls },
+                moves,
+            };
+            self.questions[usize::from(deal.players[position.mover()])].push(question);
+        }
+    }
+
+    fn ask(&mut self, referee: &mut Referee, queue: &mut Queue) -> Result<()> {
+        let (game, cancelled) = (&*referee.contest.game, referee.cancelled);
+        for player in 0..self.questions.len() {
+            if self.questions[player].is_empty() {
+                continue;
+            }
+            let questions = std::mem::take(&mut self.questions[player]);
+            let decisions: Vec<Decision> = questions
+                .iter()
+                .map(|Question { position, roll, stream, moves, .. }| Decision {
+                    game,
+                    position,
+                    roll: *roll,
+                    moves: &self.moves[moves.clone()],
+                    stream: *stream,
+                    cancelled,
+                })
+                .collect();
+            for (question, answer) in questions.iter().zip(referee.ask_many(player, &decisions)?) {
+                match answer {
+                    Some(chosen) => self.pools[question.pool].0.answer(question.lane, chosen),
+                    None => self.settle(
+                        referee,
+                        queue,
+                        (question.pool, question.lane),
+                        Some(&question.position),
+                    )?,
+                }
+            }
+            self.questions[player] = questions;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,240 @@
+//! The legal moves of every lane, as one byte of bits for each marble.
+//!
+//! Bit 0 is the entry or walk. Bit 1 + k is a hop that leaves at star k, or the way out of the
+//! centre to it. Bit 7 is the way in. Marble by marble and bit by bit, that is the engine's order.
+
+use super::backend::Backend;
+use super::geometry::{Geometry, Lookup, STAR_BIT};
+use super::shortcuts::Shortcuts;
+use super::turn_order::by_marble;
+use super::vector::{Bytes, Mask};
+use super::view::{Victim, View};
+use crate::game::{Centre, Hop, MAX_MARBLES, Place, Six, TeammateCapture};
+
+pub(super) const PLAIN: u8 = 1;
+pub(super) const INTO_CENTRE: u8 = 1 << 7;
+
+/// The bits of the stars after star k.
+const LATER_STARS: Lookup = [124, 120, 112, 96, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+
+/// One marble's moves.
+#[derive(Clone, Copy)]
+pub(super) struct Candidates<B: Backend> {
+    pub from: Bytes<B>,
+    pub bits: Bytes<B>,
+    /// The star that a hop of every pip would reach, if there were enough stars.
+    pub reach: Bytes<B>,
+}
+
+impl<B: Backend> Candidates<B> {
+    #[inline(always)]
+    pub fn set(&mut self, mask: Mask<B>, other: &Self) {
+        self.from.set(mask, other.from);
+        self.bits.set(mask, other.bits);
+        self.reach.set(mask, other.reach);
+    }
+
+    #[inline(always)]
+    pub fn has_plain(&self) -> Mask<B> {
+        (self.bits & PLAIN).is(PLAIN)
+    }
+
+    #[inline(always)]
+    pub fn plain_target(&self, roll: Bytes<B>) -> Bytes<B> {
+        (self.from + roll).only(self.from.below(Place::BASE))
+    }
+
+    /// Where the shortcut of bit number 1 to 7 ends.
+    #[inline(always)]
+    pub fn shortcut_target(&self, geometry: &Geometry<B>, bit_number: Bytes<B>) -> Bytes<B> {
+        let star = bit_number - 1;
+        let walked = (self.reach - star).only(self.from.below(Place::CENTRE));
+        bit_number.is(7).select(Place::CENTRE, star.lookup(&geometry.star) + walked)
+    }
+}
+
+pub(super) struct Legal<B: Backend> {
+    pub roll: Bytes<B>,
+    pub marbles: [Candidates<B>; MAX_MARBLES],
+    /// By marble: where its entry or walk ends.
+    pub targets: [Bytes<B>; MAX_MARBLES],
+    /// By marble: whom its entry or walk captures, if the rules or the caller need that.
+    pub victims: [Victim<B>; MAX_MARBLES],
+    /// Where a pass is legal beside other moves.
+    pub may_decline: Mask<B>,
+}
+
+impl<B: Backend> Legal<B> {
+    #[inline(always)]
+    pub fn new<const SEATS: usize>(
+        view: &View<B, SEATS>,
+        roll: Bytes<B>,
+        wants_victims: bool,
+    ) -> Self {
+        let (geometry, rules) = (view.geometry, &view.geometry.rules);
+        let marbles = by_marble!(marble => Self::plain(view, marble, roll));
+        let may_force =
+            view.turn_order.has_teams() && rules.teammate_capture == TeammateCapture::Compulsory;
+        let targets = by_marble!(marble => marbles[marble].plain_target(roll));
+        let victims = match wants_victims || may_force || rules.may_decline {
+            true => view.victims(targets),
+            false => [Victim::nobody(roll.cpu); MAX_MARBLES],
+        };
+        let mut legal = Self { roll, marbles, targets, victims, may_decline: Mask::none(roll.cpu) };
+        if geometry.stars > 0 {
+            legal.add_shortcuts(view);
+        }
+        if rules.entry_first {
+            legal.put_entry_first(view);
+        }
+        let mut forced = Mask::none(roll.cpu);
+        if may_force {
+            forced = legal.force_teammate_capture(view);
+        }
+        if rules.may_decline {
+            legal.may_decline = legal.is_declinable(view) & !forced;
+        }
+        legal
+    }
+
+    /// Whether a marble may walk to this place and stop there.
+    #[inline(always)]
+    fn is_open<const SEATS: usize>(view: &View<B, SEATS>, marble: usize, to: Bytes<B>) -> Mask<B> {
+        let later = &view.mover().marbles[marble + 1..];
+        let mut open = !to.above(view.geometry.home_end);
+        if view.geometry.rules.pass_own {
+            for &other in later {
+                open &= !other.is(to);
+            }
+        } else if let Some(&next) = later.first() {
+            open &= to.below(next);
+        }
+        open
+    }
+
+    #[inline(always)]
+    fn plain<const SEATS: usize>(
+        view: &View<B, SEATS>,
+        marble: usize,
+        roll: Bytes<B>,
+    ) -> Candidates<B> {
+        let (geometry, own) = (view.geometry, &view.mover().marbles);
+        let from = own[marble];
+        let mut bits = Self::is_open(view, marble, from + roll).then(PLAIN);
+        if marble == geometry.last_marble {
+            bits.set(
+                from.is(Place::BASE),
+                roll.lookup(&geometry.enters).only(own[0].above(Place::START)),
+            );
+        }
+        Candidates { from, bits, reach: geometry.stars_at(from).number + roll }
+    }
+
+    #[inline(always)]
+    fn add_shortcuts<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
+        let (geometry, roll) = (view.geometry, self.roll);
+        let centre = Bytes::splat(roll.cpu, Place::CENTRE);
+        let into_centre = (!view.mover().stands_on(centre)).then(INTO_CENTRE);
+        let hops = self.hops(geometry);
+        // From the last marble back, so that this holds the stars in each one's way.
+        let mut taken_stars = Bytes::splat(roll.cpu, 0);
+        by_marble!(marble in [3, 2, 1, 0] => {
+            let options = &mut self.marbles[marble];
+            let stars = geometry.stars_at(options.from);
+            let mut unblocked = stars.number.lookup(&LATER_STARS).only(stars.is_on);
+            if !geometry.rules.pass_own {
+                unblocked = unblocked & (taken_stars.lowest_bit() - 1);
+            }
+            options.bits = options.bits | (hops[marble] & unblocked) | into_centre.only(Self::reaches_centre(view, marble, roll));
+            taken_stars = taken_stars | stars.number.lookup(&STAR_BIT).only(stars.is_on);
+        });
+        let exits = (taken_stars ^ ((2 << geometry.stars) - 2)).only(roll.is(1));
+        for options in &mut self.marbles {
+            options.bits.set(options.from.is(centre), exits);
+        }
+    }
+
+    #[inline(always)]
+    fn reaches_centre<const SEATS: usize>(
+        view: &View<B, SEATS>,
+        marble: usize,
+        roll: Bytes<B>,
+    ) -> Mask<B> {
+        let (geometry, from) = (view.geometry, view.mover().marbles[marble]);
+        let last_step = from + roll - 1;
+        match geometry.rules.centre {
+            Centre::FromStar => geometry.stars_at(from).is_on & roll.is(1),
+            Centre::Exact if geometry.rules.pass_own => geometry.stars_at(last_step).is_on,
+            Centre::Exact => {
+                geometry.stars_at(last_step).is_on & Self::is_open(view, marble, last_step)
+            }
+            Centre::Off => Mask::none(roll.cpu),
+        }
+    }
+
+    /// By marble: the stars at which a hop may end or leave, as far as the roll and the walk after it go.
+    #[inline(always)]
+    fn hops(&self, geometry: &Geometry<B>) -> [Bytes<B>; MAX_MARBLES] {
+        let (marbles, rules) = (&self.marbles, &geometry.rules);
+        let leaving = by_marble!(marble => marbles[marble].reach.lookup(&geometry.leaving_stars));
+        if rules.hop == Hop::LastStar && !rules.pass_own {
+            // Such a hop walks only from the last star, so one wall stands for all that is in its way.
+            let mut wall = geometry.overshoot - (geometry.stars - 1);
+            by_marble!(marble => wall = wall.min(marbles[marble].from - geometry.last_star));
+            let too_far = wall + (geometry.stars - 1);
+            return by_marble!(marble => leaving[marble].only(marbles[marble].reach.below(too_far)));
+        }
+        let stretches = by_marble!(marble => geometry.stretch(marbles[marble].from));
+        by_marble!(marble => {
+            let reach = marbles[marble].reach;
+            let mut blocked = geometry.last_star_bit.only(!reach.below(geometry.overshoot));
+            for later in &stretches[marble + 1..] {
+                let is_in_way = if rules.pass_own { reach.is(later.reach) } else { !reach.below(later.reach) };
+                blocked = blocked | later.bit.only(is_in_way);
+            }
+            leaving[marble] & (blocked ^ u8::MAX)
+        })
+    }
+
+    #[inline(always)]
+    fn put_entry_first<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
+        let waiting = view.mover().last(view.geometry).is(Place::BASE);
+        let first = by_marble!(marble => {
+            let Candidates { from, bits, .. } = self.marbles[marble];
+            (bits & PLAIN).only(from.is(Place::START) | from.is(Place::BASE))
+        });
+        let applies = waiting & (first[0] | first[1] | first[2] | first[3]).is(PLAIN);
+        for (options, bits) in self.marbles.iter_mut().zip(first) {
+            options.bits.set(applies, bits);
+        }
+    }
+
+    /// Returns where a teammate must be captured.
+    #[inline(always)]
+    fn force_teammate_capture<const SEATS: usize>(&mut self, view: &View<B, SEATS>) -> Mask<B> {
+        let mut kept = by_marble!(marble => {
+            (self.marbles[marble].bits & PLAIN).only(self.victims[marble].is_teammate())
+        });
+        let forced = (kept[0] | kept[1] | kept[2] | kept[3]).is(PLAIN);
+        let mut shortcuts = Shortcuts::new(self, forced);
+        while let Some(shortcut) = shortcuts.next(view.geometry) {
+            let bit = shortcut.bit.only(view.victim(shortcut.to).is_teammate());
+            kept = by_marble!(marble => kept[marble] | bit.only(self.marbles[marble].from.is(shortcut.from)));
+        }
+        by_marble!(marble => self.marbles[marble].bits.set(forced, kept[marble]));
+        forced
+    }
+
+    #[inline(always)]
+    fn is_declinable<const SEATS: usize>(&self, view: &View<B, SEATS>) -> Mask<B> {
+        let mut binding = Mask::none(self.roll.cpu);
+        for (options, victim) in self.marbles.iter().zip(self.victims) {
+            let mut excused = victim.is_opponent();
+            if view.geometry.rules.six == Six::EnterOrAgain {
+                excused |= options.from.is(Place::BASE) & self.roll.is(6);
+            }
+            binding |= options.has_plain() & !excused;
+        }
+        !binding
+    }
+}

@@ -1,0 +1,31 @@
+//! The vector kernel: one game in each byte lane of a register.
+//!
+//! The rules are written here for the second and last time, over [`vector::Bytes`]. A test holds
+//! every back end equal to the plain engine, game by game.
+//!
+//! All lane code is `#[inline(always)]` and uses plain loops: a function or closure that is not
+//! inlined into the entry point is compiled without the vector instructions, and is far slower.
+#![allow(clippy::needless_range_loop)]
+
+mod backend;
+mod choosers;
+mod dice;
+mod features;
+mod games;
+mod geometry;
+mod legal;
+mod numbered;
+mod playouts;
+mod pool;
+mod shortcuts;
+mod step;
+mod teams;
+#[cfg(test)]
+mod tests;
+mod turn_order;
+mod vector;
+mod view;
+mod weighted;
+
+pub(crate) use games::Games;
+pub(crate) use playouts::Playouts;

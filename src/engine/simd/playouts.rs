@@ -1,0 +1,62 @@
+//! Short games from given positions, one in each lane, for searches and rollouts.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::pool::{Pool, new_pool};
+use crate::engine::{Deal, GameState};
+use crate::game::dice::{Key, Purpose};
+use crate::game::{Game, Position, Stage};
+use crate::strategy::{Decision, Policy};
+use crate::system::Kernel;
+
+/// Plays positions on, with one policy for all players.
+pub(crate) struct Playouts {
+    game: Arc<Game>,
+    policy: Policy,
+    pool: Option<Box<dyn Pool>>,
+}
+
+impl Playouts {
+    pub fn new(game: Arc<Game>, policy: Policy, kernel: Kernel) -> Self {
+        Self { pool: new_pool(kernel, &game, &[Some(policy)]), game, policy }
+    }
+
+    /// Plays `rolls` rolls from each position, in place. Those with the same key get the same dice.
+    pub fn play(&mut self, positions: &mut [Position], keys: &[Key], rolls: u16) {
+        let game = &*self.game;
+        let deal = |dice: Key| Deal {
+            dice,
+            bots: dice.child(Purpose::Playouts as u64),
+            ..Deal::default()
+        };
+        let Some(pool) = &mut self.pool else {
+            for (position, &key) in positions.iter_mut().zip(keys) {
+                let (mut round, never) =
+                    (GameState::new(deal(key), *position), AtomicBool::new(false));
+                let choose = |decision: &Decision| Ok(Some(self.policy.pick(decision)));
+                if round.play(game, rolls.into(), &never, choose, |_| {}).is_ok() {
+                    *position = round.position;
+                }
+            }
+            return;
+        };
+        let lanes = pool.lanes();
+        for (positions, keys) in positions.chunks_mut(lanes).zip(keys.chunks(lanes)) {
+            for lane in 0..lanes {
+                match positions.get(lane).filter(|position| position.stage() != Stage::Over) {
+                    Some(position) => pool.begin(game, lane, &deal(keys[lane]), position),
+                    None => pool.vacate(lane),
+                }
+            }
+            pool.advance(rolls.into());
+            for (lane, position) in positions
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, position)| position.stage() != Stage::Over)
+            {
+                *position = pool.position(game, lane);
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Every kernel against the plain engine, game by game, under random rules, tables and bots.
+
+use std::sync::Arc;
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::{Games, Playouts};
+use crate::Simulation;
+use crate::engine::{Contest, Outcome, Referee};
+use crate::game::dice::{Key, Purpose};
+use crate::game::random::{random_game, random_position};
+use crate::game::{Position, Rules};
+use crate::strategy::{Bot, Choice, Decision, Fault, Feature, Policy, Strategy, Weights};
+use crate::system::{Kernel, Work};
+
+/// Cannot run in lanes, and now and then forfeits.
+struct Outsider;
+
+impl Strategy for Outsider {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        let mut rng = decision.rng();
+        match rng.random_ratio(1, 500) {
+            true => Err(Fault::Forfeit("tired".into())),
+            false => Ok(decision.best_by(|mv| u32::from(mv.to().0) + rng.random_range(0..40))),
+        }
+    }
+
+    fn batch_size(&self) -> usize {
+        100
+    }
+}
+
+/// Small weights make ties, and the largest ones test the range of a lane.
+fn random_policy(rng: &mut Pcg64Mcg) -> Policy {
+    let scale = *[1, 30, 2000].choose(rng).unwrap();
+    let weights = Feature::ALL.iter().fold(Weights::ZERO, |weights, &feature| {
+        weights.with(feature, rng.random_range(-scale..=scale))
+    });
+    let forward = weights.with(Feature::Progress, weights.get(Feature::Progress).abs());
+    *[
+        Policy::Uniform,
+        Policy::Weighted(Weights::GREEDY),
+        Policy::Weighted(Weights::ZERO),
+        Policy::Weighted(
+            Weights::ZERO
+                .with(Feature::Progress, rng.random_range(-1..=3))
+                .with(Feature::Capture, rng.random_range(-2..=2)),
+        ),
+        Policy::Weighted(forward),
+    ]
+    .choose(rng)
+    .unwrap()
+}
+
+fn random_contest(rng: &mut Pcg64Mcg) -> Contest {
+    let game = random_game(rng);
+    let mut rules = game.rules().clone();
+    rules.max_rolls = *[60, 300, 3000, 3000].choose(rng).unwrap();
+    let start = if rng.random() { game.start() } else { random_position(&game, rng) };
+    let names: Vec<String> = (0..game.arms().len()).map(|player| format!("bot{player}")).collect();
+    let lineup: Vec<String> = names.chunks(game.team_size()).map(|team| team.join("+")).collect();
+    let mut simulation = Simulation::new(&lineup.join(","))
+        .rules(rules)
+        .start(&game.position_text(&start))
+        .seed(rng.random());
+    for name in names {
+        let policy = rng.random_ratio(4, 5).then(|| random_policy(rng));
+        simulation = simulation.bot(Bot::from_closure(name, &[], move |_| match policy {
+            Some(policy) => Ok(Box::new(policy)),
+            None => Ok(Box::new(Outsider)),
+        }));
+    }
+    simulation.contest()
+}
+
+fn assert_kernels_agree(contest: &Contest, games: std::ops::Range<u64>) -> Vec<Outcome> {
+    let work = Work::default();
+    let play = |kernel| {
+        let mut referee = Referee::new(contest, &work).unwrap();
+        Games::new(kernel, &referee).play(&mut referee, games.clone()).unwrap()
+    };
+    let expected = play(Kernel::Scalar);
+    for kernel in &Kernel::available()[1..] {
+        let (game, outcomes) = (&contest.game, play(*kernel));
+        assert_eq!(outcomes.len(), expected.len());
+        for (outcome, expected) in outcomes.iter().zip(&expected) {
+            assert_eq!(
+                outcome,
+                expected,
+                "{kernel}, {}, from {}",
+                game.rules(),
+                game.position_text(&contest.start)
+            );
+        }
+    }
+    expected
+}
+
+#[test]
+fn whole_games_are_the_same_on_every_kernel() {
+    let mut rng = Pcg64Mcg::seed_from_u64(1);
+    let outcomes: Vec<Outcome> =
+        (0..300).flat_map(|_| assert_kernels_agree(&random_contest(&mut rng), 5..85)).collect();
+    let count =
+        |test: fn(&Outcome) -> bool| outcomes.iter().filter(|outcome| test(outcome)).count();
+    assert!(count(|outcome| outcome.winner.is_some() && outcome.fault.is_none()) > 10_000);
+    assert!(
+        count(|outcome| outcome.winner.is_none()) > 100
+            && count(|outcome| outcome.fault.is_some()) > 100
+    );
+}
+
+/// Goes backwards when it can, and passes rather than go on.
+struct Dawdler;
+
+impl Strategy for Dawdler {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        Ok(decision.best_by(|mv| -Feature::Progress.of(decision.game(), decision.position(), mv)))
+    }
+}
+
+#[test]
+fn games_past_what_a_lane_counts_come_out_the_same() {
+    // Both players decline every entry.
+    let rules: Rules =
+        "czech:marbles=1:enter_on=6:may_decline=true:max_rolls=70000".parse().unwrap();
+    let simulation = Simulation::new("dawdler,dawdler")
+        .bot(Bot::new("dawdler", "", &[], |_| Ok(Box::new(Dawdler))));
+    let contest = simulation.rules(rules).start("0:b/3:b@0").contest();
+    let outcomes = assert_kernels_agree(&contest, 0..4);
+    assert!(outcomes.iter().all(|outcome| outcome.rolls == 70_000 && outcome.winner.is_none()));
+}
+
+#[test]
+fn playouts_are_the_same_on_every_kernel() {
+    let mut rng = Pcg64Mcg::seed_from_u64(2);
+    for _ in 0..150 {
+        let (game, policy, rolls) =
+            (Arc::new(random_game(&mut rng)), random_policy(&mut rng), rng.random_range(1..200));
+        let starts: Vec<Position> =
+            (0..3).flat_map(|_| [random_position(&game, &mut rng); 25]).collect();
+        let keys: Vec<Key> =
+            starts.iter().map(|_| Key::new(rng.random(), Purpose::Playouts)).collect();
+        let play = |kernel| {
+            let mut positions = starts.clone();
+            Playouts::new(game.clone(), policy, kernel).play(&mut positions, &keys, rolls);
+            positions
+        };
+        let expected = play(Kernel::Scalar);
+        assert_ne!(expected, starts);
+        for kernel in &Kernel::available()[1..] {
+            assert_eq!(play(*kernel), expected, "{kernel}, {}, {policy:?}", game.rules());
+        }
+    }
+}

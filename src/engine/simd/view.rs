@@ -1,0 +1,138 @@
+//! The table as the first player in the turn order sees it: who stands where a move would end.
+
+use super::backend::Backend;
+use super::geometry::Geometry;
+use super::turn_order::{SeatMarbles, TurnOrder, by_marble};
+use super::vector::{Bytes, Mask};
+use crate::game::{MAX_MARBLES, Place};
+
+pub(super) struct View<'a, B: Backend, const SEATS: usize> {
+    pub geometry: &'a Geometry<B>,
+    pub turn_order: &'a TurnOrder<B, SEATS>,
+    /// By slot: the hole of that player's start, in the mover's numbers.
+    starts: [Bytes<B>; SEATS],
+}
+
+/// Whose marble a move would capture: the hole of that player's start, or zero for nobody.
+/// [`TEAMMATE`] is added for one of the mover's side.
+#[derive(Clone, Copy)]
+pub(super) struct Victim<B: Backend>(Bytes<B>);
+
+/// The sign bit, so that one comparison tells a teammate and one an opponent.
+const TEAMMATE: u8 = 1 << 7;
+
+impl<B: Backend> Victim<B> {
+    #[inline(always)]
+    pub fn nobody(cpu: B) -> Self {
+        Self(Bytes::splat(cpu, 0))
+    }
+
+    #[inline(always)]
+    pub fn is_opponent(self) -> Mask<B> {
+        self.0.above(0)
+    }
+
+    #[inline(always)]
+    pub fn is_teammate(self) -> Mask<B> {
+        self.0.below(0)
+    }
+
+    /// A hole of the track in the victim's numbers.
+    #[inline(always)]
+    pub fn sees(self, geometry: &Geometry<B>, hole: Bytes<B>) -> Bytes<B> {
+        geometry.wrapped(hole - (self.0 & !TEAMMATE))
+    }
+}
+
+/// Where a marble lands, with what is the same for every player who may stand there.
+#[derive(Clone, Copy)]
+pub(super) struct Target<B: Backend> {
+    place: Bytes<B>,
+    is_off_track: Mask<B>,
+    /// The centre, or nowhere.
+    off_track: Bytes<B>,
+}
+
+impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
+    #[inline(always)]
+    pub fn new(geometry: &'a Geometry<B>, turn_order: &'a TurnOrder<B, SEATS>) -> Self {
+        let own = turn_order.players[0].seat.lookup(&geometry.origin);
+        let mut starts = [own; SEATS];
+        for slot in 1..SEATS {
+            starts[slot] =
+                geometry.wrapped(turn_order.players[slot].seat.lookup(&geometry.origin) - own);
+        }
+        Self { geometry, turn_order, starts }
+    }
+
+    #[inline(always)]
+    pub fn mover(&self) -> &SeatMarbles<B> {
+        &self.turn_order.players[0]
+    }
+
+    /// See [`Board::translate`](crate::game::Board::translate). Nowhere stands for `None`.
+    #[inline(always)]
+    pub fn seen_by(&self, slot: usize, place: Bytes<B>) -> Bytes<B> {
+        let theirs = self.geometry.wrapped(place - self.starts[slot]);
+        let off_track = place.is(Place::CENTRE).select(place, Place::NOWHERE);
+        self.geometry.is_track(place.max(theirs)).select(theirs, off_track)
+    }
+
+    /// A hole of the track in the numbers of `slot`, in the mover's.
+    #[inline(always)]
+    pub fn seen_from(&self, slot: usize, place: Bytes<B>) -> Bytes<B> {
+        self.geometry.wrapped(place + (self.starts[slot] - self.geometry.ring))
+    }
+
+    /// A hole of the track in the numbers of `slot`. That player's gap becomes 255, not home.
+    #[inline(always)]
+    fn hole_for(&self, slot: usize, hole: Bytes<B>) -> Bytes<B> {
+        let gap = self.geometry.gap;
+        self.geometry.wrapped(hole - (self.starts[slot] - gap)) - gap
+    }
+
+    #[inline(always)]
+    pub fn target(&self, place: Bytes<B>) -> Target<B> {
+        let off_track = place.is(Place::CENTRE).select(place, Place::NOWHERE);
+        Target { place, is_off_track: place.above(self.geometry.last_hole), off_track }
+    }
+
+    /// The place on which a marble of `slot` would be captured.
+    #[inline(always)]
+    pub fn target_for(&self, slot: usize, target: Target<B>) -> Bytes<B> {
+        target.is_off_track.select(target.off_track, self.hole_for(slot, target.place))
+    }
+
+    #[inline(always)]
+    fn as_victim(&self, slot: usize) -> Bytes<B> {
+        self.starts[slot] | self.geometry.side_bits[slot]
+    }
+
+    #[inline(always)]
+    pub fn victim(&self, place: Bytes<B>) -> Victim<B> {
+        let (target, mut victim) = (self.target(place), Victim::nobody(place.cpu));
+        for slot in 1..self.turn_order.count() {
+            let hit = self.turn_order.players[slot].stands_on(self.target_for(slot, target));
+            victim.0 = victim.0 | self.as_victim(slot).only(hit);
+        }
+        victim
+    }
+
+    /// [`View::victim`] for places that are not the centre, with one look at each player for all.
+    #[inline(always)]
+    pub fn victims(&self, places: [Bytes<B>; MAX_MARBLES]) -> [Victim<B>; MAX_MARBLES] {
+        let mut victims = [Bytes::splat(places[0].cpu, 0); MAX_MARBLES];
+        for slot in 1..self.turn_order.count() {
+            let (player, victim) = (&self.turn_order.players[slot], self.as_victim(slot));
+            victims = by_marble!(marble => {
+                victims[marble] | victim.only(player.stands_on(self.hole_for(slot, places[marble])))
+            });
+        }
+        by_marble!(marble => Victim(victims[marble].only(self.geometry.is_track(places[marble]))))
+    }
+}
+
+/// By slot: what marks that player as a [`Victim`].
+pub(super) fn side_bit(slot: usize, sides: usize) -> u8 {
+    if slot.is_multiple_of(sides) { TEAMMATE } else { 0 }
+}

@@ -1,0 +1,92 @@
+//! [`Policy::Weighted`](crate::strategy::Policy) in lanes.
+
+use super::backend::Backend;
+use super::features::{Scorer, progress_won};
+use super::legal::Legal;
+use super::numbered::Chosen;
+use super::shortcuts::{Shortcut, Shortcuts};
+use super::turn_order::by_marble;
+use super::vector::{Bytes, Mask, Words};
+use super::view::View;
+use crate::game::{MAX_MARBLES, Place};
+
+/// The best move by the scorer, in the lanes that are `wanted`.
+#[inline(always)]
+pub(super) fn best<B: Backend, const SEATS: usize>(
+    scorer: &Scorer,
+    view: &View<B, SEATS>,
+    legal: &Legal<B>,
+    wanted: Mask<B>,
+) -> Chosen<B> {
+    let (cpu, geometry) = (legal.roll.cpu, view.geometry);
+    let (mut chosen, mut highest) = match scorer.is_greedy {
+        true => greediest_plain(view, legal),
+        false => best_plain(scorer, view, legal),
+    };
+    let mut shortcuts = Shortcuts::new(legal, wanted);
+    if scorer.wants_only_distance() {
+        shortcuts.drop_outdone(view);
+    }
+    while let Some(Shortcut { bit, from, to }) = shortcuts.next(geometry) {
+        let is_legal = !bit.is(0);
+        let score = scorer.score(view, (from, to), view.victim(to), true).or_lowest(is_legal);
+        let (mut is_better, is_tied) = score.compare(highest);
+        if (is_tied & is_legal).any() {
+            let is_further = geometry.rank(from).above(geometry.rank(chosen.from))
+                | (from.is(chosen.from) & geometry.rank(to).above(geometry.rank(chosen.to)));
+            is_better |= is_tied & is_legal & is_further;
+        }
+        chosen.set(is_better, Chosen { from, to, shortcuts: Bytes::splat(cpu, 1) });
+        highest = highest.max(score);
+    }
+    chosen
+}
+
+/// The best entry or walk, and its score.
+#[inline(always)]
+fn best_plain<B: Backend, const SEATS: usize>(
+    scorer: &Scorer,
+    view: &View<B, SEATS>,
+    legal: &Legal<B>,
+) -> (Chosen<B>, Words<B>) {
+    let cpu = legal.roll.cpu;
+    let (mut chosen, mut highest) = (Chosen::pass(cpu), Words::splat(cpu, i16::MIN));
+    for marble in 0..MAX_MARBLES {
+        let (from, to, is_legal) =
+            (legal.marbles[marble].from, legal.targets[marble], legal.marbles[marble].has_plain());
+        let score =
+            scorer.score(view, (from, to), legal.victims[marble], false).or_lowest(is_legal);
+        let (is_higher, is_tied) = score.compare(highest);
+        chosen.set(
+            is_legal & (is_higher | (is_tied & wins_ties(from))),
+            Chosen { from, to, ..Chosen::pass(cpu) },
+        );
+        highest = highest.max(score);
+    }
+    (chosen, highest)
+}
+
+/// [`best_plain`] in bytes, at a third of the cost, for the baseline that most runs have.
+#[inline(always)]
+fn greediest_plain<B: Backend, const SEATS: usize>(
+    view: &View<B, SEATS>,
+    legal: &Legal<B>,
+) -> (Chosen<B>, Words<B>) {
+    let cpu = legal.roll.cpu;
+    let (mut chosen, mut highest) = (Chosen::pass(cpu), Bytes::splat(cpu, i8::MIN as u8));
+    by_marble!(marble => {
+        let (from, to) = (legal.marbles[marble].from, legal.targets[marble]);
+        let [gained, captured] = progress_won(view.geometry, (from, to), legal.victims[marble], false);
+        let score = gained + captured;
+        let is_better = legal.marbles[marble].has_plain() & (score + wins_ties(from).then(1)).above(highest);
+        chosen.set(is_better, Chosen { from, to, ..Chosen::pass(cpu) });
+        highest.set(is_better, score);
+    });
+    (chosen, Words::splat(cpu, 0).add_product(1, highest).or_lowest(chosen.to.below(Place::BASE)))
+}
+
+/// Each marble is further than the one before, but for the one in base.
+#[inline(always)]
+fn wins_ties<B: Backend>(from: Bytes<B>) -> Mask<B> {
+    from.below(Place::BASE)
+}

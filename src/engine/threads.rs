@@ -1,0 +1,139 @@
+//! Hands out chunks of blocks to threads, and takes their results back in order.
+
+use std::collections::BTreeMap;
+use std::ops::{ControlFlow, Range};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use super::simd::Games;
+use super::{Contest, Forfeit, Outcome, Referee};
+use crate::error::{Error, Result, bad_input};
+use crate::system::Work;
+
+/// Chunks are sized to take about this long: little is lost on a stop, and threads end together.
+const CHUNK_TIME: Duration = Duration::from_millis(20);
+const MAX_GAMES_IN_CHUNK: u64 = 16_384;
+/// Bounds the results that wait for an earlier one, and so the memory.
+const CHUNKS_PER_THREAD: usize = 4;
+/// More threads than cores help only bots that wait, and only in a long run. They double this often.
+const DOUBLING_TIME: Duration = Duration::from_millis(250);
+
+/// What one thread plays one contest with.
+pub(crate) struct Worker<'a> {
+    pub referee: Referee<'a>,
+    games: Games,
+}
+
+impl Worker<'_> {
+    /// The outcomes of these blocks' games, in order.
+    pub fn play(&mut self, blocks: &Range<u64>) -> Result<Vec<Outcome>> {
+        let games = self.referee.contest.games_of(blocks);
+        self.games.play(&mut self.referee, games)
+    }
+}
+
+struct Chunk<T> {
+    blocks: Range<u64>,
+    took: Duration,
+    result: T,
+    forfeits: Vec<Forfeit>,
+}
+
+/// Runs `play` on chunks of the blocks in parallel, and gives each result to `collect`, in order.
+///
+/// The contests have equally many sides and advance together: `play` gets a worker for each.
+/// Chunks are cut by the clock, so `collect` must not let their bounds show in a result. After an
+/// error or a stop, it has seen the blocks up to the first that is missing.
+pub(crate) fn play_blocks<T: Send>(
+    contests: &[Contest],
+    blocks: Range<u64>,
+    work: &Work,
+    play: impl Fn(&mut [Worker], Range<u64>) -> Result<T> + Sync,
+    mut collect: impl FnMut(T) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let (part, (orders, inbox), (outbox, reports)) = (&work.part(), channel(), channel());
+    let inbox = &Mutex::new(inbox);
+    // The reports are listened to for as long as they matter.
+    let thread = || {
+        let report = |chunk| drop(outbox.send(Ok(Ok(chunk))));
+        match catch_unwind(AssertUnwindSafe(|| serve(contests, part, inbox, &play, report))) {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => drop(outbox.send(Ok(Err(error)))),
+            Err(panic) => drop(outbox.send(Err(panic))),
+        }
+    };
+    let games_per_block: u64 = contests.iter().map(Contest::games_per_block).sum();
+    let batch = contests.iter().flat_map(Contest::players).map(|player| player.batch_size as u64);
+    let batch = batch.fold(1, u64::max) * contests.len() as u64;
+    let [least, most] =
+        [batch, MAX_GAMES_IN_CHUNK.max(batch)].map(|games| games.div_ceil(games_per_block));
+
+    std::thread::scope(|scope| {
+        // However this ends, the threads are then cancelled and get no more orders.
+        let _ending = scopeguard::guard((), |()| part.cancel.cancel());
+        let (orders, began, cores) = (orders, Instant::now(), Work::cores());
+        let (mut size, mut ordered, mut collected) = (least, blocks.start, blocks.start);
+        let (mut threads, mut outstanding, mut early) = (0, 0, BTreeMap::new());
+        while collected < blocks.end {
+            let doublings = began.elapsed().div_duration_f32(DOUBLING_TIME).min(10.0) as u32;
+            let wanted = work.threads.min(cores << doublings);
+            while ordered < blocks.end && outstanding < CHUNKS_PER_THREAD * wanted {
+                let end = blocks.end.min(ordered + size);
+                orders.send(ordered..end).map_err(|_| Error::Interrupted)?;
+                (ordered, outstanding) = (end, outstanding + 1);
+                if threads < wanted {
+                    std::thread::Builder::new().spawn_scoped(scope, thread).map_err(|error| {
+                        bad_input!("cannot start so many ({error})").in_setting("threads")
+                    })?;
+                    threads += 1;
+                }
+            }
+            let report = reports.recv_timeout(Work::TICK);
+            work.check_cancel()?;
+            if let Ok(report) = report {
+                let chunk: Chunk<T> = report.unwrap_or_else(|panic| resume_unwind(panic))?;
+                size = resized(&chunk).clamp(least, most);
+                early.insert(chunk.blocks.start, chunk);
+            }
+            while let Some(chunk) = early.remove(&collected) {
+                (collected, outstanding) = (chunk.blocks.end, outstanding - 1);
+                chunk.forfeits.iter().for_each(|forfeit| forfeit.explain(work));
+                work.advance((chunk.blocks.end - chunk.blocks.start) * games_per_block);
+                if collect(chunk.result)?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    })
+}
+
+fn serve<T>(
+    contests: &[Contest],
+    work: &Work,
+    inbox: &Mutex<Receiver<Range<u64>>>,
+    play: &impl Fn(&mut [Worker], Range<u64>) -> Result<T>,
+    report: impl Fn(Chunk<T>),
+) -> Result<()> {
+    let mut workers = Vec::new();
+    while let Some(blocks) = inbox.lock().ok().and_then(|inbox| inbox.recv().ok()) {
+        work.check_cancel()?;
+        for contest in &contests[workers.len()..] {
+            let referee = Referee::new(contest, work)?;
+            workers.push(Worker { games: Games::new(work.kernel, &referee), referee });
+        }
+        let began = Instant::now();
+        let result = play(&mut workers, blocks.clone())?;
+        let forfeits = workers.iter_mut().flat_map(|it| it.referee.forfeits.drain(..)).collect();
+        report(Chunk { blocks, took: began.elapsed(), result, forfeits });
+    }
+    Ok(())
+}
+
+/// The blocks that would take [`CHUNK_TIME`]. It grows by steps, as a small chunk is a poor sample.
+fn resized<T>(chunk: &Chunk<T>) -> u64 {
+    let growth = CHUNK_TIME.div_duration_f64(chunk.took).min(8.0);
+    ((chunk.blocks.end - chunk.blocks.start) as f64 * growth).round() as u64
+}

@@ -1,0 +1,97 @@
+//! Tries a bot on hard cases: its answers must be legal, and must repeat.
+
+use std::sync::Arc;
+
+use super::hard_cases::{Case, hard_cases};
+use crate::engine::{Contest, Referee};
+use crate::error::{Error, Result, bad_input};
+use crate::game::{Game, MAX_ARMS, Move, Rules};
+use crate::lab::Options;
+use crate::strategy::Spec;
+use crate::system::Work;
+
+/// A broken bot fails everywhere alike, and one that hangs takes long to.
+const MAX_FAILED_TABLES: usize = 3;
+
+/// Every number of players and every team size, two players who do not begin at arm 0, and two who
+/// may pass by choice.
+pub(crate) fn every_table(rules: &Rules) -> Vec<Game> {
+    let sizes = (1..=3).flat_map(|team_size| (2..=MAX_ARMS).map(move |all| (all, team_size)));
+    let mut tables: Vec<_> =
+        sizes.map(|(all, team_size)| Game::new(rules, all, team_size)).collect();
+    tables.push(Game::on_arms(rules, &[1, 2], 1));
+    if !rules.may_decline {
+        tables.push(Game::new(&Rules { may_decline: true, ..rules.clone() }, 2, 1));
+    }
+    // The rest are no tables on this board.
+    tables.into_iter().flatten().collect()
+}
+
+/// Tells `report` for each table how many decisions were tried, or the first thing that is wrong.
+/// Returns whether all was well.
+pub(crate) fn check_bot(
+    spec: &Spec,
+    tables: &[Game],
+    seed: u64,
+    options: &Options,
+    mut report: impl FnMut(&Game, Result<usize>) -> Result<()>,
+) -> Result<bool> {
+    let (work, mut failed) = (options.work()?, 0);
+    // What cannot even be started is bad input, not a finding.
+    spec.player(&tables[0].clone().into(), &work)?;
+    for game in tables {
+        let found = check(spec, game.clone(), seed, &work);
+        work.check_cancel()?;
+        failed += usize::from(found.is_err());
+        report(game, found)?;
+        if failed == MAX_FAILED_TABLES {
+            break;
+        }
+    }
+    Ok(failed == 0)
+}
+
+fn check(spec: &Spec, game: Game, seed: u64, work: &Work) -> Result<usize> {
+    let cancelled = work.cancel.flag();
+    let (cases, game) = (hard_cases(&game, seed, cancelled)?, Arc::new(game));
+    let contest = Contest::alone(spec, game, work)?;
+
+    let first = answers(&contest, cases.iter(), work)?;
+    // Backwards and then forwards, as one order alone can match a bot's habit by accident.
+    let order = || (0..cases.len()).rev().chain(0..cases.len());
+    let again = answers(&contest, order().map(|index| &cases[index]), work)?;
+    for (index, second) in order().zip(again) {
+        let (case, first) = (&cases[index], first[index]);
+        if first != second {
+            return Err(bad_input!(
+                "its answers do not repeat: in {}, it chose `{}`, and `{}` when it was started again \
+                 and asked once more. Keep no memory of earlier decisions, and draw random \
+                 numbers only from each decision's seed",
+                case.1.decision(&contest.game, cancelled).text(),
+                contest.game.move_text(first),
+                contest.game.move_text(second)
+            ));
+        }
+    }
+    Ok(cases.len())
+}
+
+/// From a strategy that is built for the purpose.
+fn answers<'a>(
+    contest: &Contest,
+    cases: impl Iterator<Item = &'a Case>,
+    work: &Work,
+) -> Result<Vec<Move>> {
+    let mut referee = Referee::new(contest, work)?;
+    let answer = |(kind, saved): &Case| {
+        let decision = saved.decision(&contest.game, work.cancel.flag());
+        let reason = match referee.require(&decision) {
+            Ok(chosen) => return Ok(chosen),
+            Err(Error::Input(reason)) => reason,
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) => format!("in {}, {error}", decision.text()),
+        };
+        Err(bad_input!("it fails at {kind}: {reason}"))
+    };
+    cases.map(answer).collect()
+}

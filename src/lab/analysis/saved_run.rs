@@ -1,0 +1,118 @@
+//! The settings of a run, read back from its results.
+
+use std::path::Path;
+
+use crate::error::{Result, bad_input, ensure};
+use crate::lab::sheet::{ParsedRow, Reader, column, place};
+use crate::lab::{Conditions, Entry, Match, parse};
+use crate::strategy::{Bot, syntax};
+use crate::system::{Note, Work};
+
+/// The columns that decide a run's games.
+const SETTINGS: [&str; 5] =
+    [column::LINEUP, column::RULES, column::ARMS, column::START, column::SEED];
+/// The strategy that runs a command, which a file from anywhere must not be able to set off.
+const EXEC: &str = "exec";
+
+/// `cell` picks one run of an experiment. A note says if the run ended before `game`.
+pub(super) fn read(
+    path: &Path,
+    cell: Option<u64>,
+    game: u64,
+    bots: &[Bot],
+    work: &Work,
+) -> Result<Match> {
+    let rows = Reader::open(path, work)?;
+    let run = rows.all().and_then(|rows| match_of(&one_run(rows, cell)?, game, bots, work));
+    run.map_err(|error| error.within(place(path)))
+}
+
+fn match_of(rows: &[ParsedRow], game: u64, bots: &[Bot], work: &Work) -> Result<Match> {
+    let row = &rows[0];
+    ensure!(
+        row.text(column::GENERATION).is_empty(),
+        "it is the history of a tuning, not of one run"
+    );
+    if let Some(column) = SETTINGS.into_iter().find(|column| row.text(column).is_empty()) {
+        return Err(bad_input!(
+            "it has no `{column}`: pass the results of a run or an experiment, with all their columns, or a league's file of tables"
+        ));
+    }
+    let conditions = Conditions {
+        rules: row.text(column::RULES).parse()?,
+        arms: Some(parse::arms(row.text(column::ARMS))?),
+        start: Some(row.text(column::START).to_owned()),
+        seed: seed(row)?,
+        ..Conditions::default()
+    };
+    let mut entries = Entry::parse_all(row.text(column::LINEUP), None, bots)?;
+    let is_safe = entries.iter().flat_map(|entry| &entry.members).all(|spec| spec.bot.name != EXEC);
+    if !is_safe {
+        let setting = |column| {
+            (
+                if column == column::LINEUP { "strategies" } else { column },
+                Some(row.text(column).replace(char::is_control, "\u{fffd}")),
+            )
+        };
+        let remedy = Some((
+            "replay it, if you trust that, in place of the file",
+            SETTINGS.map(setting).to_vec(),
+        ));
+        work.note(Note { text: "this result has a bot that is a program".to_owned(), remedy });
+    }
+    ensure!(is_safe, "its lineup runs a program, which is never started from a file");
+    restore_labels(&mut entries, rows)?;
+    if row
+        .optional(column::BLOCKS)?
+        .is_some_and(|blocks| game >= blocks as u64 * entries.len() as u64)
+    {
+        work.note(format!("the run ended before game {game}, which a longer one would play"));
+    }
+    Match::between(entries, &conditions)
+}
+
+/// The rows of one run. There is at least one.
+fn one_run(rows: Vec<ParsedRow>, cell: Option<u64>) -> Result<Vec<ParsedRow>> {
+    let cell_of = |row: &ParsedRow| Ok(row.optional(column::CELL)?.map(|cell| cell as u64));
+    let cells = rows.iter().map(cell_of).collect::<Result<Vec<_>>>()?;
+    let remedy = match (cells.iter().flatten().min(), cells.iter().flatten().max()) {
+        (Some(first), Some(last)) => format!("choose a cell, from {first} to {last}"),
+        _ if cell.is_some() => "it is no experiment, so name no cell".to_owned(),
+        _ => {
+            "keep the rows of one, or give its strategies and seed in place of the file".to_owned()
+        }
+    };
+    let wanted = rows.into_iter().zip(cells).filter(|(_, own)| cell.is_none() || *own == cell);
+    let rows: Vec<ParsedRow> = wanted.map(|(row, _)| row).collect();
+    ensure!(!rows.is_empty(), "it has no cell `{}`: {remedy}", cell.unwrap_or_default());
+    let is_alike = |row: &ParsedRow| SETTINGS.iter().all(|it| row.text(it) == rows[0].text(it));
+    ensure!(rows.iter().all(is_alike), "it holds several runs: {remedy}");
+    Ok(rows)
+}
+
+/// A spreadsheet may have made `7.0` or `1,000` of it, and rounds the longer ones.
+fn seed(row: &ParsedRow) -> Result<u64> {
+    const ROUNDED_FROM: f64 = 1e11;
+    parse::seed(row.text(column::SEED)).or_else(|_| {
+        let is_exact = |seed: &f64| seed.fract() == 0.0 && (0.0..ROUNDED_FROM).contains(seed);
+        let seed = row.number(column::SEED).ok().filter(is_exact);
+        seed.map(|seed| seed as u64).ok_or_else(|| {
+            row.fault(column::SEED, "is not a seed with all its digits. Put them back")
+        })
+    })
+}
+
+/// A lineup has no labels, but each entrant's own row has.
+fn restore_labels(entries: &mut [Entry], rows: &[ParsedRow]) -> Result<()> {
+    let mut taken = Vec::new();
+    for (entry, spec) in entries.iter_mut().zip(syntax::split(rows[0].text(column::LINEUP), ',')?) {
+        let own_rows = rows.iter().filter(|row| row.text(column::SPEC) == spec);
+        let mut labels = own_rows.map(|row| row.text(column::STRATEGY));
+        if let Some(label) = labels.find(|it| !taken.contains(it) && !it.contains(char::is_control))
+        {
+            label.clone_into(&mut entry.label);
+            taken.push(label);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! From one level of each key to a cell of the plan. Every mistake is told with its lines.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::Experiment;
+use super::document::{Level, plain};
+use crate::error::{Error, Result, bad_input, quote};
+use crate::game::Rules;
+use crate::lab::study::{Cell, Plan, Until};
+use crate::lab::{Conditions, Match, parse};
+use crate::strategy::{Bot, evaluator};
+use crate::system::Work;
+
+pub(super) const STRATEGIES: &str = "strategies";
+pub(super) const NAME: &str = "name";
+const TABLE_KEYS: [&str; 6] = [STRATEGIES, "players", "team_size", "arms", "start", "rules"];
+const RUN_KEYS: [&str; 6] = ["games", "precision", "seed", "by", "luck", NAME];
+/// The keys in whose values `{variable}` is filled in.
+pub(super) const TEMPLATES: [&str; 3] = [STRATEGIES, "start", "rules"];
+
+/// `arms` is the arms in use, as in a run. The board's are set by `rules = "czech:arms=4"`.
+fn switches() -> impl Iterator<Item = &'static str> {
+    Rules::keys().filter(|key| !TABLE_KEYS.contains(key))
+}
+
+pub(super) fn known_keys<'a>() -> impl Iterator<Item = &'a str> {
+    TABLE_KEYS.into_iter().chain(RUN_KEYS).chain(switches()).map(|key| -> &'a str { key })
+}
+
+pub(super) fn is_known(key: &str) -> bool {
+    known_keys().any(|known| known == key)
+}
+
+pub(super) fn within_lines<'a>(error: Error, levels: impl IntoIterator<Item = &'a Level>) -> Error {
+    let lines: BTreeSet<usize> = levels.into_iter().map(|level| level.line).collect();
+    let listed = lines.iter().map(|line| format!("line {line}")).collect::<Vec<_>>().join(", ");
+    match error {
+        _ if lines.is_empty() => error,
+        Error::File { .. } => bad_input!("{listed}: {error}"),
+        Error::Setting { name: "luck", .. } => bad_input!("{listed}: {error}"),
+        Error::Setting { .. } => error,
+        _ => error.within(listed),
+    }
+}
+
+/// One level of each key.
+pub(super) struct Combination<'a>(pub Vec<(&'a str, &'a Level)>);
+
+impl Combination<'_> {
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(known, _)| *known == key).map(|(_, level)| &*level.text)
+    }
+
+    /// Blames the lines of the keys that `matter`.
+    fn blame(&self, matters: impl Fn(&str) -> bool) -> impl Fn(Error) -> Error {
+        move |error| {
+            within_lines(
+                error,
+                self.0.iter().filter(|(key, _)| matters(key)).map(|(_, level)| *level),
+            )
+        }
+    }
+
+    fn read<T>(&self, key: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        let value = self.text(key).map(parse).transpose();
+        value.map_err(|error| error.within(format!("`{key}`"))).map_err(self.blame(|it| it == key))
+    }
+
+    pub fn add_to<'p>(
+        &self,
+        plan: &'p mut Plan,
+        request: &Experiment,
+        bots: &[Bot],
+    ) -> Result<&'p mut Cell> {
+        let folder = request.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let conditions = Conditions {
+            rules: self.rules(folder, &plan.work)?,
+            players: self.read("players", parse_count)?,
+            team_size: self.read("team_size", parse_count)?,
+            arms: self.read("arms", parse::arms)?,
+            start: self.text("start").map(|start| self.filled(start)),
+            seed: self
+                .read("seed", parse::seed)?
+                .or(request.seed)
+                .unwrap_or(Conditions::default().seed),
+        };
+        let games = self.read("games", parse::games)?.or(request.games);
+        let until =
+            Until::precision(self.read("precision", parse::precision)?.or(request.precision))?;
+        let (by_seat, luck) =
+            (self.read("by", parse::by_seat)?, self.text("luck").and_then(parse_luck));
+
+        let shapes_lineup =
+            |key: &str| [STRATEGIES, "team_size", "players"].contains(&key) || !is_known(key);
+        let strategies = self.filled(self.text(STRATEGIES).unwrap_or_default());
+        let table =
+            Match::parse(&strategies, &conditions, bots).map_err(self.blame(shapes_lineup))?;
+        let shapes_table = |key: &str| key == "luck" || !RUN_KEYS.contains(&key);
+        let cell = plan.add(vec![table], games, until, luck).map_err(self.blame(shapes_table))?;
+        cell.by_seat = by_seat.unwrap_or(false);
+        Ok(cell)
+    }
+
+    /// With each variable's level in its place.
+    fn filled(&self, template: &str) -> String {
+        let mut parts = template.split('{');
+        let mut filled = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let known = part
+                .split_once('}')
+                .and_then(|(name, rest)| Some((self.text(&plain(name))?, rest)));
+            filled += &known.map_or(format!("{{{part}"), |(level, rest)| format!("{level}{rest}"));
+        }
+        filled
+    }
+
+    fn rules(&self, folder: &Path, work: &Work) -> Result<Rules> {
+        let mut rules = self
+            .read("rules", |text| {
+                parse::rules(&self.filled(text), folder, |path| work.reads(path))
+            })?
+            .unwrap_or_default();
+        for switch in switches() {
+            if let Some(value) = self.text(switch) {
+                let is_variable =
+                    self.text(STRATEGIES).is_some_and(|it| it.contains(&format!("{{{switch}}}")));
+                let explained = |error| match is_variable {
+                    true => {
+                        bad_input!("{error}. To keep a variable apart from that switch, rename it")
+                    }
+                    false => error,
+                };
+                rules
+                    .set(switch, value)
+                    .map_err(explained)
+                    .map_err(self.blame(|key| key == switch))?;
+            }
+        }
+        let shapes_board = |key: &str| ["rules", "arm_holes", "first_star"].contains(&key);
+        rules.check().map(|()| rules).map_err(self.blame(shapes_board))
+    }
+}
+
+fn parse_count(text: &str) -> Result<usize> {
+    text.trim().parse().map_err(|_| bad_input!("{} is not a whole number of players", quote(text)))
+}
+
+fn parse_luck(text: &str) -> Option<&str> {
+    match &*plain(text) {
+        "false" => None,
+        "true" => Some(evaluator::AUTO),
+        _ => Some(text),
+    }
+}

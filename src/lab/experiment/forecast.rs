@@ -1,0 +1,73 @@
+//! How long an experiment will take, from a moment's play of its cells.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::Experiment;
+use crate::error::{Error, Result};
+use crate::lab::Options;
+use crate::lab::files::Files;
+use crate::lab::study::{Recorder, Shard, Study, Until};
+use crate::system::Phase;
+
+const MAX_SAMPLED_CELLS: usize = 100;
+const SAMPLING_TIME: Duration = Duration::from_secs(5);
+const LONGEST_SAMPLE: Duration = Duration::from_millis(400);
+/// A cell that has not finished one block by now is given up, and counted as if it just had.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// What an experiment is expected to need. It prints as a table of its cells.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// In all cells.
+    pub games: u64,
+    /// On this machine, with these options.
+    pub seconds: f64,
+    /// The same by cell.
+    pub(crate) cells: Vec<(u64, f64)>,
+    pub(crate) study: Study,
+}
+
+impl Experiment {
+    /// Checks the document and the paths, and plays for a few seconds at most. It writes no file.
+    pub fn forecast(&self, options: &Options) -> Result<Forecast> {
+        let mut plan = self.plan(options)?;
+        Files::check("csv", options, &plan.work)?;
+        // In a large plan only some cells are sampled, and each stands for those that follow it.
+        let (count, work, mut cells) = (plan.matches.len(), plan.work.clone(), Vec::new());
+        let stride = count.div_ceil(MAX_SAMPLED_CELLS);
+        let sample = LONGEST_SAMPLE.min(SAMPLING_TIME / count.div_ceil(stride) as u32);
+        let _timing = work.begin(Phase::Timing, None, 0);
+        for sampled in (0..count).step_by(stride) {
+            let (began, has_games) = (Instant::now(), AtomicBool::new(false));
+            let is_over = || {
+                began.elapsed() > if has_games.load(Ordering::Relaxed) { sample } else { PATIENCE }
+            };
+            let keep = |_: &mut Study, _: &_| {
+                has_games.store(true, Ordering::Relaxed);
+                Ok(())
+            };
+            match work
+                .until(is_over, |work| plan.play_cell(sampled, &Recorder::default(), work, keep))
+            {
+                Err(Error::Interrupted) => work.check_cancel()?,
+                played => played?,
+            }
+            let pilot = &plan.study.cells[sampled];
+            let pilot_blocks = pilot.blocks().max(1) as f64;
+            let seconds_per_block = began.elapsed().as_secs_f64() / pilot_blocks;
+            for cell in plan.study.cells[sampled..].iter().take(stride) {
+                let share = Shard::share(plan.study.shard, cell.stop.max_blocks);
+                let mut blocks = share.end - share.start;
+                if let Until::Precision(margin) = cell.stop.until {
+                    blocks = blocks.min((pilot_blocks * (pilot.margin() / margin).powi(2)) as u64);
+                }
+                cells.push((blocks * cell.games_per_block(), blocks as f64 * seconds_per_block));
+            }
+        }
+        let (games, seconds) =
+            cells.iter().fold((0, 0.0), |sum, cell| (sum.0 + cell.0, sum.1 + cell.1));
+        Ok(Forecast { games, seconds, cells, study: plan.study })
+    }
+}

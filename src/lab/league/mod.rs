@@ -1,0 +1,91 @@
+//! Many bots compared: all against all, or each against a common field.
+
+mod cost;
+mod crosstable;
+mod schedule;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use crosstable::{LeagueResult, Pair, Rating};
+
+use super::study::{Form, MAX_BOTS, Member, Plan, Roster, Until};
+use super::{Conditions, Entry, Options, Played};
+use crate::error::{Result, ensure, quote};
+
+/// Rates many strategies.
+///
+/// ```
+/// use aggravation::lab::{League, Options};
+///
+/// let results = League::new("random,greedy,heuristic").play(&Options::default())?;
+/// let elo = |bot: usize| results.ratings[bot].elo.expect("every bot has played");
+/// assert!(elo(2).low > elo(1).high && elo(1).low > elo(0).high);
+/// assert!(results.pairs.iter().all(|pair| pair.p_holm < 0.05));
+/// # Ok::<(), aggravation::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct League {
+    /// 2 to 100 strategies.
+    pub strategies: String,
+    /// Opponents that each strategy meets alone, on the same dice. By default all play all.
+    pub field: Option<String>,
+    /// The rules, the table and the dice. By default a table seats two sides.
+    pub conditions: Conditions,
+    /// At each table, as for a [`Run`](super::Run).
+    pub games: Option<u64>,
+    /// At each table, as for a [`Run`](super::Run).
+    pub precision: Option<f64>,
+    /// A CSV file to write the rows of each table to, as a run would give them.
+    pub tables: Option<PathBuf>,
+}
+
+impl League {
+    /// With the defaults of `sim league`.
+    pub fn new(strategies: &str) -> Self {
+        let (field, conditions, games, precision, tables) = Default::default();
+        Self { strategies: strategies.to_owned(), field, conditions, games, precision, tables }
+    }
+
+    /// Plays it.
+    pub fn play(&self, options: &Options) -> Played<LeagueResult> {
+        let (mut plan, bots) = self.plan(options)?;
+        let files = plan.open("league", self.tables.as_deref())?;
+        let times: Vec<Option<Duration>> = cost::measure(&mut plan, &bots)?;
+        plan.play_into(files, |study| {
+            let result = LeagueResult::of(study, &times);
+            let rows = result.study.with_shard(result.crosstable());
+            (result, rows)
+        })
+    }
+
+    fn plan<'a>(&self, options: &'a Options) -> Result<(Plan<'a>, Vec<Entry>)> {
+        let known = options.all_bots();
+        let mut bots = Entry::parse_all(&self.strategies, self.conditions.team_size, &known)?;
+        ensure!(
+            (2..=MAX_BOTS).contains(&bots.len()),
+            "a league needs 2 to {MAX_BOTS} strategies, but {} has {}",
+            quote(&self.strategies),
+            bots.len()
+        );
+        Entry::number_repeats(&mut bots);
+        let field =
+            self.field.as_ref().map(|it| Entry::parse_all(it, Some(bots[0].members.len()), &known));
+        let (schedule, cells) = schedule::cells(&bots, field.transpose()?, &self.conditions)?;
+
+        let (mut plan, until) = (Plan::new(Form::Run, options)?, Until::precision(self.precision)?);
+        for matches in cells {
+            plan.add(matches, self.games, until, None)?;
+        }
+        let game = plan.matches[0][0].conditions.game()?.into();
+        let member = |bot: &Entry| {
+            let spec = bot.entrant(&game, &plan.work)?.spec();
+            Ok(Member { label: bot.label.clone(), spec, evaluations: 0.0 })
+        };
+        let members = bots.iter().map(member).collect::<Result<_>>()?;
+        plan.study.form =
+            Form::League(Roster { bots: members, schedule, seed: self.conditions.seed });
+        Ok((plan, bots))
+    }
+}

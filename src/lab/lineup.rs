@@ -1,0 +1,117 @@
+//! Who plays: the entrants as the user lists them, `greedy+mcts,random+random`, and their match.
+
+use std::sync::Arc;
+
+use super::Conditions;
+use crate::engine::{Contest, Entrant};
+use crate::error::{Result, ensure, quote};
+use crate::game::{Game, MAX_ARMS};
+use crate::strategy::{Bot, Spec, syntax};
+use crate::system::Work;
+
+/// An entrant that has no game yet.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub label: String,
+    pub members: Vec<Spec>,
+}
+
+impl Entry {
+    /// Any number of entries, all of one size. With `team_size`, a lone
+    /// strategy fills its team.
+    pub fn parse_all(text: &str, team_size: Option<usize>, bots: &[Bot]) -> Result<Vec<Self>> {
+        ensure!(
+            (1..=3).contains(&team_size.unwrap_or(1)),
+            "a side has 1, 2 or 3 players, not `{}`",
+            team_size.unwrap_or(1)
+        );
+        let mut entries: Vec<Self> = Vec::new();
+        for part in syntax::split(text, ',')? {
+            let names = syntax::split(part, '+')?;
+            ensure!(
+                !names.contains(&""),
+                "{} leaves a strategy out: write them as `greedy,mcts`",
+                quote(text)
+            );
+            let mut members =
+                names.iter().map(|name| Spec::parse(name, bots)).collect::<Result<Vec<_>>>()?;
+            let label =
+                members.iter().map(|member| member.label.as_str()).collect::<Vec<_>>().join("+");
+            if let (Some(size), 1) = (team_size, members.len()) {
+                members.resize(size, members[0].clone());
+            }
+            let wanted = team_size
+                .or(entries.first().map(|first| first.members.len()))
+                .unwrap_or(members.len());
+            ensure!(
+                members.len() == wanted,
+                "{} is a side of {}, but the sides have {wanted}: all must be the same size",
+                quote(part),
+                members.len()
+            );
+            entries.push(Self { label, members });
+        }
+        Ok(entries)
+    }
+
+    /// Makes the labels distinct: `greedy`, `greedy#2`.
+    pub fn number_repeats(entries: &mut [Self]) {
+        for index in 1..entries.len() {
+            let (name, mut copy) = (entries[index].label.clone(), 1);
+            while entries[..index].iter().any(|earlier| earlier.label == entries[index].label) {
+                copy += 1;
+                entries[index].label = format!("{name}#{copy}");
+            }
+        }
+    }
+
+    pub fn entrant(&self, game: &Arc<Game>, work: &Work) -> Result<Entrant> {
+        let members = self.members.iter().map(|spec| spec.player(game, work));
+        Ok(Entrant { label: self.label.clone(), members: members.collect::<Result<_>>()? })
+    }
+}
+
+/// All that decides a series of games, with no bot built yet.
+#[derive(Clone)]
+pub(crate) struct Match {
+    pub conditions: Conditions,
+    /// One for each side.
+    pub entries: Vec<Entry>,
+}
+
+impl Match {
+    pub fn parse(strategies: &str, conditions: &Conditions, bots: &[Bot]) -> Result<Self> {
+        Self::between(Entry::parse_all(strategies, conditions.team_size, bots)?, conditions)
+    }
+
+    /// The last of the entries fills any seats that are left.
+    pub fn between(mut entries: Vec<Entry>, conditions: &Conditions) -> Result<Self> {
+        if let Some(last) = entries.last().cloned()
+            && let Some(sides) = conditions.sides(last.members.len())?
+        {
+            ensure!(
+                entries.len() <= sides,
+                "{} entrants are too many for a table of {sides} sides: drop some, or seat more players",
+                entries.len()
+            );
+            entries.resize(sides, last);
+        }
+        ensure!(
+            (2..=MAX_ARMS).contains(&entries.len()),
+            "a game needs 2 to {MAX_ARMS} entrants, as in `greedy,mcts`, not {}",
+            entries.len()
+        );
+        Entry::number_repeats(&mut entries);
+        let team_size = entries[0].members.len();
+        let (players, team_size) = (Some(entries.len() * team_size), Some(team_size));
+        Ok(Self { conditions: Conditions { players, team_size, ..conditions.clone() }, entries })
+    }
+
+    pub fn contest(&self, work: &Work) -> Result<Contest> {
+        let game = Arc::new(self.conditions.game()?);
+        let start = self.conditions.start_in(&game)?;
+        let entrants =
+            self.entries.iter().map(|entry| entry.entrant(&game, work)).collect::<Result<_>>()?;
+        Ok(Contest { game, start, seed: self.conditions.seed, entrants })
+    }
+}

@@ -1,0 +1,68 @@
+//! Runs, sequential tests, leagues, experiments, tuning and training.
+//!
+//! A *request*, such as a [`Run`], is plain data: who plays, under what [`Conditions`], and for how
+//! long. It is played with [`Options`], which say how to work and which files to write, and gives
+//! typed [`Results`]. Make each with its `new` or `default`, and then set its fields.
+//!
+//! ```
+//! use aggravation::lab::{Options, Run};
+//!
+//! let mut run = Run::new("heuristic,greedy");
+//! run.conditions.players = Some(4);
+//! run.precision = Some(0.01);
+//!
+//! let results = run.play(&Options::default())?;
+//! assert!(results.standings[0].ci_low > 0.25);
+//! println!("{results}");
+//! # Ok::<(), aggravation::Error>(())
+//! ```
+
+pub(crate) mod analysis;
+mod bots;
+mod conditions;
+#[doc(hidden)]
+pub mod env;
+mod experiment;
+pub(crate) mod files;
+mod league;
+mod lineup;
+mod merge;
+mod options;
+#[doc(hidden)]
+pub mod parse;
+mod results;
+mod run;
+pub(crate) mod sheet;
+mod simulation;
+mod sprt;
+pub(crate) mod study;
+#[cfg(test)]
+mod tests;
+mod train;
+#[cfg(feature = "tune")]
+mod tune;
+
+pub use bots::built_in_bots;
+pub use conditions::Conditions;
+pub use experiment::{CellResult, Experiment, ExperimentResult, Forecast};
+pub use league::{League, LeagueResult, Pair, Rating};
+pub use merge::{Merge, MergeResult};
+pub use options::{Options, Output};
+pub use results::{Failure, Played, Results};
+pub use run::{Run, RunResult};
+pub use sheet::{Datum, Row};
+pub use simulation::Simulation;
+pub use sprt::{Lead, Sprt, SprtResult};
+pub use study::{Shard, Standing};
+pub use train::{Train, TrainResult};
+#[cfg(feature = "tune")]
+pub use tune::{Generation, Trial, Tune, TuneResult};
+
+pub use crate::stats::{Estimate, Verdict};
+#[doc(hidden)]
+pub use crate::system::files::{check_writable, write_whole};
+pub use crate::system::{Cancel, Event, Kernel, Note, Phase};
+
+pub(crate) use lineup::{Entry, Match};
+#[cfg(all(test, feature = "tune"))]
+pub(crate) use tune::History;

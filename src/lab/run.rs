@@ -1,0 +1,69 @@
+//! A run: one match, for a number of games or to a precision.
+
+use super::study::{Form, Plan, Study, Until};
+use super::{Conditions, Match, Options, Played, Standing};
+
+/// Games between strategies at one table.
+///
+/// ```
+/// use aggravation::lab::{Options, Run};
+///
+/// let mut run = Run::new("learned,greedy");
+/// (run.games, run.by_seat, run.luck) = (Some(200), true, Some("auto".into()));
+///
+/// let results = run.play(&Options::default())?;
+/// assert_eq!((results.standings.len(), results.standings[1].arm), (4, Some(3)));
+/// assert!(results.standings[0].raw.is_some() && results.csv().starts_with(b"strategy,"));
+/// # Ok::<(), aggravation::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Run {
+    /// 2 to 6 entrants, such as `greedy,mcts:budget=100`. `a+b,c+d` makes teams.
+    pub strategies: String,
+    /// The rules, the table and the dice.
+    pub conditions: Conditions,
+    /// Rounded up to whole blocks. With a precision it is the most, and else 10,000 by default.
+    pub games: Option<u64>,
+    /// Play until no interval reaches further than this from its rate: 0.00001 to 0.25.
+    pub precision: Option<f64>,
+    /// Whether each entrant gets a standing for each arm.
+    pub by_seat: bool,
+    /// The evaluator that takes each roll's luck out of the scores, such as `auto`.
+    pub luck: Option<String>,
+}
+
+/// What a [`Run`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunResult {
+    /// By entrant, and then by arm if that was asked for.
+    pub standings: Vec<Standing>,
+    pub(crate) study: Study,
+}
+
+impl Run {
+    /// With the defaults of the `sim` command.
+    pub fn new(strategies: &str) -> Self {
+        let (conditions, games, precision, by_seat, luck) = Default::default();
+        Self { strategies: strategies.to_owned(), conditions, games, precision, by_seat, luck }
+    }
+
+    /// Plays it.
+    pub fn play(&self, options: &Options) -> Played<RunResult> {
+        let mut plan = Plan::new(Form::Run, options)?;
+        let table = Match::parse(&self.strategies, &self.conditions, &options.all_bots())?;
+        let until = Until::precision(self.precision)?;
+        let cell = plan.add(vec![table], self.games, until, self.luck.as_deref())?;
+        cell.by_seat = self.by_seat;
+        let title = cell.headings[0].labels.join("-");
+        let files = plan.open(&title, None)?;
+        plan.play(files, RunResult::of)
+    }
+}
+
+impl RunResult {
+    pub(super) fn of(study: Study) -> Self {
+        Self { standings: study.cells[0].standings(0), study }
+    }
+}

@@ -1,0 +1,79 @@
+//! Reads the CSV files of `sim`, also after a trip through a spreadsheet.
+
+mod dialect;
+mod kind;
+mod number;
+mod row;
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::error::{Error, Result, bad_input, ensure};
+use crate::system::{Work, decoded, files};
+use dialect::Dialect;
+pub(crate) use kind::FileKind;
+pub(crate) use row::ParsedRow;
+
+/// How much of a file is searched for its header and its decimal mark.
+const HEAD_BYTES: u64 = 1 << 16;
+
+const MAX_ROWS: usize = 10_000;
+
+/// The rows of one file, read one at a time.
+pub(crate) struct Reader {
+    dialect: Rc<Dialect>,
+    records: csv::Reader<Box<dyn Read>>,
+}
+
+impl Reader {
+    pub fn open(path: &Path, work: &Work) -> Result<Self> {
+        work.reads(path);
+        let (mut head, fail) = (Vec::new(), |error| Error::reading(path, error));
+        let mut text = decoded(files::open(path)?).map_err(fail)?;
+        text.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(fail)?;
+        let dialect = Dialect::find(&head).map_err(|error| error.within(place(path)))?;
+        // With a last line end, the count of lines read always gives the line of a row.
+        let body = Cursor::new(head.split_off(dialect.body_start))
+            .chain(text)
+            .chain(Cursor::new([dialect.line_end]));
+        let records = dialect.records(Box::new(body) as Box<dyn Read>);
+        Ok(Self { dialect: Rc::new(dialect), records })
+    }
+
+    pub fn kind(&self) -> FileKind {
+        self.dialect.kind
+    }
+
+    /// The next row, past blank ones and repeats of the header.
+    pub fn next_row(&mut self) -> Result<Option<ParsedRow>> {
+        let mut record = csv::ByteRecord::new();
+        let unreadable = |error| bad_input!("{error}");
+        while self.records.read_byte_record(&mut record).map_err(unreadable)? {
+            // The reader counts line feeds, of which an old Mac's file has none.
+            let at = self.records.position();
+            let line = self.dialect.header_line + at.record().max(at.line() - 1);
+            let cells = dialect::cells(&record);
+            if !cells.iter().all(String::is_empty) && !self.dialect.is_header(&cells) {
+                return ParsedRow::new(Rc::clone(&self.dialect), line, cells).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// All the rows, of which there is at least one.
+    pub fn all(mut self) -> Result<Vec<ParsedRow>> {
+        let mut rows = Vec::new();
+        while let Some(row) = self.next_row()? {
+            ensure!(rows.len() < MAX_ROWS, "more than {MAX_ROWS} rows: split the file");
+            rows.push(row);
+        }
+        ensure!(!rows.is_empty(), "no rows below the header: pass the file of a finished command");
+        Ok(rows)
+    }
+}
+
+/// A file as messages name it.
+pub(crate) fn place(path: &Path) -> String {
+    format!("`{}`", path.display())
+}

@@ -1,0 +1,118 @@
+//! One row of a file, whose cells are found by the name of their column.
+
+use std::rc::Rc;
+
+use super::dialect::Dialect;
+use super::number;
+use crate::error::{Error, Result, bad_input, ensure, quote};
+use crate::lab::sheet::{Unit, column};
+use crate::stats::Estimate;
+
+const LONGEST_CELL: usize = 20_000;
+
+#[derive(Debug)]
+pub(crate) struct ParsedRow {
+    dialect: Rc<Dialect>,
+    line: u64,
+    cells: Vec<String>,
+}
+
+impl ParsedRow {
+    pub(super) fn new(dialect: Rc<Dialect>, line: u64, cells: Vec<String>) -> Result<Self> {
+        let columns = dialect.columns.len();
+        ensure!(
+            cells.iter().skip(columns).all(String::is_empty),
+            "line {line} has {} cells under {columns} columns. Put quotes around a cell that holds {}",
+            cells.len(),
+            quote(&char::from(dialect.delimiter).to_string())
+        );
+        ensure!(
+            cells
+                .iter()
+                .zip(&dialect.columns)
+                .all(|(cell, column)| cell.len() <= LONGEST_CELL || column == column::TALLIES),
+            "line {line} ends a cell of more than {LONGEST_CELL} bytes. Look for an unclosed quote"
+        );
+        let row = Self { dialect, line, cells };
+        // An empty winner is an unfinished game.
+        let mut required =
+            row.dialect.kind.required().iter().filter(|&&column| column != column::WINNER);
+        if let Some(column) = required.find(|column| row.text(column).is_empty()) {
+            return Err(bad_input!(
+                "line {line}, column `{column}` is empty. Fill it in, or delete the row"
+            ));
+        }
+        Ok(row)
+    }
+
+    /// The names of the columns that begin with `prefix`, sorted so that their order in the file
+    /// does not matter.
+    pub fn columns_from(&self, prefix: &str) -> Vec<&str> {
+        let columns = self.dialect.columns.iter().map(String::as_str);
+        let mut names: Vec<&str> = columns.filter(|name| name.starts_with(prefix)).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// Empty if the column is missing.
+    pub fn text(&self, column: &str) -> &str {
+        let index = self.dialect.columns.iter().position(|name| name == column);
+        index.and_then(|index| self.cells.get(index)).map_or("", String::as_str)
+    }
+
+    pub fn number(&self, column: &str) -> Result<f64> {
+        let value = number::parse(self.text(column), self.dialect.decimal_mark)
+            .map_err(|reason| self.fault(column, reason))?;
+        let reason = match Unit::of(column) {
+            Unit::Count if value < 0.0 || value.fract() != 0.0 => "must be a whole number from 0",
+            Unit::Rate | Unit::PValue if !(0.0..=1.0).contains(&value) => {
+                "must lie between 0 and 1. Write a percentage with its % sign"
+            }
+            Unit::Gap if value.abs() > 1.0 => {
+                "must lie between -1 and 1. Write a percentage with its % sign"
+            }
+            _ => return Ok(value),
+        };
+        Err(self.fault(column, reason))
+    }
+
+    /// `None` if the cell is empty or the column is missing.
+    pub fn optional(&self, column: &str) -> Result<Option<f64>> {
+        if self.text(column).is_empty() { Ok(None) } else { self.number(column).map(Some) }
+    }
+
+    /// From the columns of a value and of the two ends of its interval.
+    pub fn estimate(&self, [value, low, high]: [&str; 3]) -> Result<Estimate> {
+        let estimate = Estimate {
+            value: self.number(value)?,
+            low: self.number(low)?,
+            high: self.number(high)?,
+        };
+        if estimate.low > estimate.high {
+            return Err(
+                self.fault(low, &format!("is above `{high}`. Check the order of the columns"))
+            );
+        }
+        Ok(estimate)
+    }
+
+    /// The level of an experiment's factor, if it is a quantity. Seeds and arms only look like one.
+    pub fn level(&self, column: &str) -> Option<f64> {
+        let factor = column.strip_prefix(column::FACTOR)?;
+        self.number(column).ok().filter(|_| !matches!(factor, column::SEED | column::ARMS))
+    }
+
+    /// The cell as a report prints it.
+    pub fn shown(&self, column: &str) -> Result<String> {
+        Ok(match Unit::of(column) {
+            Unit::Text => self
+                .level(column)
+                .map_or_else(|| self.text(column).to_owned(), |level| level.to_string()),
+            unit => self.optional(column)?.map_or(String::new(), |value| unit.show(value)),
+        })
+    }
+
+    pub fn fault(&self, column: &str, reason: &str) -> Error {
+        bad_input!("line {}, column `{column}`: {} {reason}", self.line, quote(self.text(column)))
+    }
+}

@@ -1,0 +1,90 @@
+//! A sequential test: one match, until it is settled whether its first entrant is better.
+
+use super::study::{Form, Plan, Study, Until};
+use super::{Conditions, Match, Options, Played, Standing};
+use crate::error::Result;
+use crate::stats::{Hypotheses, Verdict, rate_from_elo};
+
+/// Plays until it is settled whether the first strategy is better than the others.
+///
+/// ```
+/// use aggravation::lab::{Lead, Options, Sprt, Verdict};
+///
+/// let mut test = Sprt::new("heuristic,greedy");
+/// test.lead = Lead::Elo(0.0, 20.0);
+/// assert_eq!(test.play(&Options::default())?.verdict, Some(Verdict::Better));
+/// # Ok::<(), aggravation::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sprt {
+    /// The new strategy, then those that it must beat.
+    pub strategies: String,
+    /// The rules, the table and the dice.
+    pub conditions: Conditions,
+    /// The two hypotheses. By default 0 and 5 Elo.
+    pub lead: Lead,
+    /// The chance of [`Verdict::Better`] when H0 is true. By default 0.05.
+    pub alpha: f64,
+    /// The chance of [`Verdict::NotBetter`] when H1 is true. By default 0.05.
+    pub beta: f64,
+    /// Give up, undecided, after this many games.
+    pub games: Option<u64>,
+    /// Whether each entrant gets a standing for each arm.
+    pub by_seat: bool,
+}
+
+/// The new strategy's lead under H0, and its larger lead under H1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Lead {
+    /// In logistic Elo.
+    Elo(f64, f64),
+    /// In points of win rate above the fair share.
+    Points(f64, f64),
+}
+
+/// What an [`Sprt`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SprtResult {
+    /// `None` if the games ran out first, or if unfinished ones may have decided against it.
+    pub verdict: Option<Verdict>,
+    /// The log-likelihood ratio of H1 to H0.
+    pub llr: f64,
+    /// As a run gives them. Their rates lean towards the verdict.
+    pub standings: Vec<Standing>,
+    pub(crate) study: Study,
+}
+
+impl Sprt {
+    /// With the defaults of `sim sprt`.
+    pub fn new(strategies: &str) -> Self {
+        let (strategies, lead) = (strategies.to_owned(), Lead::Elo(0.0, 5.0));
+        let (conditions, games, by_seat) = Default::default();
+        Self { strategies, conditions, lead, alpha: 0.05, beta: 0.05, games, by_seat }
+    }
+
+    /// Plays it.
+    pub fn play(&self, options: &Options) -> Played<SprtResult> {
+        let mut plan = Plan::new(Form::Run, options)?;
+        let table = Match::parse(&self.strategies, &self.conditions, &options.all_bots())?;
+        let until = Until::Test(self.hypotheses(table.entries.len())?);
+        let cell = plan.add(vec![table], self.games, until, None)?;
+        cell.by_seat = self.by_seat;
+        let title = format!("sprt-{}", cell.headings[0].labels.join("-"));
+        let files = plan.open(&title, None)?;
+        plan.play(files, |study| {
+            let (llr, verdict) = study.cells[0].evidence().unwrap_or_default();
+            SprtResult { verdict, llr, standings: study.cells[0].standings(0), study }
+        })
+    }
+
+    fn hypotheses(&self, sides: usize) -> Result<Hypotheses> {
+        let [h0, h1] = match self.lead {
+            Lead::Elo(h0, h1) => [h0, h1].map(|elo| rate_from_elo(elo, sides)),
+            Lead::Points(h0, h1) => [h0, h1].map(|points| 1.0 / sides as f64 + points / 100.0),
+        };
+        Hypotheses::new(h0, h1, self.alpha, self.beta)
+    }
+}

@@ -1,0 +1,33 @@
+//! What runs, sequential tests, leagues and experiments share.
+//!
+//! Each is a [`Plan`]: a list of cells, each with its matches and its rule for stopping. Playing it
+//! fills in a [`Study`], which alone gives the result. So checkpoints, shards and records are
+//! written once for all of them.
+
+mod chunk;
+mod heading;
+pub(super) mod luck;
+mod plan;
+mod play;
+mod records;
+mod resume;
+mod roster;
+mod rows;
+mod settings;
+mod shard;
+mod standing;
+mod state;
+mod stop;
+mod tally;
+
+pub use shard::Shard;
+pub use standing::Standing;
+
+pub(crate) use heading::Heading;
+pub(crate) use plan::{Plan, blocks_for};
+pub(crate) use records::Recorder;
+pub(crate) use roster::{MAX_BOTS, Member, Roster, Schedule};
+pub(crate) use settings::Settings;
+pub(crate) use state::{Cell, Form, Study};
+pub(crate) use stop::{MAX_GAMES, PRECISIONS, Until};
+pub(crate) use tally::Tally;

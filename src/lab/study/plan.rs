@@ -1,0 +1,73 @@
+//! A study that has been checked and is ready to play.
+
+use super::state::Counts;
+use super::stop::Stop;
+use super::{Cell, Form, Heading, MAX_GAMES, Study, Until};
+use crate::engine::Contest;
+use crate::error::{Result, ensure};
+use crate::lab::{Match, Options};
+use crate::strategy::evaluator;
+use crate::system::Work;
+
+const DEFAULT_GAMES: u64 = 10_000;
+
+pub(crate) struct Plan<'a> {
+    pub study: Study,
+    /// By cell, then table. Thousands of contests in their place would fill the memory.
+    pub matches: Vec<Vec<Match>>,
+    pub options: &'a Options,
+    pub work: Work,
+    pub is_resumed: bool,
+}
+
+/// The whole blocks that hold at least this many games. A note says if that is more.
+pub(crate) fn blocks_for(contest: &Contest, games: u64, work: &Work) -> Result<u64> {
+    ensure!(in "games", (1..=MAX_GAMES).contains(&games), "cannot play `{games}`: ask for 1 to {MAX_GAMES}");
+    let block = contest.games_per_block();
+    let whole = games.next_multiple_of(block);
+    if whole != games && games != MAX_GAMES {
+        work.note(format!("{games} games are rounded up to {whole}, whole blocks of {block}"));
+    }
+    Ok(whole / block)
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(form: Form, options: &'a Options) -> Result<Self> {
+        let study = Study { form, shard: options.shard, cells: Vec::new(), records: [None; 2] };
+        Ok(Self { study, matches: Vec::new(), options, work: options.work()?, is_resumed: false })
+    }
+
+    /// Adds a cell. Its bots are built once here, so that any mistake shows before a game is played.
+    ///
+    /// `games` is its length, or the most if it may stop earlier. `luck` names an evaluator.
+    pub fn add(
+        &mut self,
+        matches: Vec<Match>,
+        games: Option<u64>,
+        until: Until,
+        luck: Option<&str>,
+    ) -> Result<&mut Cell> {
+        let (work, is_fixed) = (&self.work, until == Until::LastBlock);
+        work.check_cancel()?;
+        ensure!(in "shard", is_fixed || self.study.shard.is_none(), "a run that decides its own length cannot be cut: use a fixed number of games");
+        let contests: Vec<Contest> =
+            matches.iter().map(|it| it.contest(work)).collect::<Result<_>>()?;
+        let judge = luck.map(|name| evaluator::choose(name, &contests[0].game, work));
+        let luck = judge.transpose().map_err(|error| error.in_setting("luck"))?.map(|it| it.name);
+        let games = games.unwrap_or(if is_fixed { DEFAULT_GAMES } else { MAX_GAMES });
+        let stop = Stop { max_blocks: blocks_for(&contests[0], games, work)?, until };
+
+        let headings: Vec<Heading> = contests.iter().map(Heading::of).collect();
+        let counts = Counts::new(&headings, luck.is_some());
+        self.study.cells.push(Cell {
+            headings,
+            factors: Vec::new(),
+            by_seat: false,
+            luck,
+            stop,
+            counts,
+        });
+        self.matches.push(matches);
+        Ok(&mut self.study.cells[self.matches.len() - 1])
+    }
+}

@@ -1,0 +1,182 @@
+//! Plays a plan cell by cell, and keeps its checkpoint and records in step.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::chunk::{ChunkPlayer, Piece};
+use super::records::Recorder;
+use super::state::Counts;
+use super::{Cell, Heading, Plan, Study, Until};
+use crate::engine::{Contest, play_blocks};
+use crate::error::{Error, Result, ensure};
+use crate::lab::Played;
+use crate::lab::files::{Files, Outputs, RecordFile, Written};
+use crate::lab::sheet::{Row, csv_bytes};
+use crate::strategy::evaluator;
+use crate::system::{Event, Phase, Work, files::write_whole};
+
+impl Plan<'_> {
+    /// Claims the files, and takes over a checkpoint's counts if that is asked for.
+    pub fn open(&mut self, title: &str, tables: Option<&Path>) -> Result<Files> {
+        let mut settings = self.study.settings();
+        self.study.shard.inspect(|shard| settings.add("shard", shard));
+        let fingerprint = settings.fingerprint();
+        let fingerprint = Some(&*fingerprint);
+        let outputs = Outputs { title, extension: "csv", fingerprint, is_study: true, tables };
+        let files = Files::claim(outputs, self.options, &self.work)?;
+        self.study.records =
+            files.records.each_ref().map(|it| it.as_ref().map(|_| Written::default()));
+        let resume = |text: &str| self.study.continuing(Study::from_text(text)?);
+        if let Some(resumed) = files.checkpoint.resume(resume, &self.work)? {
+            self.work.note(format!("resuming after {} games", resumed.games()));
+            (self.study, self.is_resumed) = (resumed, true);
+        }
+        Ok(files)
+    }
+
+    /// Plays what is left, and writes the study's own rows.
+    pub fn play<T>(self, files: Files, result: impl FnOnce(Study) -> T) -> Played<T> {
+        self.play_into(files, |study| {
+            let rows = study.with_shard(study.rows());
+            (result(study), rows)
+        })
+    }
+
+    /// After an error or a stop, `result` gets the blocks up to the first that is missing.
+    pub fn play_into<T>(
+        mut self,
+        mut files: Files,
+        result: impl FnOnce(Study) -> (T, Vec<Row>),
+    ) -> Played<T> {
+        files.checkpoint.make_room(|text| self.study.retention_of(text), &self.work)?;
+        let (recorder, mut records) = (Recorder::new(&self.study), [None, None]);
+        for (index, header) in recorder.headers().iter().enumerate() {
+            if let (Some(path), Some(written)) = (&files.records[index], self.study.records[index])
+            {
+                records[index] = Some(RecordFile::open(path, written, header)?);
+            }
+        }
+        let mut ended = self.play_cells(&mut files, records, &recorder);
+        let (work, games) = (&self.work, self.study.games());
+        match (ended, &files.tables) {
+            (Ok(()), Some(path)) => ended = write_whole(path, &csv_bytes(&self.study.rows())),
+            (Ok(()), None) => ended = Ok(()),
+            (Err(error), _) if games > 0 => {
+                let planned =
+                    self.study.planned_games().map_or(String::new(), |it| format!(" of {it}"));
+                files
+                    .checkpoint
+                    .note_shortfall(format!("the result is partial: {games}{planned} games"), work);
+                ended = Err(error);
+            }
+            (Err(error), _) => {
+                if matches!(error, Error::Interrupted) {
+                    work.note("interrupted before one block was finished, so there is not even a partial result");
+                }
+                return Err(error.into());
+            }
+        }
+        let (value, rows) = result(self.study);
+        files.finish(value, rows, ended)
+    }
+
+    fn play_cells(
+        &mut self,
+        files: &mut Files,
+        mut records: [Option<RecordFile>; 2],
+        recorder: &Recorder,
+    ) -> Result<()> {
+        let (work, checkpoint) = (self.work.clone(), &mut files.checkpoint);
+        let mut keep = |study: &mut Study, rows: &[Vec<u8>; 2], is_due: bool| {
+            for (file, rows) in records.iter_mut().zip(rows) {
+                file.as_mut().map_or(Ok(()), |file| file.append(rows))?;
+            }
+            if !is_due && !checkpoint.is_due() {
+                return Ok(());
+            }
+            checkpoint.save(|| {
+                for (written, file) in study.records.iter_mut().zip(&mut records) {
+                    *written = file.as_mut().map(RecordFile::secure).transpose()?;
+                }
+                Ok(study.to_text())
+            })
+        };
+        keep(&mut self.study, &Default::default(), true)?;
+        let playing = work.begin(Phase::Playing, self.study.planned_games(), self.study.games());
+        let mut are_files_sound = true;
+        let played = (0..self.matches.len()).try_for_each(|cell| {
+            self.play_cell(cell, recorder, &work, |study, rows| {
+                keep(study, rows, false).inspect_err(|_| are_files_sound = false)
+            })
+        });
+        drop(playing);
+        // After a failed write the last checkpoint stands, as only that one matches the records.
+        if are_files_sound {
+            keep(&mut self.study, &Default::default(), true)?;
+        }
+        checkpoint.close(played.is_ok(), &work);
+        played?;
+        records.into_iter().flatten().try_for_each(RecordFile::finish)
+    }
+
+    /// `keep` gets the study each time that it has grown, with the rows of its new games.
+    pub fn play_cell(
+        &mut self,
+        index: usize,
+        recorder: &Recorder,
+        work: &Work,
+        mut keep: impl FnMut(&mut Study, &[Vec<u8>; 2]) -> Result<()>,
+    ) -> Result<()> {
+        let (study, matches) = (&mut self.study, &self.matches[index]);
+        let (cell, blocks) = (&study.cells[index], study.cells[index].blocks_left(study.shard));
+        if blocks.is_empty() {
+            return Ok(());
+        }
+        let contests: Vec<Contest> =
+            matches.iter().map(|it| it.contest(work)).collect::<Result<_>>()?;
+        ensure!(
+            contests.iter().map(Heading::of).eq(cell.headings.iter().cloned()),
+            "a file that a strategy names has changed since the run began: restore it, and resume"
+        );
+        let judge = cell.luck.as_ref().map(|name| evaluator::choose(name, &contests[0].game, work));
+        let player = ChunkPlayer {
+            stop: cell.stop,
+            blank: Counts::new(&cell.headings, cell.luck.is_some()),
+            judge: judge.transpose()?.map(|judge| judge.evaluator),
+            recorder,
+            first_table: 1 + index * cell.headings.len(),
+        };
+        let collect = |pieces: Vec<Piece>| {
+            for piece in pieces {
+                study.cells[index].counts.merge(&piece.counts);
+                keep(study, &piece.records)?;
+                if study.cells[index].has_stopped() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            work.tell(Event::Status(status(&study.cells, index)));
+            Ok(ControlFlow::Continue(()))
+        };
+        play_blocks(
+            &contests,
+            blocks,
+            work,
+            |workers, blocks| player.play_chunk(workers, blocks),
+            collect,
+        )
+    }
+}
+
+fn status(cells: &[Cell], index: usize) -> String {
+    let cell = &cells[index];
+    let place = (cells.len() > 1).then(|| format!("cell {} of {}", index + 1, cells.len()));
+    let state = match cell.stop.until {
+        Until::LastBlock => None,
+        Until::Precision(_) => Some(format!("±{:.3}%", 100.0 * cell.margin())),
+        Until::Test(test) => cell.evidence().map(|(llr, _)| {
+            let (low, high) = test.bounds();
+            format!("LLR {llr:.2} ({low:.2}, {high:.2})")
+        }),
+    };
+    place.into_iter().chain(state).collect::<Vec<_>>().join(", ")
+}

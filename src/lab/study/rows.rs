@@ -1,0 +1,78 @@
+//! The rows of a study's result. `docs/runs.md` explains the columns.
+
+use super::{Cell, Form, Study, Until};
+use crate::lab::sheet::{Row, column};
+use crate::stats::Verdict;
+
+impl Study {
+    /// A league's crosstable is made from these.
+    pub fn rows(&self) -> Vec<Row> {
+        if self.form == Form::Run { table_rows(&self.cells[0], 0) } else { self.rows_by_table() }
+    }
+
+    /// A shard's rows also say which it is, and hold its tallies.
+    pub fn with_shard(&self, rows: Vec<Row>) -> Vec<Row> {
+        let Some(shard) = self.shard else { return rows };
+        let mut tallies = Some(self.to_text());
+        // As two numbers, since a spreadsheet takes `2/8` for a date.
+        let with_shard = |row: Row| {
+            let row = row.with(column::SHARD, shard.number).with(column::SHARDS, shard.count);
+            row.with(column::TALLIES, tallies.take())
+        };
+        rows.into_iter().map(with_shard).collect()
+    }
+
+    /// The rows of every table that has begun, each with its number and its factors' levels.
+    pub fn rows_by_table(&self) -> Vec<Row> {
+        let tables = self
+            .cells
+            .iter()
+            .flat_map(|cell| (0..cell.headings.len()).map(move |table| (cell, table)));
+        let mut rows = Vec::new();
+        for (number, (cell, table)) in (1_usize..).zip(tables) {
+            let mut key = Row::default().with(column::CELL, number);
+            if let Form::League(_) = self.form {
+                key = key.with(
+                    format!("{}table", column::FACTOR),
+                    cell.headings[table].labels.join(", "),
+                );
+            }
+            for (factor, level) in &cell.factors {
+                key = key.with(
+                    format!("{}{factor}", column::FACTOR),
+                    (!level.is_empty()).then_some(&**level),
+                );
+            }
+            // A shard may have no block to play, and still needs a row for its tallies.
+            if cell.blocks() > 0 || self.shard.is_some() {
+                rows.extend(
+                    table_rows(cell, table).into_iter().map(|row| key.clone().followed_by(row)),
+                );
+            }
+        }
+        rows
+    }
+}
+
+fn table_rows(cell: &Cell, table: usize) -> Vec<Row> {
+    let mut shared = Row::default();
+    if let Some(judge) = &cell.luck {
+        shared = shared.with(column::LUCK, &**judge);
+    }
+    if let (Until::Test(test), Some((llr, verdict))) = (cell.stop.until, cell.evidence()) {
+        let verdict = match verdict {
+            Some(Verdict::Better) => "better",
+            Some(Verdict::NotBetter) => "not better",
+            None => "undecided",
+        };
+        shared = shared
+            .with("h0_win_rate", test.rates[0])
+            .with("h1_win_rate", test.rates[1])
+            .with(column::LLR, llr)
+            .with(column::LLR_LOW, test.bounds().0)
+            .with(column::LLR_HIGH, test.bounds().1)
+            .with(column::VERDICT, verdict);
+    }
+    let standings = cell.standings(table);
+    standings.iter().map(|it| it.row(&cell.headings[table]).followed_by(shared.clone())).collect()
+}

@@ -1,0 +1,182 @@
+//! What a study is, and what it has counted. Checkpoints and shards store exactly this.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::stop::{self, MAX_GAMES, Stop, Until};
+use super::{Heading, Roster, Shard, Standing, Tally};
+use crate::error::Result;
+use crate::lab::files::{Written, format};
+use crate::stats::{JointScores, Verdict};
+
+const FORMAT: format::Format = format::Format { name: "aggravation-tallies", version: 1 };
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Study {
+    pub form: Form,
+    pub shard: Option<Shard>,
+    pub cells: Vec<Cell>,
+    /// How much is written of the per-game and the per-decision records, if they are kept.
+    pub records: [Option<Written>; 2],
+}
+
+/// How the cells make a result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Form {
+    /// One cell.
+    Run,
+    Experiment,
+    League(Roster),
+}
+
+/// Games that advance together and stop together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cell {
+    /// One table, or one for each candidate that meets a common field on the same dice.
+    pub headings: Vec<Heading>,
+    /// An experiment's factors, each with its level.
+    pub factors: Vec<(String, String)>,
+    pub by_seat: bool,
+    /// The evaluator that measures luck.
+    pub luck: Option<String>,
+    #[serde(rename = "goal")]
+    pub stop: Stop,
+    #[serde(rename = "count")]
+    pub counts: Counts,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Counts {
+    /// By table.
+    pub tallies: Vec<Tally>,
+    /// The wins of each table's first entrant.
+    pub candidates: JointScores,
+}
+
+impl Counts {
+    pub(super) fn new(headings: &[Heading], adjusts_for_luck: bool) -> Self {
+        let tally = |heading: &Heading| Tally::new(heading.sides(), adjusts_for_luck);
+        Self {
+            tallies: headings.iter().map(tally).collect(),
+            candidates: JointScores::new(headings.len()),
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.candidates.merge(&other.candidates);
+        self.tallies.iter_mut().zip(&other.tallies).for_each(|(own, other)| own.merge(other));
+    }
+}
+
+impl Cell {
+    pub fn blocks(&self) -> u64 {
+        self.counts.candidates.blocks
+    }
+
+    /// At all its tables together.
+    pub fn games_per_block(&self) -> u64 {
+        self.headings.iter().map(|heading| heading.sides() as u64).sum()
+    }
+
+    /// The most games at one of its tables.
+    pub fn max_games(&self) -> u64 {
+        self.stop.max_blocks * self.headings[0].sides() as u64
+    }
+
+    /// The rows of one table.
+    pub fn standings(&self, table: usize) -> Vec<Standing> {
+        let rows = if self.by_seat { Standing::by_seat } else { Standing::by_entrant };
+        rows(&self.headings[table], &self.counts.tallies[table])
+    }
+
+    /// How far the widest interval reaches from its rate.
+    pub fn margin(&self) -> f64 {
+        let margins = self.counts.tallies.iter().map(|tally| stop::margin(tally, self.by_seat));
+        margins.fold(0.0, f64::max)
+    }
+
+    /// Of a sequential test: the log-likelihood ratio, and what it settles.
+    pub fn evidence(&self) -> Option<(f64, Option<Verdict>)> {
+        let Until::Test(test) = &self.stop.until else { return None };
+        let llr = stop::llr(test, &self.counts.tallies[0]);
+        let is_fair = |verdict: &Verdict| {
+            *verdict == Verdict::Better || !stop::is_muddied(test, &self.counts.tallies[0])
+        };
+        Some((llr, test.verdict(llr).filter(is_fair)))
+    }
+
+    pub(super) fn has_stopped(&self) -> bool {
+        self.stop.looks_after(self.blocks())
+            && match self.stop.until {
+                Until::Precision(margin) => self.margin() <= margin,
+                Until::Test(test) => {
+                    test.verdict(stop::llr(&test, &self.counts.tallies[0])).is_some()
+                }
+                Until::LastBlock => false,
+            }
+    }
+
+    /// The blocks that it may still have to play.
+    pub(super) fn blocks_left(&self, shard: Option<Shard>) -> Range<u64> {
+        let share = Shard::share(shard, self.stop.max_blocks);
+        let next = share.start + self.blocks();
+        next..if self.has_stopped() { next } else { share.end.max(next) }
+    }
+
+    fn is_sound(&self) -> bool {
+        let fits = |(heading, tally): (&Heading, &Tally)| {
+            heading.is_sound()
+                && tally.fits(heading.sides(), self.blocks())
+                && tally.is_adjusted() == self.luck.is_some()
+        };
+        !self.headings.is_empty()
+            && self.stop.max_blocks <= MAX_GAMES
+            && self.counts.tallies.len() == self.headings.len()
+            && self.counts.candidates.fits(self.headings.len(), self.blocks())
+            && self.headings.iter().zip(&self.counts.tallies).all(fits)
+    }
+}
+
+impl Study {
+    pub fn roster(&self) -> &Roster {
+        match &self.form {
+            Form::League(roster) => roster,
+            _ => unreachable!("only a league is asked"),
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.cells.iter().map(|cell| cell.blocks() * cell.games_per_block()).sum()
+    }
+
+    /// The games of the finished study, unless it decides its own length.
+    pub fn planned_games(&self) -> Option<u64> {
+        let games = |cell: &Cell| {
+            let share = Shard::share(self.shard, cell.stop.max_blocks);
+            let games = (share.end - share.start) * cell.games_per_block();
+            (cell.stop.until == Until::LastBlock).then_some(games)
+        };
+        self.cells.iter().map(games).sum()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.cells.iter().all(|cell| cell.blocks_left(self.shard).is_empty())
+    }
+
+    pub fn to_text(&self) -> String {
+        FORMAT.encode(self)
+    }
+
+    pub fn from_text(text: &str) -> Result<Self> {
+        let study: Self = FORMAT.decode(text)?;
+        let is_sound = !study.cells.is_empty()
+            && study.cells.iter().all(Cell::is_sound)
+            && study.shard.is_none_or(Shard::is_sound)
+            && match &study.form {
+                Form::League(roster) => roster.fits(&study.cells),
+                Form::Run | Form::Experiment => true,
+            };
+        if is_sound { Ok(study) } else { Err(format::damaged()) }
+    }
+}

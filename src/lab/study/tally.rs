@@ -1,0 +1,186 @@
+//! What a run has counted. All of it is integers, which merge in any order.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_GAMES, luck};
+use crate::engine::Outcome;
+use crate::game::MAX_ARMS;
+use crate::stats::{Estimate, JointScores, Scores};
+
+/// Sums over one entrant's games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Sums {
+    pub wins: u64,
+    pub unfinished: u64,
+    pub faults: u64,
+    pub rolls: u64,
+    pub captures: u64,
+    pub shortcuts: u64,
+}
+
+impl AddAssign for Sums {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.wins += other.wins;
+        self.unfinished += other.unfinished;
+        self.faults += other.faults;
+        self.rolls += other.rolls;
+        self.captures += other.captures;
+        self.shortcuts += other.shortcuts;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct EntrantTally {
+    /// How many blocks it won 0, 1, 2… games of.
+    pub blocks_by_wins: Vec<u64>,
+    pub by_side: Vec<Sums>,
+}
+
+/// Wins less luck, in units of which [`luck::WIN`] make a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Adjusted {
+    blocks: JointScores,
+    /// By entrant, then side.
+    games: Vec<Vec<Scores>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub wins: JointScores,
+    pub entrants: Vec<EntrantTally>,
+    adjusted: Option<Adjusted>,
+}
+
+impl Tally {
+    pub fn new(sides: usize, adjusts_for_luck: bool) -> Self {
+        let entrant = EntrantTally {
+            blocks_by_wins: vec![0; sides + 1],
+            by_side: vec![Sums::default(); sides],
+        };
+        let adjusted = adjusts_for_luck.then(|| Adjusted {
+            blocks: JointScores::new(sides),
+            games: vec![vec![Scores::default(); sides]; sides],
+        });
+        Self { wins: JointScores::new(sides), entrants: vec![entrant; sides], adjusted }
+    }
+
+    pub fn blocks(&self) -> u64 {
+        self.wins.blocks
+    }
+
+    pub fn is_adjusted(&self) -> bool {
+        self.adjusted.is_some()
+    }
+
+    /// Adds the games of one block, and returns each entrant's wins in it.
+    #[inline]
+    pub fn add_block(&mut self, block: &[Outcome]) -> [i64; MAX_ARMS] {
+        let mut wins = [0; MAX_ARMS];
+        for outcome in block {
+            for (side, &entrant) in outcome.entrants[..block.len()].iter().enumerate() {
+                let has_won = outcome.winner == Some(side as u8);
+                wins[usize::from(entrant)] += i64::from(has_won);
+                self.entrants[usize::from(entrant)].by_side[side] += Sums {
+                    wins: has_won.into(),
+                    unfinished: outcome.winner.is_none().into(),
+                    faults: (outcome.fault == Some(side as u8)).into(),
+                    rolls: outcome.rolls.into(),
+                    captures: outcome.captures[side].into(),
+                    shortcuts: outcome.shortcuts[side].into(),
+                };
+            }
+        }
+        for (entrant, own) in self.entrants.iter_mut().zip(wins) {
+            entrant.blocks_by_wins[own as usize] += 1;
+        }
+        self.wins.add(&wins, 1);
+        wins
+    }
+
+    /// Adds the adjusted scores of one block, from each side's luck in each of its games.
+    pub fn add_luck(&mut self, block: &[Outcome], luck: &[[i64; MAX_ARMS]]) {
+        let Some(adjusted) = &mut self.adjusted else { return };
+        let mut scores = [0; MAX_ARMS];
+        for (outcome, luck) in block.iter().zip(luck) {
+            for (side, &entrant) in outcome.entrants[..block.len()].iter().enumerate() {
+                let score = i64::from(outcome.winner == Some(side as u8)) * luck::WIN - luck[side];
+                scores[usize::from(entrant)] += score;
+                adjusted.games[usize::from(entrant)][side].add(score, 1);
+            }
+        }
+        adjusted.blocks.add(&scores, 1);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        fn add<'a, T: AddAssign + Copy + 'a>(own: &mut [T], other: &'a [T]) {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own += *other);
+        }
+        self.wins.merge(&other.wins);
+        for (own, other) in self.entrants.iter_mut().zip(&other.entrants) {
+            add(&mut own.blocks_by_wins, &other.blocks_by_wins);
+            add(&mut own.by_side, &other.by_side);
+        }
+        if let (Some(own), Some(other)) = (&mut self.adjusted, &other.adjusted) {
+            own.blocks.merge(&other.blocks);
+            own.games.iter_mut().zip(&other.games).for_each(|(own, other)| add(own, other));
+        }
+    }
+
+    /// An entrant's share of wins: in all its games, or on one side, which it plays once in a block.
+    pub fn raw_rate(&self, entrant: usize, side: Option<usize>) -> Estimate {
+        match side.map(|side| self.entrants[entrant].by_side[side].wins) {
+            Some(wins) => Scores::from_counts(&[self.blocks() - wins, wins]).estimate(0, 1),
+            None => self.wins.of(entrant).estimate(0, self.entrants.len() as i64),
+        }
+    }
+
+    /// [`Tally::raw_rate`], less luck if that was measured.
+    pub fn rate(&self, entrant: usize, side: Option<usize>) -> Estimate {
+        let Estimate { value, low, high } = match (&self.adjusted, side) {
+            (None, _) => return self.raw_rate(entrant, side),
+            (Some(adjusted), Some(side)) => adjusted.games[entrant][side].estimate(0, luck::WIN),
+            (Some(adjusted), None) => adjusted.blocks.of(entrant).estimate(0, self.best_block()),
+        };
+        let [value, low, high] = [value, low, high].map(|rate| rate.clamp(0.0, 1.0));
+        Estimate { value, low, high }
+    }
+
+    /// The p-value of the claim that two entrants are equally strong.
+    pub fn p_value(&self, entrant: usize, other: usize) -> f64 {
+        let scores = self.adjusted.as_ref().map_or(&self.wins, |adjusted| &adjusted.blocks);
+        scores.lead(entrant, other).p_value(-self.best_block(), self.best_block(), 0.0)
+    }
+
+    fn best_block(&self) -> i64 {
+        self.entrants.len() as i64 * if self.is_adjusted() { luck::WIN } else { 1 }
+    }
+
+    /// Whether a stored tally can be that of a contest with these sides and blocks.
+    pub fn fits(&self, sides: usize, blocks: u64) -> bool {
+        /// Leaves room to add the sums of all sides and shards.
+        const MAX_SUM: u64 = u64::MAX >> 4;
+        let sums_fit = |sums: &Sums| {
+            sums.wins.max(sums.unfinished).max(sums.faults) <= blocks
+                && sums.rolls.max(sums.captures).max(sums.shortcuts) <= MAX_SUM
+        };
+        let entrant_fits = |EntrantTally { blocks_by_wins, by_side }: &EntrantTally| {
+            blocks_by_wins.len() == sides + 1
+                && blocks_by_wins.iter().copied().map(u128::from).sum::<u128>() == blocks.into()
+                && by_side.len() == sides
+                && by_side.iter().all(sums_fit)
+        };
+        let adjusted_fits = |adjusted: &Adjusted| {
+            adjusted.blocks.fits(sides, blocks)
+                && adjusted.games.iter().map(Vec::len).eq(vec![sides; sides])
+                && adjusted.games.iter().flatten().all(|scores| scores.fits(blocks))
+        };
+        blocks <= MAX_GAMES
+            && self.wins.fits(sides, blocks)
+            && self.entrants.len() == sides
+            && self.entrants.iter().all(entrant_fits)
+            && self.adjusted.as_ref().is_none_or(adjusted_fits)
+    }
+}

@@ -1,0 +1,126 @@
+//! Fair seats, honest intervals, and bots that misbehave.
+
+use std::collections::BTreeMap;
+
+use super::{Simulation, Standing};
+
+use crate::engine::{Deal, Dealer};
+use crate::strategy::{Bot, Choice, Decision, Fault, Strategy};
+
+/// Players, arms and team size.
+const TABLES: [(&[usize], usize); 9] = [
+    (&[0, 3], 1),
+    (&[0, 1], 1),
+    (&[0, 1, 3], 1),
+    (&[0, 1, 3, 4], 1),
+    (&[0, 1, 2, 3, 4], 1),
+    (&[0, 1, 2, 3, 4, 5], 1),
+    (&[0, 1, 3, 4], 2),
+    (&[0, 1, 2, 3, 4, 5], 2),
+    (&[0, 1, 2, 3, 4, 5], 3),
+];
+
+/// The last of the `strategies` fills the table.
+fn at(strategies: &str, (arms, team_size): (&[usize], usize)) -> Simulation {
+    Simulation::new(strategies).arms(arms).team_size(team_size).players(arms.len())
+}
+
+#[test]
+fn a_block_gives_each_entrant_each_side_on_the_same_dice_and_all_orders_are_equally_likely() {
+    const BLOCKS: u64 = 72_000;
+    for table in TABLES {
+        let contest = at("random", table).contest();
+        let (sides, players) = (contest.entrants.len(), table.0.len());
+        let deals: Vec<Deal> = Dealer::new(&contest, contest.games_of(&(0..BLOCKS))).collect();
+        let mut seatings = BTreeMap::new();
+        for block in deals.chunks(sides) {
+            for side in 0..sides {
+                let entrants = block.iter().fold(0, |seen, deal| seen | 1 << deal.entrants[side]);
+                assert_eq!(entrants, (1 << sides) - 1);
+            }
+            assert!(
+                block[1..]
+                    .iter()
+                    .all(|deal| deal.dice == block[0].dice && deal.bots != block[0].bots)
+            );
+            *seatings.entry(block[0].players).or_insert(0.0) += 1.0;
+        }
+        let orders = |count: usize| (1..=count).product::<usize>();
+        assert_eq!(seatings.len(), orders(sides) * orders(players / sides).pow(sides as u32));
+        let expected = BLOCKS as f64 / seatings.len() as f64;
+        assert!(
+            seatings.values().all(|&seen: &f64| (seen - expected).abs() < 4.5 * expected.sqrt())
+        );
+    }
+}
+
+#[test]
+fn equal_bots_come_out_equal_at_every_table_beside_a_weaker_one_too() {
+    for table in TABLES {
+        for (strategies, first_equal) in [("random", 0), ("random,greedy", 1)] {
+            let standings = at(strategies, table).run(30_000).unwrap();
+            let equals = &standings[first_equal..];
+            let mean = equals.iter().map(|it| it.win_rate).sum::<f64>() / equals.len() as f64;
+            for Standing { win_rate, ci_low, ci_high, .. } in equals {
+                // Three and a half standard errors.
+                assert!(
+                    (win_rate - mean).abs() < 0.9 * (ci_high - ci_low),
+                    "{table:?}: {standings:#?}"
+                );
+            }
+        }
+    }
+}
+
+/// The share of 1,000 seeds whose interval holds the first entrant's true rate.
+fn coverage(simulation: &Simulation, truth: f64, games: u64) -> f64 {
+    let covers = |&seed: &u64| {
+        let first = simulation.clone().seed(seed).threads(1).run(games).unwrap().remove(0);
+        (first.ci_low..=first.ci_high).contains(&truth)
+    };
+    (1..=1000).filter(covers).count() as f64 / 1000.0
+}
+
+#[test]
+fn intervals_of_real_games_cover_as_promised() {
+    let short_games = || "czech:marbles=2:arm_holes=8".parse().unwrap();
+    for table in [TABLES[0], TABLES[2], TABLES[5], TABLES[6]] {
+        let sides = (table.0.len() / table.1) as u64;
+        let covered =
+            coverage(&at("random", table).rules(short_games()), 1.0 / sides as f64, 150 * sides);
+        assert!((0.93..=0.97).contains(&covered), "{table:?}: {covered}");
+    }
+    // Similar bots split nearly every block, which is where a plain interval fails.
+    let similar = Simulation::new("shortcut:love=10,shortcut:love=12").rules(short_games());
+    let truth = similar.clone().seed(0).run(2_000_000).unwrap()[0].win_rate;
+    assert!(coverage(&similar, truth, 200) >= 0.93);
+}
+
+struct Misbehaving(fn(&Decision) -> Choice);
+
+impl Strategy for Misbehaving {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        self.0(decision)
+    }
+}
+
+fn against_greedy(choose: fn(&Decision) -> Choice) -> crate::Result<Vec<Standing>> {
+    let bot = Bot::from_closure("bad", &[], move |_| Ok(Box::new(Misbehaving(choose))));
+    Simulation::new("bad,greedy").bot(bot).run(100)
+}
+
+#[test]
+fn a_forfeit_or_an_illegal_move_loses_the_game_and_is_counted() {
+    let forfeits: fn(&Decision) -> Choice = |_| Err(Fault::Forfeit("no".into()));
+    for choose in [forfeits, |_| Ok(crate::game::Move::give(5))] {
+        let standings = against_greedy(choose).unwrap();
+        assert_eq!((standings[0].faults, standings[1].wins, standings[1].faults), (100, 100, 0));
+    }
+}
+
+#[test]
+fn an_abort_or_a_panic_ends_the_run_with_an_error() {
+    let message = |choose| against_greedy(choose).unwrap_err().to_string();
+    assert_eq!(message(|_| Err(Fault::Abort("lost my model".into()))), "lost my model");
+    assert_eq!(message(|_| panic!("on purpose")), "strategy `bad` panicked");
+}

@@ -1,0 +1,165 @@
+//! The board as SVG, in two layers: what never changes, and the marbles.
+
+use super::geometry::{Plot, Point};
+use super::shapes::{HOLE, INK, arrow, circle, label, patch, pixels, polygon, star};
+use crate::game::{Game, Kind, MAX_ARMS, Move, Place, Position};
+
+/// By arm: a colour of the Okabe-Ito palette, which is safe for colour-blind readers, and an ink
+/// that shows on it.
+const COLOURS: [(&str, &str); MAX_ARMS] = [
+    ("#0072b2", "#fff"),
+    ("#f0e442", "#000"),
+    ("#009e73", "#fff"),
+    ("#d55e00", "#fff"),
+    ("#56b4e9", "#000"),
+    ("#cc79a7", "#000"),
+];
+const EMPTY_ARM: &str = "#c9b48f";
+const MARGIN: f64 = 1.1;
+
+/// An arm's colour, and an ink that shows on it.
+pub(crate) fn colour_of(arm: usize) -> (&'static str, &'static str) {
+    COLOURS[arm]
+}
+
+/// Draws one game's board. The output has no ids and no styles, so a page can hold many boards.
+pub struct Svg<'a> {
+    geometry: Plot<'a>,
+    numbered_for: Option<usize>,
+}
+
+impl<'a> Svg<'a> {
+    /// A board with no numbers.
+    pub fn new(game: &'a Game) -> Self {
+        Self { geometry: Plot::new(game), numbered_for: None }
+    }
+
+    /// Writes in each hole what this arm calls it.
+    #[must_use]
+    pub fn numbered_for(self, arm: usize) -> Self {
+        Self { numbered_for: Some(arm % self.geometry.game.board().arms), ..self }
+    }
+
+    /// A whole `<svg>` of the position, with an arrow for one of its moves if wanted.
+    pub fn picture(&self, position: &Position, highlight: Option<Move>) -> String {
+        self.frame(&(self.board_layer() + &self.marble_layer(position, highlight)))
+    }
+
+    /// An `<svg>` of the right size around any layers.
+    pub fn frame(&self, layers: &str) -> String {
+        let (corner, size) = self.area();
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{} {} {} {}\" role=\"img\" \
+             aria-label=\"Aggravation board\" font-family=\"sans-serif\" text-anchor=\"middle\">\n{layers}</svg>\n",
+            corner[0], corner[1], size[0], size[1]
+        )
+    }
+
+    fn area(&self) -> ([i32; 2], [i32; 2]) {
+        let extent = self.geometry.extent();
+        let half = [extent.x, extent.y].map(|half| pixels(half + MARGIN));
+        (half.map(|half| -half), half.map(|half| 2 * half))
+    }
+
+    /// The empty board, as one `<g>`.
+    pub fn board_layer(&self) -> String {
+        let (geometry, board) = (&self.geometry, self.geometry.game.board());
+        let ([x, y], [width, height]) = self.area();
+        let mut layer = format!(
+            "<g font-size=\"15\">\n<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"32\" fill=\"#ead9b8\"/>\n"
+        );
+        let ring = geometry.ring(0).map(|(_, point)| point);
+        layer += &polygon(ring, "fill=\"#f3e7cd\" stroke=\"#8a7350\" stroke-width=\"3\"");
+        layer.extend((0..board.arms).map(|arm| self.paint(arm)));
+        layer.extend(board.stars().iter().map(|&place| star(geometry.place(0, place))));
+
+        let counting = self.numbered_for.unwrap_or(0);
+        for (place, point) in geometry.ring(counting) {
+            layer += &self.hole(point, board.is_track(place).then_some(place));
+        }
+        if geometry.has_centre() {
+            layer += &(circle(Point::CENTRE, HOLE + 0.14, &format!("fill=\"{INK}\""))
+                + &self.hole(Point::CENTRE, Some(Place::CENTRE)));
+        }
+        for arm in 0..board.arms {
+            let private = geometry
+                .home(arm)
+                .chain(geometry.base(arm).into_iter().map(|point| (Place::BASE, point)));
+            layer.extend(
+                private.map(|(place, point)| self.hole(point, (arm == counting).then_some(place))),
+            );
+        }
+        layer + "</g>\n"
+    }
+
+    /// An arm's colour, under its base, start and home.
+    fn paint(&self, arm: usize) -> String {
+        let geometry = &self.geometry;
+        let colour = if geometry.game.arms().contains(&arm) { COLOURS[arm].0 } else { EMPTY_ARM };
+        let home: Vec<_> = geometry.home(arm).map(|(_, point)| point).collect();
+        let mut base = geometry.base(arm);
+        if let [_, _, third, fourth] = &mut base[..] {
+            // Round the outline, not across it.
+            std::mem::swap(third, fourth);
+        }
+        patch(&base, HOLE + 0.2, colour)
+            + &patch(&home, HOLE + 0.12, colour)
+            + &patch(&[geometry.track(arm, 0)], HOLE + 0.16, colour)
+    }
+
+    fn hole(&self, at: Point, name: Option<Place>) -> String {
+        let name = name.filter(|_| self.numbered_for.is_some());
+        let name = name.map(|place| label(at, &self.geometry.game.board().place_text(place), INK));
+        circle(at, HOLE - 0.03, "fill=\"#fffdf7\" stroke=\"#8a7350\"") + &name.unwrap_or_default()
+    }
+
+    /// The marbles, as one `<g>` to lay over [`Svg::board_layer`]. `highlight` is a move about to be played.
+    pub fn marble_layer(&self, position: &Position, highlight: Option<Move>) -> String {
+        let mut layer = String::from("<g font-size=\"20\" font-weight=\"bold\">\n");
+        if let Some(mv) = highlight.filter(|mv| !matches!(mv.kind(), Kind::Pass | Kind::Give)) {
+            let [from, to] =
+                [mv.from(), mv.to()].map(|place| self.geometry.place(position.mover(), place));
+            layer += &arrow(from, to);
+        }
+        for (arm, at) in self.geometry.marbles(position) {
+            let (colour, ink) = COLOURS[arm];
+            layer += &circle(
+                at,
+                HOLE,
+                &format!("fill=\"{colour}\" stroke=\"{INK}\" stroke-width=\"2\""),
+            );
+            layer += &label(at, &arm.to_string(), ink);
+        }
+        layer + "</g>\n"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Roll, Rules};
+
+    #[test]
+    fn the_manual_shows_what_is_drawn() {
+        let game = Game::new(&Rules::czech(), 6, 1).unwrap();
+        let svg = Svg::new(&game).numbered_for(0);
+        let drawn = svg.frame(&svg.board_layer());
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/board.svg");
+        if std::env::var_os("REDRAW").is_some() {
+            std::fs::write(path, &drawn).unwrap();
+        }
+        assert!(std::fs::read_to_string(path).unwrap() == drawn, "run this test with REDRAW=1");
+    }
+
+    #[test]
+    fn a_capture_points_at_its_victim() {
+        let (game, position) =
+            Game::at_position(&Rules::czech(), 1, "0:b.b.5.7/3:b.b.5.61@0").unwrap();
+        let (svg, capture) = (Svg::new(&game), game.moves(&position, Roll::ALL[2])[0]);
+        let victim = svg.geometry.track(3, 5);
+        let on_victim = format!("cx=\"{}\" cy=\"{}\"", pixels(victim.x), pixels(victim.y));
+        assert_eq!(svg.marble_layer(&position, None).matches(&on_victim).count(), 1);
+        assert_eq!(svg.marble_layer(&position, Some(capture)).matches(&on_victim).count(), 2);
+        assert_eq!(svg.marble_layer(&position, None).matches("</text>").count(), 8);
+    }
+}

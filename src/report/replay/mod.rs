@@ -1,0 +1,162 @@
+//! A replay as one HTML page that needs no other file.
+//!
+//! Labels reach the page only as escaped HTML. Its script gets drawings and numbers.
+
+use std::collections::HashMap;
+
+use maud::{Markup, PreEscaped, html};
+use serde::Serialize;
+
+use super::board::{Svg, colour_of};
+use super::page::document;
+use crate::game::{Move, Position};
+use crate::lab::analysis::{JudgedPly, ReplayResult};
+
+/// The marbles at each step. Most stand still, so each distinct line of SVG is kept once.
+#[derive(Default, Serialize)]
+struct Film {
+    lines: Vec<String>,
+    frames: Vec<Still>,
+    #[serde(skip)]
+    numbers: HashMap<String, usize>,
+}
+
+#[derive(Serialize)]
+struct Still {
+    /// The arm whose numbers the board shows.
+    arm: usize,
+    position: String,
+    lines: Vec<usize>,
+}
+
+impl Film {
+    fn of(replay: &ReplayResult) -> Self {
+        let (game, mut film) = (&replay.contest.game, Self::default());
+        let svg = Svg::new(game);
+        let mut shoot = |position: &Position, chosen: Option<Move>| {
+            let lines =
+                svg.marble_layer(position, chosen).lines().map(|it| film.number(it)).collect();
+            let (arm, position) = (position.mover(), game.position_text(position));
+            film.frames.push(Still { arm, position, lines });
+        };
+        replay.steps.iter().for_each(|step| shoot(&step.ply.position, step.ply.chosen));
+        shoot(&replay.end, None);
+        film
+    }
+
+    fn number(&mut self, line: &str) -> usize {
+        *self.numbers.entry(line.to_owned()).or_insert_with(|| {
+            self.lines.push(line.to_owned());
+            self.lines.len() - 1
+        })
+    }
+
+    /// Without a `<`, nothing in it can end its element.
+    fn json(&self) -> String {
+        serde_json::to_string(self).expect("lists can be written").replace('<', "\\u003c")
+    }
+}
+
+pub(crate) fn replay_page(replay: &ReplayResult) -> String {
+    let game = &replay.contest.game;
+    let board = |&arm: &usize| {
+        format!("<g data-arm=\"{arm}\">{}</g>\n", Svg::new(game).numbered_for(arm).board_layer())
+    };
+    let layers = game.arms().iter().map(board).collect::<String>() + "<g id=\"marbles\"></g>\n";
+    let (title, last) = (replay.title(), replay.steps.len() + 1);
+    let body = html! {
+        header {
+            h1 { (title) }
+            ul #seats { @for &arm in game.arms() {
+                @let (colour, ink) = colour_of(arm);
+                li { i style={ "background:" (colour) ";color:" (ink) } { (arm) } " " (replay.label(arm)) }
+            } }
+        }
+        main {
+            (PreEscaped(Svg::new(game).frame(&layers)))
+            nav {
+                button #first title="First move (Home)" { "First" }
+                button #back title="Previous move (←)" { "← Back" }
+                button #next title="Next move (→)" { "Next →" }
+                button #last title="End of the game (End)" { "Last" }
+            }
+            input #slider type="range" min="1" max=(last) value="1" aria-label="Move";
+            p #caption aria-live="polite" { noscript { "The board needs JavaScript." } }
+            code #position {}
+        }
+        aside {
+            @if let Some(title) = replay.worst_title() {
+                h2 { (title) }
+                ol #worst { @for step in replay.worst() { (item(replay, step)) } }
+            }
+            h2 { "Moves" }
+            ol #moves {
+                @for step in &replay.steps { (item(replay, step)) }
+                li { a href={ "#" (last) } { (replay.ending()) } }
+            }
+        }
+        script #film type="application/json" { (PreEscaped(Film::of(replay).json())) }
+        script { (PreEscaped(include_str!("page.js"))) }
+    };
+    document(&title, include_str!("page.css"), body)
+}
+
+fn item(replay: &ReplayResult, step: &JudgedPly) -> Markup {
+    html! {
+        li { a href={ "#" (step.number) } {
+            (step.number) ". " (replay.step_text(step))
+            @if let Some(mistake) = replay.mistake_text(step) { " " mark { (mistake) } }
+        } }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    use crate::lab::Options;
+    use crate::lab::analysis::Replay;
+    use crate::report::browser::page_after_scripts;
+
+    /// Works the page in frames as wide as a phone and a desktop, and prints what it then shows.
+    const DRIVE: &str = r##"<script>
+addEventListener("load", () => document.body.textContent = [...document.querySelectorAll("iframe")].map(frame => {
+  const page = frame.contentDocument, find = selector => page.querySelector(selector);
+  const press = key => page.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+  const step = () => parseInt(find("#caption").textContent), marbles = () => find("#marbles").innerHTML;
+  const [steps, first] = [[step()], marbles()];
+  for (const act of [() => press("ArrowLeft"), () => press("ArrowRight"), () => find("#next").click(),
+    () => find("#back").click(), () => press("Home")]) { act(); steps.push(step()); }
+  press("End");
+  const ends = find("#caption").textContent.includes(" wins after ") && marbles() != first;
+  find("#worst a").click();
+  const marked = step() == parseInt(find("#worst a").textContent) && !!find("#caption mark");
+  const boards = [...page.querySelectorAll("[data-arm]")].filter(it => it.getBoundingClientRect().width).length;
+  const fits = page.documentElement.scrollWidth <= page.documentElement.clientWidth
+    && find("#next").getBoundingClientRect().bottom <= frame.height;
+  const plain = !find("b") && find("#seats").textContent.includes("\x3c/script>");
+  return `${frame.width}: steps ${steps}, ends ${ends}, marked ${marked}, boards ${boards}, `
+    + `marbles ${page.querySelectorAll("#marbles text").length}, fits ${fits}, plain ${plain}`;
+}).join("; "));
+</script><iframe width=340 height=640 src=game.html></iframe><iframe width=1200 height=700 src=game.html></iframe>"##;
+
+    #[test]
+    #[ignore = "needs `chromium` on the PATH"]
+    fn in_a_browser_keys_and_buttons_step_through_the_game() {
+        let strategies = "random:label=<b>,random:label=</script>,greedy".to_owned();
+        let (conditions, eval) = (Default::default(), "race".to_owned());
+        let request = Replay { strategies, conditions, from: None, game: 0, worst: 5, eval };
+        let replay = request.play(&Options::default(), replay_page).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("game.html"), replay_page(&replay)).unwrap();
+        let found = page_after_scripts(folder.path(), DRIVE);
+        for width in [340, 1200] {
+            let expected = format!(
+                "{width}: steps 1,1,2,3,2,1, ends true, marked true, boards 1, marbles 12, fits true, plain true"
+            );
+            assert!(found.contains(&expected), "{found}");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! A league for people: ratings with costs, and the crosstable.
+
+use super::layout::{aligned, grouped, percent};
+use super::{SIGNIFICANCE, told_apart};
+use crate::lab::study::{Cell, Roster, Schedule};
+use crate::lab::{LeagueResult, Pair, Rating};
+
+pub(super) fn summary(league: &LeagueResult) -> String {
+    let (roster, cells, pairs) = (league.study.roster(), &league.study.cells, &league.pairs);
+    let mut order: Vec<usize> = (0..roster.bots.len()).collect();
+    let rating = |bot: usize| league.ratings[bot].elo.map_or(0.0, |rating| rating.value);
+    order.sort_by(|&a, &b| rating(b).total_cmp(&rating(a)));
+
+    let mut parts = vec![
+        ratings(&league.ratings, &order),
+        grid(roster, pairs, &order),
+        explanation(roster, cells),
+    ];
+    if roster.schedule == Schedule::Field {
+        parts.insert(2, neighbours(roster, pairs, &order));
+    }
+    parts.join("\n\n")
+}
+
+fn ratings(ratings: &[Rating], order: &[usize]) -> String {
+    let mut header = vec!["", "strategy", "Elo", "95% interval", "evaluations/decision"];
+    header.extend(ratings.iter().any(|it| it.time_per_decision.is_some()).then_some("µs/decision"));
+    let mut rows = vec![header.into_iter().map(String::from).collect()];
+    for (rank, &bot) in (1..).zip(order) {
+        let (member, rating) = (&ratings[bot], ratings[bot].elo);
+        let mut row = vec![
+            format!("{rank}"),
+            told_apart(
+                &member.strategy,
+                &member.spec,
+                ratings.iter().map(|it| (&it.strategy, &it.spec)),
+            ),
+            rating.map_or(String::new(), |it| format!("{:+.1}", it.value)),
+            rating.map_or(String::new(), |it| format!("{:+.1} to {:+.1}", it.low, it.high)),
+            format!("{:.1}", member.evaluations),
+        ];
+        row.extend(member.time_per_decision.map(|time| format!("{:.2}", time.as_secs_f64() * 1e6)));
+        rows.push(row);
+    }
+    aligned(&rows, 2)
+}
+
+fn find(pairs: &[Pair], bots: [usize; 2]) -> Option<&Pair> {
+    let found = pairs.binary_search_by_key(&bots, |pair| pair.bots).ok();
+    found.map(|index| &pairs[index]).filter(|pair| pair.games > 0)
+}
+
+fn grid(roster: &Roster, pairs: &[Pair], order: &[usize]) -> String {
+    let ranks = (1..=order.len()).map(|rank| format!("{rank} "));
+    let mut rows =
+        vec![["", "lead in points over"].map(String::from).into_iter().chain(ranks).collect()];
+    for (rank, &bot) in (1..).zip(order) {
+        let lead = |&other: &usize| match find(pairs, [bot, other]) {
+            Some(pair) => {
+                let mark = if pair.p_holm < SIGNIFICANCE { '*' } else { ' ' };
+                format!("{:+.2}{mark}", 100.0 * pair.difference.value)
+            }
+            None => String::new(),
+        };
+        let name = [format!("{rank}"), roster.bots[bot].label.clone()];
+        rows.push(name.into_iter().chain(order.iter().map(lead)).collect::<Vec<_>>());
+    }
+    aligned(&rows, 2)
+}
+
+/// Each candidate's rate, and its lead over the next.
+fn neighbours(roster: &Roster, pairs: &[Pair], order: &[usize]) -> String {
+    let sentence = |bots: &[usize]| {
+        let Pair { rates, difference, .. } = find(pairs, [bots[0], bots[1]])?;
+        let [first, second] =
+            [0, 1].map(|it| format!("{} ({})", roster.bots[bots[it]].label, percent(rates[it])));
+        let [value, low, high] =
+            [difference.value, difference.low, difference.high].map(|it| 100.0 * it);
+        Some(format!(
+            "{first} leads {second} by {value:.2} points, 95% interval {low:.2} to {high:.2}."
+        ))
+    };
+    order.windows(2).filter_map(sentence).collect::<Vec<_>>().join("\n")
+}
+
+fn explanation(roster: &Roster, cells: &[Cell]) -> String {
+    let games = cells.iter().map(|cell| cell.blocks() * cell.games_per_block()).sum();
+    let zero = if roster.schedule == Schedule::Field { "the field" } else { "the mean" };
+    let mut lines = vec![format!(
+        "From {} games. Elo has {zero} at 0. A * marks a lead with p < {SIGNIFICANCE} after Holm's correction.",
+        grouped(games)
+    )];
+    let standings: Vec<_> = cells
+        .iter()
+        .flat_map(|cell| (0..cell.headings.len()).map(|table| cell.standings(table)))
+        .collect();
+    let unfinished: u64 = standings.iter().map(|table| table[0].unfinished).sum();
+    let faults: u64 = standings.iter().flatten().map(|standing| standing.faults).sum();
+    if unfinished + faults > 0 {
+        lines.push(format!(
+            "{} games reached max_rolls and {} were forfeited: the CSV says whose.",
+            grouped(unfinished),
+            grouped(faults)
+        ));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,97 @@
+//! A program as a strategy: started, greeted, asked, and started again after a fault.
+
+use std::time::Duration;
+
+use super::process::{NoReply, Process};
+use super::protocol;
+use crate::error::{Error, Result, bad_input, quote};
+use crate::game::Game;
+use crate::strategy::{Choice, Decision, Fault, Setup, Strategy};
+
+/// How long a [`Program`] may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Timeouts {
+    /// To start, and to answer the greeting.
+    pub startup: Duration,
+    /// For each move.
+    pub answer: Duration,
+}
+
+/// Another program that plays. Dropping it ends the program, and all that the program started.
+pub struct Program {
+    name: String,
+    arguments: Vec<String>,
+    timeouts: Timeouts,
+    /// `None` after a fault, until the next decision.
+    process: Option<Process>,
+}
+
+impl Program {
+    /// Starts the program and greets it. `command` is split into words as a POSIX shell would
+    /// split it, but no shell runs.
+    pub fn start(command: &str, setup: &Setup, timeouts: Timeouts) -> Result<Self> {
+        let words = shlex::split(command)
+            .ok_or_else(|| bad_input!("{} leaves a quote or a `\\` open", quote(command)))?;
+        let (name, arguments) = words.split_first().ok_or_else(|| {
+            bad_input!("it has no command: name one, as in `exec:cmd='python3 bot.py'`")
+        })?;
+        let mut program =
+            Self { name: name.clone(), arguments: arguments.to_vec(), timeouts, process: None };
+        let is_cancelled = || setup.work.cancel.is_cancelled();
+        match program.greeted(setup.game(), is_cancelled) {
+            Ok(process) => program.process = Some(process),
+            Err(_) if is_cancelled() => return Err(Error::Interrupted),
+            Err(reason) => return Err(bad_input!("{} {reason}", quote(command))),
+        }
+        Ok(program)
+    }
+
+    fn greeted(&self, game: &Game, is_cancelled: impl Fn() -> bool) -> Result<Process, String> {
+        let process = Process::spawn(&self.name, &self.arguments).map_err(|error| {
+            format!(
+                "cannot be started: {error}. Name a program on the PATH, or give the path of an \
+                 executable file, such as `./bot`"
+            )
+        })?;
+        let reply = process.ask(protocol::greeting(game), self.timeouts.startup, is_cancelled);
+        let Err(failure) = reply.and_then(|reply| protocol::check_ready(&reply)) else {
+            return Ok(process);
+        };
+        let remedy = match failure {
+            NoReply::Silent(_) => "If it needs longer, raise the key `startup`",
+            _ => "It must answer the first line with `ready`: see docs/protocol.md",
+        };
+        Err(format!("did not greet: {}. {remedy}", process.explain(failure)))
+    }
+}
+
+impl Strategy for Program {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        let (game, is_cancelled) = (decision.game(), || decision.is_cancelled());
+        let process = match self.process.take() {
+            Some(process) => process,
+            None => self
+                .greeted(game, is_cancelled)
+                .map_err(|reason| Fault::Forfeit(format!("after a fault it {reason}")))?,
+        };
+        let reply = process.ask(protocol::request(decision), self.timeouts.answer, is_cancelled);
+        match reply.and_then(|reply| protocol::read_move(&reply, game, decision.moves())) {
+            Ok(chosen) => {
+                self.process = Some(process);
+                Ok(chosen)
+            }
+            Err(failure) => {
+                let reason = process.explain(failure);
+                Err(Fault::Forfeit(format!("in {}, {reason}", decision.text())))
+            }
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        if let Some(process) = self.process.take() {
+            process.dismiss();
+        }
+    }
+}

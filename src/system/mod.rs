@@ -1,0 +1,14 @@
+//! The machine: its CPU, its threads and its files, and how long work is followed and stopped.
+
+mod cpu;
+mod event;
+pub(crate) mod files;
+mod text;
+mod work;
+
+pub use cpu::Kernel;
+pub use event::{Event, Note, Phase};
+pub use work::Cancel;
+
+pub(crate) use text::{decoded, read_text};
+pub(crate) use work::Work;

@@ -1,0 +1,134 @@
+//! The one value that goes down with every job: threads, kernel, progress and cancellation.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::{Event, Kernel, Note, Phase};
+use crate::error::{Error, Result, bad_input};
+
+/// Stops a job from another thread. Its clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Makes the job end soon, with [`Error::Interrupted`]. It cannot be taken back.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Cancel::cancel`] has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn flag(&self) -> &AtomicBool {
+        &self.0
+    }
+}
+
+type Observer = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// How one job works. None of it changes a result.
+#[derive(Clone)]
+pub(crate) struct Work {
+    pub threads: usize,
+    pub kernel: Kernel,
+    pub cancel: Cancel,
+    pub observer: Option<Observer>,
+    /// What there has been a note about.
+    topics: Arc<Mutex<BTreeSet<String>>>,
+    /// The files that the job reads.
+    inputs: Arc<Mutex<BTreeSet<PathBuf>>>,
+}
+
+/// All cores, and nobody who follows.
+impl Default for Work {
+    fn default() -> Self {
+        let (threads, kernel) = (Self::cores(), Kernel::fastest());
+        let (cancel, observer, topics, inputs) = Default::default();
+        Self { threads, kernel, cancel, observer, topics, inputs }
+    }
+}
+
+impl Work {
+    /// How often a wait looks whether it is still wanted.
+    pub const TICK: Duration = Duration::from_millis(20);
+
+    pub fn cores() -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
+
+    /// For arithmetic, which gains nothing from more threads than cores.
+    pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.min(Self::cores()));
+        pool.build().map_err(|error| bad_input!("cannot start the threads: {error}"))
+    }
+
+    pub fn check_cancel(&self) -> Result<()> {
+        if self.cancel.is_cancelled() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// A part of the job that can be cancelled alone, and must be told when the whole is.
+    pub fn part(&self) -> Self {
+        Self { cancel: Cancel::default(), ..self.clone() }
+    }
+
+    /// Does a part of the job, and cancels that part once `is_over` says so.
+    pub fn until<T>(&self, is_over: impl Fn() -> bool + Sync, task: impl FnOnce(&Self) -> T) -> T {
+        let (part, (running, ended)) = (&self.part(), channel::<()>());
+        let is_over = &is_over;
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while ended.recv_timeout(Self::TICK) == Err(RecvTimeoutError::Timeout) {
+                    if self.cancel.is_cancelled() || is_over() {
+                        part.cancel.cancel();
+                    }
+                }
+            });
+            let _running = running;
+            task(part)
+        })
+    }
+
+    /// Keeps the job's outputs from replacing this file.
+    pub fn reads(&self, path: &Path) {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+    }
+
+    pub fn inputs(&self) -> BTreeSet<PathBuf> {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn tell(&self, event: Event) {
+        if let Some(observer) = &self.observer {
+            observer(event);
+        }
+    }
+
+    /// The phase lasts until what is returned is dropped.
+    #[must_use]
+    pub fn begin(&self, phase: Phase, total: Option<u64>, done: u64) -> impl Drop + '_ {
+        self.tell(Event::Begin { phase, total, done, threads: self.threads, kernel: self.kernel });
+        scopeguard::guard((), |()| self.tell(Event::End))
+    }
+
+    pub fn advance(&self, steps: u64) {
+        self.tell(Event::Advance(steps));
+    }
+
+    pub fn note(&self, note: impl Into<Note>) {
+        let note = note.into();
+        self.note_on(note.text.clone(), note);
+    }
+
+    /// Only the first note on a topic is passed on.
+    pub fn note_on(&self, topic: String, note: impl Into<Note>) {
+        if self.topics.lock().unwrap_or_else(PoisonError::into_inner).insert(topic) {
+            self.tell(Event::Note(note.into()));
+        }
+    }
+}
