@@ -29,6 +29,13 @@ pub enum Error {
         /// What the system said.
         source: std::io::Error,
     },
+    /// A file that another job is writing.
+    #[error("`{}` is being written by another job: wait for that, or name another file", path.display())]
+    #[non_exhaustive]
+    Busy {
+        /// The file.
+        path: PathBuf,
+    },
     /// A strategy that stopped the run with an error of its own.
     #[error("{0}")]
     Strategy(Box<dyn std::error::Error + Send + Sync>),

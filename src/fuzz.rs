@@ -144,6 +144,7 @@ fn checkpoints() {
         include_str!("../tests/samples/league-v1.checkpoint"),
         include_str!("../tests/samples/experiment-v1.checkpoint"),
         include_str!("../tests/samples/sprt-v1.checkpoint"),
+        include_str!("../tests/samples/run-v2.checkpoint"),
     ];
     fuzz_stored(&samples, |text| {
         let Ok(study) = Study::from_text(text) else { return false };

@@ -23,7 +23,8 @@ SHARDS_PER_THREAD = 8
 FEWEST_SHARDS = 32
 MAX_SHARDS = 10_000
 SECONDS_BETWEEN_LOOKS = 1
-ONE_MACHINE_ONLY = ["precision", "resume", "checkpoint", "game_records", "decision_records"]
+CALLERS_OWN = ["out", "checkpoint", "resume"]
+ONE_MACHINE_ONLY = ["precision", "game_records", "decision_records"]
 
 
 def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> Result:
@@ -40,29 +41,31 @@ def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> 
         shards = min(max(SHARDS_PER_THREAD * threads, FEWEST_SHARDS), MAX_SHARDS)
     if not 1 <= shards <= MAX_SHARDS:
         raise ValueError(f"cannot make {shards} shards: ask for 1 to {MAX_SHARDS}")
-    if (out := job.keywords.get("out")) is not None:
-        _native.check_writable(out)
-
-    # As a task of its own the job is sent once, and survives the death of any worker.
-    sent = cluster.submit(_arrived, job, pure=False)
-    names = [(number, shards) for number in range(1, shards + 1)]
-    abandoned = dask.Event(client=client)
-    futures, tallies = [], []
+    futures, abandoned = [], dask.Event(client=client)
+    gathering = _native.Gathering(shards, dict(job.keywords), progress)
     try:
-        futures = cluster.map(_play_shard, names, job=sent, abandoned=abandoned, pure=False)
+        missing = gathering.missing()
+        count = missing[0][1]
+        if "rules" in job.keywords:  # The workers may not have the file.
+            rules = _native.Game(rules=job.keywords["rules"]).rules
+            job = replace(job, keywords={**job.keywords, "rules": rules})
+        # As a task of its own the job is sent once, and survives the death of any worker.
+        futures.append(sent := cluster.submit(_arrived, job, pure=False))
+        futures += cluster.map(_play_shard, missing, job=sent, abandoned=abandoned, pure=False)
         with closing(progress):
-            progress.begin(shards, 0, unit=" shards")
-            for future in dask.as_completed(futures, loop=cluster.loop):
-                tally, notes = future.result()
-                tallies.append(tally)
+            progress.begin(count, count - len(missing), unit=" shards")
+            for future in dask.as_completed(futures[1:], loop=cluster.loop):
+                tallies, notes = future.result()
+                gathering.add(tallies)
                 for note in notes:
                     progress.note(note)
                 progress.advance(1)
     except BaseException:
-        cluster.cancel([sent, *futures])
+        gathering.abandon()
+        cluster.cancel(futures)
         abandoned.set()  # Dask cannot stop a task that has begun.
         raise
-    return Result(*_native.merge({} if out is None else {"out": out}, tallies, progress))
+    return Result(*gathering.finish())
 
 
 def _arrived(job: Job) -> Job:
@@ -90,8 +93,8 @@ class _WorkersListener(Progress):
 
 def _play_shard(shard: tuple[int, int], job: Job, abandoned: Any) -> tuple[str, list[str]]:
     # Dask counts a task as one thread.
-    keywords = {"threads": 1, **job.keywords, "shard": shard}
-    keywords.pop("out", None)
+    played = {name: value for name, value in job.keywords.items() if name not in CALLERS_OWN}
+    keywords = {"threads": 1, **played, "shard": shard}
     listener = _WorkersListener(abandoned.is_set)
     rows, _, _ = replace(job, keywords=keywords).play(listener)
     return rows[0]["tallies"], listener.notes

@@ -30,6 +30,7 @@ def simulate(
     by: Literal["entrant", "seat"] | None = None,
     luck: bool | str = False,
     seed: int | None = None,
+    dice: Literal["shared", "fresh"] | None = None,
     rules: File | None = None,
     players: int | None = None,
     team_size: int | None = None,
@@ -54,8 +55,6 @@ def simulate(
     keywords["strategies"] = names.text(strategies)
     if keywords.get("luck") is True:
         keywords["luck"] = "auto"
-    if client is not None and rules is not None:
-        keywords["rules"] = _native.Game(rules=rules).rules  # The workers may not have the file.
     return _play(Job("simulate", keywords, names.bots), client, shards, progress)
 
 
@@ -66,6 +65,7 @@ def league(
     games: Count | None = None,
     precision: float | str | None = None,
     seed: int | None = None,
+    dice: Literal["shared", "fresh"] | None = None,
     rules: File | None = None,
     players: int | None = None,
     team_size: int | None = None,
@@ -99,6 +99,7 @@ def sprt(
     games: Count | None = None,
     by: Literal["entrant", "seat"] | None = None,
     seed: int | None = None,
+    dice: Literal["shared", "fresh"] | None = None,
     rules: File | None = None,
     players: int | None = None,
     team_size: int | None = None,
@@ -133,6 +134,7 @@ def tune(
     from_zero: bool = False,
     step: float | None = None,
     seed: int | None = None,
+    dice: Literal["shared", "fresh"] | None = None,
     rules: File | None = None,
     players: int | None = None,
     team_size: int | None = None,

@@ -24,7 +24,7 @@ class Result(list[dict[str, Any]]):
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Writes `csv` to a file, whole or not at all."""
-        _native.write_whole(path, self.csv)
+        _native.write_csv(path, self.csv)
 
     def __str__(self) -> str:
         return self.summary

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ._native import Decision, Move, strategy_names
@@ -32,7 +33,7 @@ class Batched:
     def __post_init__(self) -> None:
         if not callable(self.policy):
             raise TypeError(f"a batched policy must be callable, which {self.policy!r} is not")
-        if not isinstance(self.size, int) or not 1 <= self.size <= LARGEST_BATCH:
+        if not isinstance(self.size, Integral) or not 1 <= int(self.size) <= LARGEST_BATCH:
             raise ValueError(f"a batch holds 1 to {LARGEST_BATCH} decisions, not {self.size!r}")
 
 

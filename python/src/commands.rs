@@ -6,8 +6,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use aggravation::lab::{
-    Datum, Experiment, Lead, League, Merge, Options, Played, Results, Run, Sprt, Tune, Verdict,
-    parse,
+    Datum, Experiment, Lead, League, Options, Played, Results, Run, Sprt, Tune, Verdict, parse,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -19,7 +18,7 @@ use crate::strategy::PythonBot;
 use crate::watch::watched;
 
 /// The rows, the summary and the CSV file's bytes.
-type Found<'py> = (Vec<Bound<'py, PyDict>>, String, Bound<'py, PyBytes>);
+pub type Found<'py> = (Vec<Bound<'py, PyDict>>, String, Bound<'py, PyBytes>);
 
 #[pyfunction]
 pub fn simulate<'py>(
@@ -34,7 +33,7 @@ pub fn simulate<'py>(
     run.precision = given.parsed("precision", parse::precision)?;
     run.by_seat = given.word("by", parse::by_seat)?.unwrap_or(false);
     run.luck = given.value("luck")?;
-    found(listener, &played(listener, options, |options| run.play(options))?)
+    found(listener.py(), &played(listener, options, |options| run.play(options))?)
 }
 
 #[pyfunction]
@@ -50,7 +49,7 @@ pub fn league<'py>(
     league.games = given.parsed("games", parse::games)?;
     league.precision = given.parsed("precision", parse::precision)?;
     league.tables = given.value("tables")?;
-    found(listener, &played(listener, options, |options| league.play(options))?)
+    found(listener.py(), &played(listener, options, |options| league.play(options))?)
 }
 
 /// With whether the first strategy is better, if that is settled.
@@ -74,7 +73,7 @@ pub fn sprt<'py>(
     test.games = given.parsed("games", parse::games)?;
     test.by_seat = given.word("by", parse::by_seat)?.unwrap_or(false);
     let results = played(listener, options, |options| test.play(options))?;
-    Ok((found(listener, &results)?, results.verdict.map(|verdict| verdict == Verdict::Better)))
+    Ok((found(listener.py(), &results)?, results.verdict.map(|verdict| verdict == Verdict::Better)))
 }
 
 #[pyfunction]
@@ -95,7 +94,7 @@ pub fn tune<'py>(
     tune.bound = bounds.into_iter().map(|(key, [low, high])| (key, low..=high)).collect();
     tune.from_zero = given.value("from_zero")?.unwrap_or(false);
     tune.step = given.number("step")?.unwrap_or(tune.step);
-    found(listener, &played(listener, options, |options| tune.play(options))?)
+    found(listener.py(), &played(listener, options, |options| tune.play(options))?)
 }
 
 #[pyfunction]
@@ -109,31 +108,16 @@ pub fn run<'py>(
     experiment.games = given.parsed("games", parse::games)?;
     experiment.precision = given.parsed("precision", parse::precision)?;
     experiment.seed = given.parsed("seed", parse::seed)?;
-    found(listener, &played(listener, given.options(bots)?, |options| experiment.play(options))?)
+    found(
+        listener.py(),
+        &played(listener, given.options(bots)?, |options| experiment.play(options))?,
+    )
 }
 
-/// Joins shards, from their `tallies` cells.
+/// Replaces a CSV file in one step.
 #[pyfunction]
-pub fn merge<'py>(
-    given: Keywords,
-    tallies: Vec<String>,
-    listener: &Bound<'py, PyAny>,
-) -> PyResult<Found<'py>> {
-    let mut merge = Merge::default();
-    merge.tallies = tallies;
-    found(listener, &played(listener, given.options(Vec::new())?, |options| merge.join(options))?)
-}
-
-/// Raises unless a result could be written there.
-#[pyfunction]
-pub fn check_writable(path: PathBuf) -> PyResult<()> {
-    aggravation::lab::check_writable(&path).map_err(exception)
-}
-
-/// Replaces a file in one step.
-#[pyfunction]
-pub fn write_whole(path: PathBuf, content: &[u8]) -> PyResult<()> {
-    aggravation::lab::write_whole(&path, content).map_err(exception)
+pub fn write_csv(path: PathBuf, content: &[u8]) -> PyResult<()> {
+    aggravation::lab::write_csv(&path, content).map_err(exception)
 }
 
 /// The text of an experiment file.
@@ -156,11 +140,8 @@ fn played<T: Send>(
     watched(listener, options, job)?.map_err(|failure| exception(failure.error))
 }
 
-fn found<'py>(
-    listener: &Bound<'py, PyAny>,
-    results: &Results<impl Display>,
-) -> PyResult<Found<'py>> {
-    let (py, columns, mut rows) = (listener.py(), results.columns(), Vec::new());
+pub fn found<'py>(py: Python<'py>, results: &Results<impl Display>) -> PyResult<Found<'py>> {
+    let (columns, mut rows) = (results.columns(), Vec::new());
     for row in results.rows() {
         let cells = PyDict::new(py);
         for column in &columns {

@@ -1,7 +1,7 @@
 //! The toolkit's errors as Python's exceptions.
 
 use aggravation::Error;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyBlockingIOError, PyKeyboardInterrupt, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 pub fn exception(error: Error) -> PyErr {
@@ -10,6 +10,7 @@ pub fn exception(error: Error) -> PyErr {
         Error::File { ref source, .. } => {
             std::io::Error::new(source.kind(), error.to_string()).into()
         }
+        Error::Busy { .. } => PyBlockingIOError::new_err(error.to_string()),
         Error::Strategy(cause) => match cause.downcast::<PyErr>() {
             Ok(raised) => *raised,
             Err(cause) => PyRuntimeError::new_err(cause.to_string()),

@@ -80,6 +80,7 @@ impl<'py> Keywords<'py> {
         conditions.arms = self.parsed("arms", parse::arms)?;
         conditions.start = self.value("start")?;
         conditions.seed = self.parsed("seed", parse::seed)?.unwrap_or(conditions.seed);
+        conditions.dice = self.word("dice", str::parse)?.unwrap_or_default();
         Ok(conditions)
     }
 }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod batch;
+mod cluster;
 mod commands;
 mod errors;
 mod game;
@@ -16,10 +17,8 @@ mod _native {
     #[pymodule_export]
     use super::{
         batch::Batch,
-        commands::{
-            check_writable, league, main, merge, read_experiment, run, simulate, sprt, tune,
-            write_whole,
-        },
+        cluster::Gathering,
+        commands::{league, main, read_experiment, run, simulate, sprt, tune, write_csv},
         game::Game,
         moves::Move,
         position::Position,

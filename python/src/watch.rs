@@ -43,7 +43,7 @@ pub fn watched<T: Send>(
     })
 }
 
-fn tell(listener: &Bound<PyAny>, event: Event) -> PyResult<()> {
+pub fn tell(listener: &Bound<PyAny>, event: Event) -> PyResult<()> {
     let keyword = |name: &str, value: Option<&str>| match value {
         Some(text) => format!("{name}={text:?}"),
         None => format!("{name}=True"),

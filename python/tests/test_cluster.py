@@ -1,10 +1,11 @@
 import os
 import random
+import shutil
 import signal
 import traceback
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster
 
 from aggravation import Batched, run, simulate
 
@@ -91,3 +92,36 @@ def test_a_worker_may_be_killed_in_mid_run(client, tmp_path):
     workers = client.run(os.getpid).values()
     assert simulate([mortal, "greedy"], games=400, client=client).csv == local.csv
     assert int(grave.read_text()) in workers
+
+
+def test_finished_shards_outlast_one_that_kills_every_worker(client, tmp_path, caplog):
+    caller, cursed, seeds = os.getpid(), tmp_path / "cursed", []
+
+    def mortal(decision):
+        if os.getpid() == caller:
+            seeds.append(decision.seed)
+        elif decision.seed == fatal_seed and cursed.exists():
+            os.kill(os.getpid(), signal.SIGKILL)
+        return decision.moves[0]
+
+    local = simulate([mortal, "greedy"], games=40, kernel="scalar")
+    fatal_seed = seeds[-1]
+    settings = {"games": 40, "client": client, "out": "a.csv"}
+    cursed.touch()
+    with pytest.raises(KilledWorker):
+        simulate([mortal, "greedy"], **settings, shards=5)
+    assert "shards are kept. To finish it, add `resume=True`" in caplog.text
+
+    cursed.unlink()
+    with pytest.raises(ValueError, match=r"another run than the checkpoint: it has seed `2`"):
+        simulate([mortal, "greedy"], **settings, seed=2, resume=True)
+    assert simulate([mortal, "greedy"], **settings, resume=True).csv == local.csv
+    assert "of 5 shards" in caplog.records[-1].message
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "a.csv.checkpoint"]
+
+
+def test_kept_shards_of_format_1_still_resume(client, repository, caplog):
+    shutil.copy(repository / "tests/samples/cluster-v1.checkpoint", "a.csv.checkpoint")
+    result = simulate("greedy,random", games=100, client=client, out="a.csv", resume=True)
+    assert result.csv == simulate("greedy,random", games=100).csv
+    assert "resuming after 2 of 3 shards" in caplog.text

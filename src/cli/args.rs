@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::error::{Result, quote};
-use crate::lab::{Conditions, Kernel, Options, Output, Shard, parse};
+use crate::lab::{Conditions, Dice, Kernel, Options, Output, Shard, parse};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -49,6 +49,9 @@ pub(super) struct TableArgs {
     /// Begin every game from this position
     #[arg(long, value_name = "POSITION")]
     start: Option<String>,
+    /// `shared`: the games of a block have the same dice; `fresh`: each has its own
+    #[arg(long, value_name = "WHICH", default_value_t)]
+    dice: Dice,
     #[command(flatten)]
     seed: SeedArg,
     #[command(flatten)]
@@ -57,8 +60,8 @@ pub(super) struct TableArgs {
 
 impl TableArgs {
     pub fn conditions(self, options: &mut Options) -> Result<Conditions> {
-        let Self { players, arms, start, seed: SeedArg { seed }, rules } = self;
-        Ok(Conditions { players, arms, start, seed, ..rules.conditions(options)? })
+        let Self { players, arms, start, dice, seed: SeedArg { seed }, rules } = self;
+        Ok(Conditions { players, arms, start, seed, dice, ..rules.conditions(options)? })
     }
 }
 

@@ -2,17 +2,20 @@
 
 mod args;
 mod commands;
-mod console;
+mod output;
+mod screen;
 mod signals;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
+use std::sync::Arc;
 
 use clap::Parser;
 
 use crate::error::Error;
 use crate::lab::Options;
 use commands::Command;
+use screen::Screen;
 
 /// Exit codes.
 mod exit {
@@ -52,8 +55,9 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let mut options = Options::default();
     (options.threads, options.kernel) = (cli.machine.threads, Some(cli.machine.kernel));
-    options.observer = Some(console::observer());
-    signals::cancel_on_interrupt(options.cancel.clone());
+    let screen = Arc::new(Screen::new());
+    signals::cancel_on_interrupt(options.cancel.clone(), screen.clone());
+    options.observer = Some(Arc::new(move |event| screen.show(event)));
     let ended = match cli.command {
         Some(command) => command.run(options),
         None => cli.run.run(options),
@@ -63,9 +67,9 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
         Err(Error::Interrupted) => exit::INTERRUPTED,
         Err(Error::File { source, .. }) if source.kind() == ErrorKind::BrokenPipe => exit::DONE,
         Err(error) => {
-            console::say(&match error {
+            output::say(&match error {
                 Error::Setting { name, message } => {
-                    format!("error: {}: {message}", console::flag(name, None))
+                    format!("error: {}: {message}", output::flag(name, None))
                 }
                 _ => format!("error: {error}"),
             });

@@ -1,22 +1,56 @@
 //! Ctrl-C and its kin.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::exit;
-use crate::lab::Cancel;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
-/// From now on Ctrl-C or a termination signal cancels the job. A second one exits at once.
-pub(super) fn cancel_on_interrupt(cancel: Cancel) {
-    /// `timeout` and job schedulers signal a process and then its group, which must count as one.
-    const ECHO: Duration = Duration::from_millis(500);
-    let first = OnceLock::new();
-    // Fails only if it has been set already.
-    let _ = ctrlc::set_handler(move || {
-        cancel.cancel();
-        if first.get_or_init(Instant::now).elapsed() > ECHO {
-            crate::strategy::external::kill_all();
-            std::process::exit(exit::INTERRUPTED.into());
+use super::exit;
+use super::screen::Screen;
+use crate::lab::Cancel;
+use crate::system::Work;
+
+/// `timeout` and job schedulers signal a process and then its group, which must count as one.
+const ECHO: Duration = Duration::from_millis(500);
+#[cfg(unix)]
+const SIGNALS: [i32; 3] = [SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const SIGNALS: [i32; 2] = [SIGINT, SIGTERM];
+
+/// From now on a signal cancels the job. If the job does not heed that, as while it waits for
+/// input, the process exits: at once if there are no games to save, and else on a second signal.
+pub(super) fn cancel_on_interrupt(cancel: Cancel, screen: Arc<Screen>) {
+    let heard = Arc::new(AtomicBool::new(false));
+    for signal in SIGNALS.into_iter().filter(|&signal| !is_ignored(signal)) {
+        // If that fails, the signal ends the process, and the checkpoint stands.
+        let _ = signal_hook::flag::register(signal, heard.clone());
+    }
+    std::thread::spawn(move || {
+        let mut first = None;
+        loop {
+            std::thread::sleep(Work::TICK);
+            let is_new = heard.swap(false, Ordering::Relaxed);
+            if is_new {
+                cancel.cancel();
+                first.get_or_insert_with(Instant::now);
+            }
+            if first.is_some_and(|first| first.elapsed() > ECHO) && (is_new || !screen.has_played())
+            {
+                crate::strategy::external::kill_all();
+                screen.clear();
+                std::process::exit(exit::INTERRUPTED.into());
+            }
         }
     });
+}
+
+/// Whether whoever started this process, such as `nohup`, told it to ignore the signal.
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    // Only Linux tells that to safe code. Elsewhere a hang-up is left as it was.
+    mask.map_or(![SIGINT, SIGTERM].contains(&signal), |mask| mask >> (signal - 1) & 1 == 1)
 }

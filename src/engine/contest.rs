@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Dice;
 use crate::error::Result;
 use crate::game::{Game, Position};
 use crate::strategy::{Player, Spec};
@@ -23,13 +24,14 @@ impl Entrant {
 
 /// A match with its bots built: an endless series of blocks.
 ///
-/// A block has one game for each entrant, all on the same dice, and
+/// A block has one game for each entrant, as a rule on the same dice, and
 /// each entrant plays each side once in it.
 #[derive(Clone)]
 pub(crate) struct Contest {
     pub game: Arc<Game>,
     pub start: Position,
     pub seed: u64,
+    pub dice: Dice,
     /// As many as the game has sides.
     pub entrants: Vec<Entrant>,
 }
@@ -39,7 +41,7 @@ impl Contest {
     pub fn alone(spec: &Spec, game: Arc<Game>, work: &Work) -> Result<Self> {
         let entrant =
             Entrant { label: spec.label.clone(), members: vec![spec.player(&game, work)?] };
-        Ok(Self { start: game.start(), game, seed: 0, entrants: vec![entrant] })
+        Ok(Self { start: game.start(), game, seed: 0, dice: Dice::Shared, entrants: vec![entrant] })
     }
 
     pub fn games_per_block(&self) -> u64 {

@@ -1,15 +1,47 @@
 //! The seats and the dice of each game.
 
+use std::fmt;
 use std::ops::Range;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
 
 use super::Contest;
+use crate::error::{Error, Result};
 use crate::game::MAX_ARMS;
 use crate::game::dice::{Key, Purpose};
+
+/// Whether the games of a block have the same dice. It is written and parsed as `shared` or `fresh`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Dice {
+    /// A seat gets the same rolls in each, which cancels much of the luck.
+    #[default]
+    Shared,
+    /// Each game has its own, so that none repeats another.
+    Fresh,
+}
+
+impl fmt::Display for Dice {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(if *self == Self::Shared { "shared" } else { "fresh" })
+    }
+}
+
+impl FromStr for Dice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found = [Self::Shared, Self::Fresh]
+            .into_iter()
+            .find(|it| it.to_string().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| Error::unknown("value", text, ["shared", "fresh"]))
+    }
+}
 
 /// How one game is set up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Deal {
-    /// Shared by the games of a block.
     pub dice: Key,
     /// For the strategies' own random numbers.
     pub bots: Key,
@@ -87,8 +119,12 @@ impl Iterator for Dealer<'_> {
         let [entrants, players] =
             [entrants, players].map(|packed| std::array::from_fn(|at| packed.to_le_bytes()[at]));
         let bots = self.first.bots.child(self.rotation as u64);
+        let dice = match self.contest.dice {
+            Dice::Shared => self.first.dice,
+            Dice::Fresh => self.first.dice.child(self.rotation as u64),
+        };
         self.rotation += 1;
-        Some(Deal { dice: self.first.dice, bots, players, entrants })
+        Some(Deal { dice, bots, players, entrants })
     }
 }
 

@@ -9,8 +9,9 @@ pub(crate) mod simd;
 mod threads;
 
 pub(crate) use contest::{Contest, Entrant};
+pub use deal::Dice;
 pub(crate) use deal::{Deal, Dealer};
 pub(crate) use outcome::Outcome;
 pub(crate) use plain::{GameState, Ply};
-pub(crate) use referee::{Forfeit, Referee};
+pub(crate) use referee::{Answer, Forfeit, Referee};
 pub(crate) use threads::{Worker, play_blocks};

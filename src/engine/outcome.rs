@@ -1,6 +1,7 @@
 //! How a game went.
 
 use crate::game::{Game, MAX_ARMS, Position};
+use crate::strategy::FaultKind;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Outcome {
@@ -10,6 +11,8 @@ pub(crate) struct Outcome {
     pub winner: Option<u8>,
     /// The side that forfeited.
     pub fault: Option<u8>,
+    /// What for, if one did.
+    pub fault_kind: FaultKind,
     pub rolls: u32,
     /// By side.
     pub captures: [u32; MAX_ARMS],
@@ -23,13 +26,13 @@ impl Outcome {
     }
 
     /// The mover's side loses. The win goes to the rival with the most progress, then the next to play.
-    pub fn forfeit(&mut self, game: &Game, position: &Position) {
+    pub fn forfeit(&mut self, game: &Game, position: &Position, kind: FaultKind) {
         let loser = game.side_of(position.mover());
         let rivals =
             game.others(position.mover())[..game.sides() - 1].iter().map(|&arm| game.side_of(arm));
         let progress =
             |&side: &usize| game.arms_of(side).map(|arm| game.progress(position, arm)).sum::<u32>();
         self.winner = rivals.rev().max_by_key(progress).map(|side| side as u8);
-        self.fault = Some(loser as u8);
+        (self.fault, self.fault_kind) = (Some(loser as u8), kind);
     }
 }

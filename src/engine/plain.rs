@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Deal, Outcome};
+use super::{Answer, Deal, Outcome};
 use crate::error::{Error, Result};
 use crate::game::{Game, MAX_ARMS, Move, Moves, Position, Roll, Stage};
 use crate::strategy::{Decision, Stream};
@@ -66,14 +66,14 @@ impl GameState {
     }
 
     /// Plays until a side wins or `max_rolls` are rolled. `choose` is asked whenever there is a
-    /// choice, and forfeits with `None`. `watch` sees every ply.
+    /// choice. `watch` sees every ply.
     #[inline]
     pub fn play(
         &mut self,
         game: &Game,
         max_rolls: u32,
         cancelled: &AtomicBool,
-        mut choose: impl FnMut(&Decision) -> Result<Option<Move>>,
+        mut choose: impl FnMut(&Decision) -> Result<Answer>,
         mut watch: impl FnMut(Ply),
     ) -> Result<Outcome> {
         let mut moves = Moves::new();
@@ -84,15 +84,17 @@ impl GameState {
             let (position, roll, stream) = (&self.position, self.roll(), self.stream());
             game.list_choices(position, roll, &mut moves);
             let chosen = match *moves {
-                [only] => Some(only),
+                [only] => Ok(only),
                 _ => choose(&Decision { game, position, roll, moves: &moves, stream, cancelled })?,
             };
-            watch(Ply { position: *position, roll, choices: moves.len(), chosen });
-            let Some(chosen) = chosen else {
-                self.outcome.forfeit(game, position);
-                return Ok(self.outcome);
-            };
-            self.advance(game, chosen);
+            watch(Ply { position: *position, roll, choices: moves.len(), chosen: chosen.ok() });
+            match chosen {
+                Ok(chosen) => self.advance(game, chosen),
+                Err(kind) => {
+                    self.outcome.forfeit(game, position, kind);
+                    return Ok(self.outcome);
+                }
+            }
         }
         self.outcome.winner = game.winner(&self.position).map(|side| side as u8);
         Ok(self.outcome)

@@ -6,27 +6,29 @@ use std::sync::atomic::AtomicBool;
 use super::{Contest, Deal, GameState, Outcome, Ply};
 use crate::error::{Error, Result};
 use crate::game::Move;
-use crate::strategy::{Choice, Decision, Fault, Policy, Strategy};
+use crate::strategy::{Choice, Decision, Fault, FaultKind, Policy, Strategy};
 use crate::system::Work;
+
+/// A move, or what the game is forfeited for.
+pub(crate) type Answer = Result<Move, FaultKind>;
 
 /// Why a player lost a game without playing it out.
 #[derive(Clone, Debug)]
 pub(crate) struct Forfeit {
     /// That of its entrant.
     pub label: String,
+    pub kind: FaultKind,
     pub reason: String,
 }
 
 impl Forfeit {
-    /// Tells why an entrant forfeited, the first time that it does.
+    /// Tells why an entrant forfeited, the first time that it does so for each kind of fault.
     pub fn explain(&self, work: &Work) {
-        let Self { label, reason } = self;
-        work.note_on(
-            format!("forfeits of {label}"),
-            format!(
-                "`{label}` forfeits a game: {reason}. All its forfeits are counted under `faults`"
-            ),
+        let Self { label, kind, reason } = self;
+        let text = format!(
+            "`{label}` forfeits a game ({kind}): {reason}. All its forfeits are counted under `faults`"
         );
+        work.note_on(format!("forfeits of {label} for {kind}"), text);
     }
 }
 
@@ -37,7 +39,7 @@ pub(crate) struct Referee<'a> {
     strategies: Vec<Box<dyn Strategy>>,
     /// By player.
     pub policies: Vec<Option<Policy>>,
-    /// Each entrant's first, since this list was last emptied.
+    /// Each entrant's first of each kind, since this list was last emptied.
     pub forfeits: Vec<Forfeit>,
 }
 
@@ -62,15 +64,15 @@ impl<'a> Referee<'a> {
         let choose = |decision: &Decision| {
             let player = usize::from(deal.players[decision.position().mover()]);
             match &self.policies[player] {
-                Some(policy) => Ok(Some(policy.pick(decision))),
+                Some(policy) => Ok(Ok(policy.pick(decision))),
                 None => self.ask(player, decision),
             }
         };
         GameState::new(deal, *start).play(game, game.rules().max_rolls, cancelled, choose, watch)
     }
 
-    /// One player's move, or `None` for a forfeit.
-    pub fn ask(&mut self, player: usize, decision: &Decision) -> Result<Option<Move>> {
+    /// One player's move.
+    pub fn ask(&mut self, player: usize, decision: &Decision) -> Result<Answer> {
         let choice = self.guarded(player, |strategy| strategy.choose(decision))?;
         self.checked(player, decision, choice)
     }
@@ -78,13 +80,12 @@ impl<'a> Referee<'a> {
     /// The first player's move, where a forfeit is an error.
     pub fn require(&mut self, decision: &Decision) -> Result<Move> {
         let chosen = self.ask(0, decision)?;
-        chosen.ok_or_else(|| {
-            Error::Input(self.forfeits.pop().map(|it| it.reason).unwrap_or_default())
-        })
+        chosen
+            .map_err(|_| Error::Input(self.forfeits.pop().map(|it| it.reason).unwrap_or_default()))
     }
 
     /// [`Referee::ask`] for many decisions.
-    pub fn ask_many(&mut self, player: usize, decisions: &[Decision]) -> Result<Vec<Option<Move>>> {
+    pub fn ask_many(&mut self, player: usize, decisions: &[Decision]) -> Result<Vec<Answer>> {
         let choices = self.guarded(player, |strategy| strategy.choose_many(decisions))?;
         let answered = choices.len();
         let checked = |(decision, choice)| self.checked(player, decision, choice);
@@ -111,32 +112,26 @@ impl<'a> Referee<'a> {
             .map_err(|_| self.failure(player, "panicked"))
     }
 
-    fn checked(
-        &mut self,
-        player: usize,
-        decision: &Decision,
-        choice: Choice,
-    ) -> Result<Option<Move>> {
-        let reason = match choice {
+    fn checked(&mut self, player: usize, decision: &Decision, choice: Choice) -> Result<Answer> {
+        let (kind, reason) = match choice {
             Err(Fault::Abort(error)) => return Err(Error::Strategy(error)),
             // The answer may have been cut short, so it must not count.
             _ if decision.is_cancelled() => return Err(Error::Interrupted),
-            Ok(chosen) if decision.moves().contains(&chosen) => return Ok(Some(chosen)),
+            Ok(chosen) if decision.moves().contains(&chosen) => return Ok(Ok(chosen)),
             Ok(chosen) => {
                 let game = decision.game();
-                format!(
-                    "`{}` is not legal in {}",
-                    game.move_text(chosen),
-                    game.position_text(decision.position())
-                )
+                let (mv, position) =
+                    (game.move_text(chosen), game.position_text(decision.position()));
+                (FaultKind::Illegal, format!("`{mv}` is not legal in {position}"))
             }
-            Err(Fault::Forfeit(reason)) => reason,
+            Err(Fault::Forfeit(reason)) => (FaultKind::Resigned, reason),
+            Err(Fault::Program(kind, reason)) => (kind, reason),
         };
         let label = &self.contest.entrants[player / self.contest.game.team_size()].label;
-        if self.forfeits.iter().all(|forfeit| forfeit.label != *label) {
-            self.forfeits.push(Forfeit { label: label.clone(), reason });
+        if self.forfeits.iter().all(|forfeit| (&forfeit.label, forfeit.kind) != (label, kind)) {
+            self.forfeits.push(Forfeit { label: label.clone(), kind, reason });
         }
-        Ok(None)
+        Ok(Err(kind))
     }
 
     fn failure(&self, player: usize, what: &str) -> Error {

@@ -72,31 +72,54 @@ impl Learned {
         let network = &*self.network;
         self.inputs.activate(position, active);
         let mut logits = [0; MAX_ARMS];
-        for group in 0..network.groups {
-            let hidden = hidden_units(&network.rows[group * rows..][..rows], active.rows());
-            for &(side, output) in self.inputs.outputs(position) {
-                logits[side] +=
-                    dot(&hidden, &network.outputs[group * outputs + output]) >> HIDDEN_BITS;
-            }
+        let (mut group, rows_of) = (0, |group: usize| &network.rows[group * rows..][..rows]);
+        let sides = self.inputs.outputs(position);
+        let outputs_of = |group: usize| &network.outputs[group * outputs..][..outputs];
+        // Two at a time: the CPU cannot foresee how many rows are active, and pays for each such loop.
+        while group + 1 < network.groups {
+            let [first, second] = hidden_units([rows_of(group), rows_of(group + 1)], active.rows());
+            add_logits(&mut logits, &first, outputs_of(group), sides);
+            add_logits(&mut logits, &second, outputs_of(group + 1), sides);
+            group += 2;
+        }
+        if group < network.groups {
+            let [last] = hidden_units([rows_of(group)], active.rows());
+            add_logits(&mut logits, &last, outputs_of(group), sides);
         }
         Chances::from_logits(&logits[..self.inputs.game.sides()])
     }
 }
 
 #[inline(always)]
-fn hidden_units(rows: &[Group], active: &[u16]) -> Group {
-    let mut units = [0_i16; GROUP];
+fn hidden_units<const GROUPS: usize>(rows: [&[Group]; GROUPS], active: &[u16]) -> [Group; GROUPS] {
+    let mut groups = [Group([0; GROUP]); GROUPS];
     for &row in active {
-        for (unit, weight) in units.iter_mut().zip(&rows[usize::from(row)].0) {
-            *unit = unit.saturating_add(*weight);
+        for (units, rows) in groups.iter_mut().zip(rows) {
+            for (unit, weight) in units.0.iter_mut().zip(&rows[usize::from(row)].0) {
+                *unit = unit.saturating_add(*weight);
+            }
         }
     }
-    for unit in &mut units {
-        // Widened to 14 bits, so that the high half of the square has `HIDDEN_BITS`.
-        let wide = i32::from((*unit).clamp(0, ROW_UNIT) << 3);
-        *unit = ((wide * wide) >> 16) as i16;
+    for units in &mut groups {
+        for unit in &mut units.0 {
+            // Widened to 14 bits, so that the high half of the square has `HIDDEN_BITS`.
+            let wide = i32::from((*unit).clamp(0, ROW_UNIT) << 3);
+            *unit = ((wide * wide) >> 16) as i16;
+        }
     }
-    Group(units)
+    groups
+}
+
+#[inline(always)]
+fn add_logits(
+    logits: &mut [i32; MAX_ARMS],
+    hidden: &Group,
+    outputs: &[Group],
+    sides: &[(usize, usize)],
+) {
+    for &(side, output) in sides {
+        logits[side] += dot(hidden, &outputs[output]) >> HIDDEN_BITS;
+    }
 }
 
 #[inline(always)]

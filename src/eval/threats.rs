@@ -11,24 +11,29 @@ const RIVAL_NEARING: u8 = 1 << 7;
 pub(super) const THREAT_BITS: usize = 8;
 
 /// One attacker's threat to each place. Vectors join a few of these faster than single bytes could be fetched.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Reach([u8; PLACES]);
+type Reach = [u8; PLACES];
+
+/// No load then straddles two cache lines.
+const ALIGNMENT: usize = 64;
 
 /// By the attacker's place.
 type ReachTable = [Reach; PLACES];
 
 /// Threats as on an otherwise empty board: marbles in the attacker's way are ignored.
 pub(super) struct Threats {
-    /// By how many arms clockwise from the target's owner the attacker sits.
-    tables: Vec<ReachTable>,
+    /// From `start`: a table for each number of arms that the attacker may sit clockwise from the
+    /// target's owner. They are aligned by hand, as glibc's allocator hardly uses aligned blocks again.
+    bytes: Vec<u8>,
+    start: usize,
     /// For each arm: every player, itself too, with the table that applies.
     attackers: [Vec<(usize, usize)>; MAX_ARMS],
 }
 
 impl Threats {
     pub fn new(game: &Game) -> Self {
-        let mut tables = vec![[Reach([0; PLACES]); PLACES]; game.board().arms];
+        let mut bytes = vec![0; ALIGNMENT + size_of::<ReachTable>() * game.board().arms];
+        let start = bytes.as_ptr().addr().wrapping_neg() % ALIGNMENT;
+        let tables: &mut [ReachTable] = bytes[start..].as_chunks_mut().0.as_chunks_mut().0;
         let mut attackers = [const { Vec::new() }; MAX_ARMS];
         for &arm in game.arms() {
             for &attacker in game.arms() {
@@ -37,22 +42,23 @@ impl Threats {
                 attackers[arm].push((attacker, ahead));
             }
         }
-        Self { tables, attackers }
+        Self { bytes, start, attackers }
     }
 
     /// The threat to each marble of `arm`.
     #[inline(always)]
     pub fn to(&self, marbles: &[Marbles; MAX_ARMS], arm: usize) -> [u8; MAX_MARBLES] {
-        let mut threats = Reach([0; PLACES]);
+        let tables: &[ReachTable] = self.bytes[self.start..].as_chunks().0.as_chunks().0;
+        let mut threats: Reach = [0; PLACES];
         for &(attacker, ahead) in &self.attackers[arm] {
-            let table = &self.tables[ahead];
+            let table = &tables[ahead];
             for from in marbles[attacker].0 {
-                for (threat, added) in threats.0.iter_mut().zip(&table[from.index()].0) {
+                for (threat, added) in threats.iter_mut().zip(&table[from.index()]) {
                     *threat |= added;
                 }
             }
         }
-        marbles[arm].0.map(|target| threats.0[target.index()])
+        marbles[arm].0.map(|target| threats[target.index()])
     }
 }
 
@@ -61,7 +67,7 @@ fn fill(table: &mut ReachTable, game: &Game, arm: usize, attacker: usize) {
     let is_friend = game.are_teammates(arm, attacker);
     let mut mark = |from: Place, to, threat| {
         if let Some(target) = game.board().translate(to, attacker, arm) {
-            table[from.index()].0[target.index()] |= threat;
+            table[from.index()][target.index()] |= threat;
         }
     };
     for from in game.board().places() {

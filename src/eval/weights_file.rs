@@ -1,8 +1,10 @@
 //! The weights file. `docs/learning.md` describes the format.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +57,20 @@ pub(crate) fn is_at(path: &Path) -> bool {
 /// The checksum that ends the file, which also names the weights in a strategy's spec.
 pub(crate) fn fingerprint(bytes: &[u8]) -> u32 {
     bytes.last_chunk().map_or(0, |checksum| u32::from_le_bytes(*checksum))
+}
+
+/// [`decode`], but the cells of an experiment and the threads of a run all get the same copy.
+pub(crate) fn shared(bytes: &[u8]) -> Result<Arc<Network>> {
+    const KEPT: usize = 8;
+    static RECENT: Mutex<VecDeque<(Vec<u8>, Arc<Network>)>> = Mutex::new(VecDeque::new());
+    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, network)) = recent().iter().find(|(known, _)| known == bytes) {
+        return Ok(network.clone());
+    }
+    let (network, mut recent) = (Arc::new(decode(bytes)?), recent());
+    recent.truncate(KEPT - 1);
+    recent.push_front((bytes.to_vec(), network.clone()));
+    Ok(network)
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Network> {

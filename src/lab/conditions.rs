@@ -1,5 +1,6 @@
 //! Where a match is played.
 
+use super::Dice;
 use crate::error::{Result, ensure};
 use crate::game::{Game, MAX_ARMS, Position, Rules, Stage};
 
@@ -19,12 +20,14 @@ pub struct Conditions {
     pub start: Option<String>,
     /// Fixes all that is random.
     pub seed: u64,
+    /// Whether the games of a block share their dice, as they do by default.
+    pub dice: Dice,
 }
 
 impl Default for Conditions {
     fn default() -> Self {
         let (rules, players, team_size, arms, start) = Default::default();
-        Self { rules, players, team_size, arms, start, seed: 1 }
+        Self { rules, players, team_size, arms, start, seed: 1, dice: Dice::Shared }
     }
 }
 

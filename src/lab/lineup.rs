@@ -112,6 +112,12 @@ impl Match {
         let start = self.conditions.start_in(&game)?;
         let entrants =
             self.entries.iter().map(|entry| entry.entrant(&game, work)).collect::<Result<_>>()?;
-        Ok(Contest { game, start, seed: self.conditions.seed, entrants })
+        Ok(Contest {
+            game,
+            start,
+            seed: self.conditions.seed,
+            dice: self.conditions.dice,
+            entrants,
+        })
     }
 }

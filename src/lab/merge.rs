@@ -1,14 +1,13 @@
 //! Joins shards into the result of the whole.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::files::{Files, Outputs};
 use super::sheet::{Reader, column, place};
-use super::study::{Form, Settings, Shard, Study};
+use super::study::{Form, Merger, Study};
 use super::{ExperimentResult, LeagueResult, Options, Played, RunResult};
-use crate::error::{Result, bad_input, ensure};
-use crate::system::Work;
+use crate::error::{Result, bad_input};
+use crate::system::{Phase, Work};
 
 /// Joins the shards of a run, a league or an experiment. It needs none of their bots.
 ///
@@ -26,13 +25,12 @@ use crate::system::Work;
 /// assert_eq!(whole.csv(), run.play(&Options::default())?.csv());
 /// # Ok::<(), aggravation::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Merge {
     /// The shards' CSV files, in any order.
     pub files: Vec<PathBuf>,
-    /// Further shards, each as the cell `tallies` of its first row.
-    pub tallies: Vec<String>,
+
     /// For a league: whether the CSV has the rows of each table, in place of the crosstable.
     pub by_table: bool,
 }
@@ -52,7 +50,7 @@ pub enum MergeResult {
 impl Merge {
     /// Of these files.
     pub fn new(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        Self { files: files.into_iter().map(Into::into).collect(), ..Self::default() }
+        Self { files: files.into_iter().map(Into::into).collect(), by_table: false }
     }
 
     /// Joins them. With its checkpoint the whole can be extended, like any finished job.
@@ -60,11 +58,14 @@ impl Merge {
         let work = options.work()?;
         self.files.iter().for_each(|path| work.reads(path));
         Files::check("csv", options, &work)?;
-        let read = self.files.iter().map(|path| Ok((place(path), tallies_in(path, &work)?)));
-        let given = (1..)
-            .zip(&self.tallies)
-            .map(|(number, text)| Ok((format!("part {number}"), text.clone())));
-        let whole = merge(read.chain(given))?;
+        let (mut merger, reading) =
+            (Merger::default(), work.begin(Phase::Reading, Some(self.files.len() as u64), 0));
+        for path in &self.files {
+            merger.add(place(path), &tallies_in(path, &work)?)?;
+            work.advance(1);
+        }
+        drop(reading);
+        let whole = merger.whole()?;
         if self.by_table && !matches!(whole.form, Form::League(_)) {
             return Err(bad_input!("these are no shards of a league")
                 .in_setting("by_table")
@@ -78,20 +79,23 @@ impl Merge {
             ..Outputs::default()
         };
         let mut files = Files::claim(outputs, options, &work)?;
-        files.checkpoint.make_room(|text| whole.retention_of(text), &work)?;
-        files.checkpoint.save(|| Ok(whole.to_text()))?;
-        files.checkpoint.close(true, &work);
-        let rows = whole.rows();
-        let result = MergeResult::of(whole);
-        let rows = match &result {
-            MergeResult::League(league) if !self.by_table => league.crosstable(),
-            _ => rows,
-        };
-        files.finish(result, rows, Ok(()))
+        files.make_room(|text| whole.retention_of(text))?;
+        let _writing = work.busy(Phase::Writing);
+        MergeResult::write(whole, self.by_table, files)
     }
 }
 
 impl MergeResult {
+    pub(super) fn write(whole: Study, by_table: bool, mut files: Files) -> Played<Self> {
+        files.checkpoint.save(|| whole.to_text())?;
+        let (rows, result) = (whole.rows(), Self::of(whole));
+        let rows = match &result {
+            Self::League(league) if !by_table => league.crosstable(),
+            _ => rows,
+        };
+        files.finish(result, rows, Ok(()))
+    }
+
     pub(crate) fn of(study: Study) -> Self {
         match study.form {
             Form::Run => Self::Run(RunResult::of(study)),
@@ -112,64 +116,4 @@ fn tallies_in(path: &Path, work: &Work) -> Result<String> {
         "{} is not a shard: it holds no tallies. Pass the results of shards",
         place(path)
     ))
-}
-
-/// The whole study, from the tallies of all its shards, each with the name of its source.
-fn merge(shards: impl Iterator<Item = Result<(String, String)>>) -> Result<Study> {
-    let mut whole: Option<(String, Settings, Study)> = None;
-    let mut sources = BTreeMap::new();
-    for shard in shards {
-        let (source, text) = shard?;
-        let study = Study::from_text(&text).map_err(|error| error.within(&source))?;
-        let shard = study.shard.ok_or_else(|| bad_input!("{source} is not a shard"))?;
-        let settings = settings_of_all_shards(&study, shard);
-        if let Some((first, expected, _)) = &whole
-            && let Some(difference) = expected.difference(&settings)
-        {
-            return Err(bad_input!(
-                "{source} belongs to another run than {first}: it has {difference}"
-            ));
-        }
-        ensure!(study.is_finished(), "{source}, shard {shard}, is partial: resume it first");
-        if let Some(earlier) = sources.insert(shard.number, source.clone()) {
-            return Err(bad_input!(
-                "shard {shard} is repeated, in {earlier} and {source}: drop one"
-            ));
-        }
-        match &mut whole {
-            Some((_, _, whole)) => {
-                let cells = whole.cells.iter_mut().zip(&study.cells);
-                cells.for_each(|(sum, part)| sum.counts.merge(&part.counts));
-            }
-            None => whole = Some((source, settings, study)),
-        }
-    }
-    let (_, _, whole) = whole.ok_or_else(|| bad_input!("name the shards' files"))?;
-    check_none_is_missing(whole.shard.map_or(0, |shard| shard.count), &sources)?;
-    Ok(Study { shard: None, records: [None; 2], ..whole })
-}
-
-fn settings_of_all_shards(study: &Study, shard: Shard) -> Settings {
-    let mut settings = study.settings();
-    settings.add("a shard count of", shard.count);
-    for cell in &study.cells {
-        settings.add("games", cell.max_games());
-        settings.add("rows by", if cell.by_seat { "seat" } else { "entrant" });
-        settings.add("factors", format!("{:?}", cell.factors));
-    }
-    settings
-}
-
-fn check_none_is_missing(count: u64, found: &BTreeMap<u64, String>) -> Result<()> {
-    const MAX_NAMED: usize = 50;
-    let missing = (1..=count).filter(|number| !found.contains_key(number));
-    let mut names: Vec<String> =
-        missing.clone().take(MAX_NAMED).map(|number| Shard { number, count }.to_string()).collect();
-    names.extend(missing.skip(MAX_NAMED).map(|_| "…".to_owned()).next());
-    ensure!(
-        names.is_empty(),
-        "missing shards: {}. Play them, or add their files",
-        names.join(", ")
-    );
-    Ok(())
 }

@@ -19,6 +19,7 @@
 
 pub(crate) mod analysis;
 mod bots;
+mod cluster;
 mod conditions;
 #[doc(hidden)]
 pub mod env;
@@ -57,10 +58,12 @@ pub use study::{Shard, Standing};
 pub use train::{Train, TrainResult};
 #[cfg(feature = "tune")]
 pub use tune::{Generation, Trial, Tune, TuneResult};
-
-pub use crate::stats::{Estimate, Verdict};
 #[doc(hidden)]
-pub use crate::system::files::{check_writable, write_whole};
+pub use {cluster::Gathering, files::write_csv};
+
+pub use crate::engine::Dice;
+pub use crate::stats::{Estimate, Verdict};
+
 pub use crate::system::{Cancel, Event, Kernel, Note, Phase};
 
 pub(crate) use lineup::{Entry, Match};

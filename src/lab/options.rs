@@ -94,12 +94,18 @@ impl Options {
         parse::rules(text, Path::new(""), reads).map_err(|error| error.in_setting("rules"))
     }
 
+    /// Keeps any job with these options from replacing these files.
+    pub fn protect(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        self.inputs.extend(files);
+    }
+
     pub(crate) fn work(&self) -> Result<Work> {
         let mut work = Work::default();
         let threads = self.threads.unwrap_or(work.threads.min(MAX_THREADS));
         ensure!(in "threads", (1..=MAX_THREADS).contains(&threads), "cannot use `{threads}`: use 1 to {MAX_THREADS}");
         (work.threads, work.kernel) = (threads, self.kernel.unwrap_or(work.kernel));
         (work.cancel, work.observer) = (self.cancel.clone(), self.observer.clone());
+        work.job_cancel = self.cancel.clone();
         self.inputs.iter().for_each(|path| work.reads(path));
         Ok(work)
     }

@@ -17,6 +17,8 @@ pub struct Results<T> {
     pub(super) value: T,
     pub(super) rows: Vec<Row>,
     pub(super) file: Option<PathBuf>,
+    /// Whether any of the job's data went to standard output.
+    pub(crate) took_stdout: bool,
 }
 
 impl<T> Results<T> {

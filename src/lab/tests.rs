@@ -1,11 +1,14 @@
 //! Fair seats, honest intervals, and bots that misbehave.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
-use super::{Simulation, Standing};
+use super::{Event, League, Options, Phase, Simulation, Standing, Train};
+use crate::error::Error;
 
 use crate::engine::{Deal, Dealer};
-use crate::strategy::{Bot, Choice, Decision, Fault, Strategy};
+use crate::strategy::{Bot, Choice, Decision, Fault, Policy, Strategy};
 
 /// Players, arms and team size.
 const TABLES: [(&[usize], usize); 9] = [
@@ -123,4 +126,51 @@ fn an_abort_or_a_panic_ends_the_run_with_an_error() {
     let message = |choose| against_greedy(choose).unwrap_err().to_string();
     assert_eq!(message(|_| Err(Fault::Abort("lost my model".into()))), "lost my model");
     assert_eq!(message(|_| panic!("on purpose")), "strategy `bad` panicked");
+}
+
+#[test]
+fn a_bot_of_ones_own_comes_before_a_built_in_of_its_name() {
+    let own = Bot::new("greedy", "", &[], |_| {
+        Ok(Box::new(Misbehaving(|_| Err(Fault::Forfeit("no".into())))))
+    });
+    assert_eq!(Simulation::new("greedy,random").bot(own).run(10).unwrap()[0].faults, 10);
+}
+
+/// Threads beyond the cores come only with time, so a short run cannot have them all.
+#[test]
+fn a_short_run_starts_few_of_many_threads() {
+    static BUILT: AtomicUsize = AtomicUsize::new(0);
+    let counted = Bot::new("counted", "", &[], |_| {
+        BUILT.fetch_add(1, Ordering::Relaxed);
+        Ok(Box::new(Policy::Uniform))
+    });
+    Simulation::new("counted,random").bot(counted).threads(1024).run(10_000).unwrap();
+    assert!(BUILT.load(Ordering::Relaxed) <= 16 * crate::system::Work::cores());
+}
+
+#[test]
+fn every_phase_that_begins_ends_and_a_setting_is_named() {
+    let (events, mut options) = (Arc::new(Mutex::new(Vec::new())), Options::default());
+    let heard = events.clone();
+    options.observer = Some(Arc::new(move |event| heard.lock().unwrap().push(event)));
+    League::new("greedy,learned").play(&options).unwrap();
+    let (mut open, mut phases, mut games) = (Vec::new(), Vec::new(), 0);
+    for event in events.lock().unwrap().iter() {
+        match *event {
+            Event::Begin { phase, .. } => {
+                open.push(phase);
+                phases.push(phase);
+            }
+            Event::Advance(steps) if open == [Phase::Playing] => games += steps,
+            Event::End => assert!(open.pop().is_some()),
+            _ => {}
+        }
+    }
+    phases.dedup();
+    assert_eq!(phases, [Phase::Preparing, Phase::Timing, Phase::Playing, Phase::Writing]);
+    assert!(open.is_empty() && games == 10_000);
+
+    options.game_records = Some("games.csv".into());
+    let failure = Train::default().play(&options).unwrap_err();
+    assert!(matches!(failure.error, Error::Setting { name: "game_records", .. }));
 }

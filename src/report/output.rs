@@ -8,7 +8,7 @@ use super::sections::Section;
 use crate::error::{Error, Result, ensure};
 use crate::lab::files::Files;
 use crate::lab::{Options, Output};
-use crate::system::files::{is_standard_stream, write_whole};
+use crate::system::{Phase, paths};
 
 /// Draws results as one HTML page, and each chart as an SVG file beside it.
 ///
@@ -59,7 +59,7 @@ impl Report {
         let (page, mut options) =
             (options.out.path().map_or(beside, Path::to_owned), options.clone());
         ensure!(
-            !is_standard_stream(&page),
+            !paths::is_dash(&page),
             "a report cannot go to `-`: name a file, such as report.html"
         );
         let (folder, work) = (chart_folder(&page), options.work()?);
@@ -72,16 +72,20 @@ impl Report {
         self.files.iter().for_each(|file| work.reads(file));
         let files = Files::single("report", "html", &options, &work)?;
 
+        let reading = work.busy(Phase::Reading);
         let sections =
             self.files.iter().map(|file| Section::read(file, &work)).collect::<Result<Vec<_>>>()?;
-        let (html, mut charts) = (page::html(&sections)?, Vec::new());
+        drop(reading);
+        let _writing = work.busy(Phase::Writing);
+        let (html, mut charts) = (page::html(&sections, &work)?, Vec::new());
         // A device such as /dev/null has no place beside it.
-        if page.is_file() || !page.exists() {
+        if !paths::is_stream(&page) {
             fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;
             for (number, figure) in (1..).zip(sections.iter().flat_map(|section| &section.figures))
             {
                 let path = folder.join(format!("{number:02}-{}.svg", slug(&figure.title)));
-                write_whole(&path, figure.chart.svg(page::WIDE)?.as_bytes())?;
+                work.check_cancel()?;
+                files.write_beside(&path, figure.chart.svg(page::WIDE)?.as_bytes())?;
                 charts.push(path);
             }
         }

@@ -5,6 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::sections::{Figure, Numbers, Section};
 use crate::error::Result;
 use crate::lab::sheet::Unit;
+use crate::system::Work;
 
 /// The width in pixels of a chart on a desktop and in its own file.
 pub const WIDE: i32 = 720;
@@ -31,7 +32,7 @@ pub fn document(title: &str, style: &str, body: Markup) -> String {
     page.into_string() + "\n"
 }
 
-pub fn html(sections: &[Section]) -> Result<String> {
+pub fn html(sections: &[Section], work: &Work) -> Result<String> {
     const TITLE: &str = "Aggravation report";
     let body = html! {
         h1 { (TITLE) }
@@ -44,7 +45,7 @@ pub fn html(sections: &[Section]) -> Result<String> {
             section id={ "file-" (number) } {
                 h2 { (kind.name()) " " small { (file) } }
                 @for warning in &table.warnings { p.warning { (warning) } }
-                @for one in figures { (figure(one)?) }
+                @for one in figures { (work.check_cancel().and_then(|()| figure(one))?) }
                 (numbers(table))
                 @if !table.settings.is_empty() {
                     h3 { "Settings" }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::Lookahead;
+use super::{Lookahead, best_for};
 use crate::eval::{Chances, Evaluator};
 use crate::game::{MAX_ARMS, Stage};
 use crate::strategy::{Choice, Decision, Strategy};
@@ -50,6 +50,10 @@ impl Expectiminimax {
     pub(super) fn search(&mut self, decision: &Decision, prune: bool) -> (usize, Worth) {
         let side = decision.side();
         self.stack.begin(decision.game(), &*self.evaluator, decision.position(), decision.moves());
+        if self.depth == 0 {
+            let best = best_for(side, &self.stack.chances);
+            return (best, self.stack.chances[best].of(side).into());
+        }
         let mut best = (0, -1);
         for node in self.likeliest_first(0..decision.moves().len(), side) {
             let worth = match prune {

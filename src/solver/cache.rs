@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{Table, file, layout};
 use crate::error::{Result, bad_input};
 use crate::game::Game;
-use crate::system::{Work, files};
+use crate::system::{Phase, Work, files};
 
 const FOLDER_VARIABLE: &str = "AGGRAVATION_CACHE";
 
@@ -47,7 +47,9 @@ impl Table {
             Some(path) => path.to_owned(),
             None => cache_folder()?.join(file::file_name(game)),
         };
+        work.reads(&path);
         if path.is_file() {
+            let _reading = work.busy(Phase::Reading);
             return Self::load(game, &path);
         }
         files::check_writable(&path)?;

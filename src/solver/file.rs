@@ -1,6 +1,5 @@
 //! A table as a file. `docs/solver.md` gives the format.
 
-use std::io::Write;
 use std::path::Path;
 
 use super::Table;
@@ -8,7 +7,7 @@ use super::bounds::CERTAIN;
 use super::layout::{Layout, MAX_MEGABYTES, seat_distance};
 use crate::error::{Error, Result, bad_input, ensure};
 use crate::game::{Game, Rules};
-use crate::system::files::{self, AtomicFile};
+use crate::system::files;
 
 const MAGIC: &[u8; 8] = b"AGGTABLE";
 const VERSION: u32 = 1;
@@ -17,21 +16,22 @@ impl Table {
     /// Writes the table, whole or not at all.
     pub(crate) fn save(&self, path: &Path) -> Result<()> {
         const CHANCES_A_WRITE: usize = 1 << 14;
-        let mut file = AtomicFile::create(path)?;
+
         let mut checksum = crc32fast::Hasher::new();
-        let fail = |error| Error::writing(path, error);
+
         let arms = [0, 1].map(|seat| self.game.arms()[seat] as u8);
         let rules = format!("{}\n", self.game.rules());
         let header = [&MAGIC[..], &VERSION.to_le_bytes(), &arms, rules.as_bytes()].concat();
         let body = self.chances.chunks(CHANCES_A_WRITE);
         let body =
             body.map(|chances| chances.iter().flat_map(|chance| chance.to_le_bytes()).collect());
-        for bytes in std::iter::once(header).chain(body) {
-            checksum.update(&bytes);
-            file.write_all(&bytes).map_err(fail)?;
-        }
-        file.write_all(&checksum.finalize().to_le_bytes()).map_err(fail)?;
-        file.finish()
+        files::write_with(path, |file| {
+            for bytes in std::iter::once(header).chain(body) {
+                checksum.update(&bytes);
+                file.write_all(&bytes)?;
+            }
+            file.write_all(&checksum.finalize().to_le_bytes())
+        })
     }
 
     /// Reads a table of this game, or of one with the same chances: the same moves, and seats as

@@ -1,8 +1,10 @@
 //! The question that a strategy is asked, and its answer.
 
+use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rand::SeedableRng;
+use serde::{Deserialize, Serialize};
 
 use crate::game::dice::Key;
 use crate::game::{Game, Move, Position, Roll};
@@ -14,10 +16,33 @@ pub type Choice = Result<Move, Fault>;
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Fault {
-    /// This game is lost and counted under `faults`. The run goes on, and shows the reason once.
+    /// This game is lost and counted under `faults`. The run goes on, and shows the first reason.
     Forfeit(String),
     /// The run stops with this error.
     Abort(Box<dyn std::error::Error + Send + Sync>),
+    /// A forfeit of an outside program.
+    #[doc(hidden)]
+    Program(FaultKind, String),
+}
+
+/// What a game was forfeited for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum FaultKind {
+    /// The strategy said so itself.
+    #[default]
+    Resigned,
+    Illegal,
+    Timeout,
+    /// The program ended, or could not be started again.
+    Crash,
+    /// The program wrote too much.
+    Flood,
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 /// Where a decision's random numbers come from. It holds nothing of the real dice.

@@ -57,12 +57,15 @@ pub(crate) fn choose(name: &str, game: &Game, work: &Work) -> Result<NamedEvalua
         None if word == PERFECT => {
             NamedEvaluator { evaluator: Table::shared_for(game, work)?, name: word }
         }
-        None if source.contains(['.', '/', '\\']) || Path::new(source).exists() => from_weights(
-            source,
-            &files::read_bytes(Path::new(source), weights_file::MAX_MEGABYTES)?,
-            game,
-            work,
-        )?,
+        None if source.contains(['.', '/', '\\']) || Path::new(source).exists() => {
+            work.reads(Path::new(source));
+            from_weights(
+                source,
+                &files::read_bytes(Path::new(source), weights_file::MAX_MEGABYTES)?,
+                game,
+                work,
+            )?
+        }
         None => return Err(Error::unknown("evaluator", source, names())),
     };
     if let Some(wanted) = wanted {
@@ -95,7 +98,7 @@ fn best_fitting(game: &Game, work: &Work) -> NamedEvaluator {
 }
 
 fn from_weights(source: &str, bytes: &[u8], game: &Game, work: &Work) -> Result<NamedEvaluator> {
-    let network = weights_file::decode(bytes)
+    let network = weights_file::shared(bytes)
         .and_then(|network| fit::check_fit(&network.scope, game).map(|()| network));
     let network = network.map_err(|error| error.within(quote(source)))?;
     if let Some(learned) = fit::difference(&network.scope, game) {
@@ -107,7 +110,7 @@ fn from_weights(source: &str, bytes: &[u8], game: &Game, work: &Work) -> Result<
     let inputs = Arc::new(Inputs::new(&network.scope, game));
     let name = format!("{source}@{:08x}", weights_file::fingerprint(bytes));
     Ok(NamedEvaluator {
-        evaluator: Arc::new(Learned { network: Arc::new(network), inputs, kernel: work.kernel }),
+        evaluator: Arc::new(Learned { network, inputs, kernel: work.kernel }),
         name,
     })
 }

@@ -20,7 +20,7 @@ pub use features::{Feature, Weights};
 pub use param::Param;
 pub use policy::Policy;
 
-pub(crate) use decision::{SavedDecision, Stream};
+pub(crate) use decision::{FaultKind, SavedDecision, Stream};
 pub(crate) use features::REACH;
 pub(crate) use param::{Domain, Value};
 pub(crate) use spec::{Player, Spec};

@@ -42,6 +42,8 @@ pub enum Phase {
     Solving,
     /// Timing bots or cells.
     Timing,
+    /// Trying a bot on hard positions, or counting moves.
+    Checking,
     /// Playing games.
     Playing,
     /// Working out and writing the results.

@@ -3,6 +3,8 @@
 mod cpu;
 mod event;
 pub(crate) mod files;
+mod lock;
+pub(crate) mod paths;
 mod text;
 mod work;
 
@@ -10,5 +12,6 @@ pub use cpu::Kernel;
 pub use event::{Event, Note, Phase};
 pub use work::Cancel;
 
+pub(crate) use lock::Lock;
 pub(crate) use text::{decoded, read_text};
-pub(crate) use work::Work;
+pub(crate) use work::{Ongoing, Work};

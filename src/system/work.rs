@@ -37,7 +37,10 @@ type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 pub(crate) struct Work {
     pub threads: usize,
     pub kernel: Kernel,
+    /// Of this part of the job.
     pub cancel: Cancel,
+    /// Of the whole job.
+    pub job_cancel: Cancel,
     pub observer: Option<Observer>,
     /// What there has been a note about.
     topics: Arc<Mutex<BTreeSet<String>>>,
@@ -45,12 +48,21 @@ pub(crate) struct Work {
     inputs: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
+/// A phase that has begun.
+pub(crate) struct Ongoing(Option<Observer>);
+
+impl Drop for Ongoing {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|observer| observer(Event::End));
+    }
+}
+
 /// All cores, and nobody who follows.
 impl Default for Work {
     fn default() -> Self {
         let (threads, kernel) = (Self::cores(), Kernel::fastest());
-        let (cancel, observer, topics, inputs) = Default::default();
-        Self { threads, kernel, cancel, observer, topics, inputs }
+        let (cancel, job_cancel, observer, topics, inputs) = Default::default();
+        Self { threads, kernel, cancel, job_cancel, observer, topics, inputs }
     }
 }
 
@@ -111,9 +123,15 @@ impl Work {
 
     /// The phase lasts until what is returned is dropped.
     #[must_use]
-    pub fn begin(&self, phase: Phase, total: Option<u64>, done: u64) -> impl Drop + '_ {
+    pub fn begin(&self, phase: Phase, total: Option<u64>, done: u64) -> Ongoing {
         self.tell(Event::Begin { phase, total, done, threads: self.threads, kernel: self.kernel });
-        scopeguard::guard((), |()| self.tell(Event::End))
+        Ongoing(self.observer.clone())
+    }
+
+    /// A phase of unknown length.
+    #[must_use]
+    pub fn busy(&self, phase: Phase) -> Ongoing {
+        self.begin(phase, None, 0)
     }
 
     pub fn advance(&self, steps: u64) {

@@ -1,6 +1,6 @@
 //! The `exec` strategy and `sim check-bot`, with mock bots that misbehave.
 
-use crate::workplace::{Workplace, interrupt, number};
+use crate::workplace::{Workplace, eventually, interrupt, number};
 
 fn with_mock() -> Workplace {
     let here = Workplace::new();
@@ -11,18 +11,6 @@ fn with_mock() -> Workplace {
 /// A run of the mock against `random`. `bot` is its manner, with any keys after it.
 fn duel(bot: &str, flags: &str) -> String {
     format!("--strategies 'exec:cmd=sh mock.sh {bot},random' --out - {flags}")
-}
-
-/// Waits for something that another process is about to do. The limit only ends a failed test.
-#[track_caller]
-fn eventually(holds: impl Fn() -> bool) {
-    for _ in 0..6000 {
-        if holds() {
-            return;
-        }
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
-    panic!("it never happened");
 }
 
 #[track_caller]
@@ -61,17 +49,26 @@ fn a_sound_bot_hears_the_protocol_and_plays_alike_on_any_threads() {
 
 #[test]
 fn each_misdeed_forfeits_the_game_and_is_explained_once() {
-    for (bot, reason) in [
-        ("crash", "(exit status: 3); its standard error ends `out of cheese`"),
-        ("hang:timeout=0.05", "no answer in 0.05 s"),
-        ("illegal", "answered `h9-b`, but the legal moves are"),
-        ("two-lines", "more than one line"),
-        ("flood-lines", "answered `y`"),
-        ("flood-bytes", "more than 1024 bytes"),
-        ("flood-stderr:timeout=60", "flooded its standard error"),
+    for (bot, kind, reason) in [
+        ("crash", "crash", "(exit status: 3); its standard error ends `out of cheese`"),
+        ("hang:timeout=0.05", "timeout", "no answer in 0.05 s"),
+        ("illegal", "illegal", "answered `h9-b`, but the legal moves are"),
+        ("two-lines", "flood", "more than one line"),
+        ("flood-lines", "flood", "answered `y`"),
+        ("flood-bytes", "flood", "more than 1024 bytes"),
+        ("flood-stderr:timeout=60", "flood", "flooded its standard error"),
     ] {
         let here = with_mock();
-        let ran = here.exits(0, &duel(bot, "--games 4"));
+        let ran = here.exits(0, &duel(bot, "--games 4 --game-records games.csv"));
+        assert!(
+            crate::workplace::rows(&here.read("games.csv")).iter().all(|row| row["fault"] == kind),
+            "{bot}"
+        );
+        assert!(
+            ran.stderr.contains(&format!("exec forfeited 4 games: 4 {kind}.")),
+            "{}",
+            ran.stderr
+        );
         let rows = ran.rows();
         assert_eq!([&rows[0]["faults"], &rows[1]["wins"], &rows[1]["faults"]], ["4", "4", "0"]);
         assert_eq!(ran.stderr.matches(reason).count(), 1, "{bot}: {}", ran.stderr);
@@ -182,4 +179,58 @@ fn a_results_file_cannot_start_a_program() {
     assert_eq!(here.read("pids"), started);
     let flags = message.split('`').nth(1).unwrap();
     assert!(here.ok(&format!("replay {flags}")).contains(" wins after "));
+}
+
+#[test]
+fn each_kind_of_fault_is_explained_and_counted_through_shards_too() {
+    let here = with_mock();
+    here.write(
+        "fickle.sh",
+        "read -r _; echo ready; read -r _ _ _ seed _; case $seed in *[0-4]) echo nonsense;; esac",
+    );
+    let league = "league --strategies 'exec:cmd=sh fickle.sh,random' --games 40";
+    let notes = here.exits(0, &format!("{league} --shard 1/2 --out 1.csv")).stderr;
+    assert!(notes.contains("game (illegal): ") && notes.contains("game (crash): "), "{notes}");
+    here.ok(&format!("{league} --shard 2/2 --out 2.csv"));
+    let line =
+        |summary: String| summary.lines().find(|it| it.contains("forfeited")).unwrap().to_owned();
+    let merged = line(here.ok("merge 1.csv 2.csv"));
+    assert!(
+        merged.starts_with("exec forfeited 40 games: ")
+            && merged.contains(" illegal, ")
+            && merged.ends_with(" crash.")
+    );
+    assert_eq!(merged, line(here.ok(league)));
+}
+
+#[test]
+fn a_path_with_spaces_is_checked_and_a_split_one_is_shown() {
+    let here = with_mock();
+    let made = here.shell("mkdir 'my bots' && (echo '#!/bin/sh'; cat mock.sh) >'my bots/a.sh' && chmod +x 'my bots/a.sh'");
+    assert_eq!(made.code, Some(0));
+    assert!(here.ok("check-bot --players 2 './my bots/a.sh'").contains("is fine"));
+    here.assert_refused(
+        "--strategies 'exec:cmd=./my bots/a.sh,random'",
+        "the program `./my` and the arguments `bots/a.sh`",
+    );
+}
+
+#[test]
+fn time_spent_stopped_is_not_the_bots() {
+    use rustix::process::Signal;
+    let here = Workplace::new();
+    // It answers only once it is let, which is after `sim` has stood still for longer than the timeout.
+    here.write("slow.sh", "read -r _; echo ready; while read -r _ _ _ _ moves _; do touch asked; until [ -e go ]; do sleep 0.01; done; echo ${moves##*[=,]}; done");
+    let words = "--strategies 'exec:cmd=sh slow.sh:timeout=2,random' --games 2 --out -";
+    let sim = here.command(words).spawn().unwrap();
+    eventually(|| here.path("asked").exists());
+    crate::workplace::signal(&sim, Signal::STOP);
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    crate::workplace::signal(&sim, Signal::CONT);
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    here.write("go", "");
+    assert_eq!(
+        crate::workplace::Ran::from(sim.wait_with_output().unwrap()).rows()[0]["faults"],
+        "0"
+    );
 }

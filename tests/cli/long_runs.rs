@@ -1,22 +1,11 @@
 //! However a run is cut off, resuming it gives the bytes of an unbroken one.
 
 use std::process::Child;
-use std::time::Duration;
 
-use crate::workplace::{Ran, SIM, Workplace, interrupt, number, rows};
+use crate::workplace::{Ran, SIM, Workplace, eventually, interrupt, number, rows};
 
 const RECORDS: &str = "--game-records games.csv";
 const ENDLESS: &str = "--strategies greedy,random --games 1e11";
-
-fn wait_until(is_ready: impl Fn() -> bool) {
-    for _ in 0..12_000 {
-        if is_ready() {
-            return;
-        }
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    panic!("the run never got that far");
-}
 
 /// The blocks that the first cell of a checkpoint holds.
 fn saved_blocks(here: &Workplace) -> u64 {
@@ -28,7 +17,7 @@ fn saved_blocks(here: &Workplace) -> u64 {
 
 fn start_and_wait_for_a_checkpoint(here: &Workplace, words: &str) -> Child {
     let child = here.command(&format!("{words} --out a.csv")).spawn().unwrap();
-    wait_until(|| saved_blocks(here) > 0);
+    eventually(|| saved_blocks(here) > 0);
     child
 }
 
@@ -166,7 +155,7 @@ fn a_finished_checkpoint_stays_until_its_result_is_replaced() {
     assert!(!here.path("a.csv.checkpoint.old1").exists());
     let stored = here.read("a.csv.checkpoint");
     let child = here.command(&format!("{ENDLESS} --out a.csv")).spawn().unwrap();
-    wait_until(|| saved_blocks(&here) > 5);
+    eventually(|| saved_blocks(&here) > 5);
     // Two signals at once, as `timeout` sends them, are one.
     (0..2).for_each(|_| interrupt(&child));
     assert!(Ran::from(child.wait_with_output().unwrap()).stderr.contains("a.csv.checkpoint.old1"));
@@ -190,4 +179,127 @@ fn checkpoints_of_format_1_still_resume() {
     let tune = "tune --strategy shortcut:love=10 --games 16000 --generations 6 --out t.csv";
     here.write("t.csv.checkpoint", include_str!("../samples/tuning-v1.checkpoint"));
     assert_eq!(here.ok(&format!("{tune} --resume")), Workplace::new().ok(tune));
+}
+
+fn interrupted(here: &Workplace, words: &str) -> Ran {
+    let blocks = if words.contains("--resume") { saved_blocks(here) } else { 0 };
+    let child = here.command(&format!("{words} --out a.csv")).spawn().unwrap();
+    eventually(|| saved_blocks(here) > blocks);
+    interrupt(&child);
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn records_are_set_aside_with_their_checkpoint_and_the_advice_works() {
+    let (here, elsewhere) = (Workplace::new(), Workplace::new());
+    let run =
+        format!("--strategies mcts,random --threads 1 {RECORDS} --decision-records moves.csv");
+    interrupted(&here, &format!("{run} --games 1e11"));
+    let (games, partial) = (2 * saved_blocks(&here) + 10, here.read("a.csv"));
+    let notes = here.exits(0, &format!("{run} --games 4 --seed 2 --out a.csv")).stderr;
+    assert_eq!(here.read("a.csv.old1"), partial);
+
+    let advice = notes.split("add `").nth(1).unwrap().split('`').next().unwrap();
+    here.ok(&format!("{run} --games {games} --out a.csv {advice}"));
+    elsewhere.ok(&format!("{run} --games {games} --out a.csv"));
+    for file in ["a.csv", "games.csv", "moves.csv"] {
+        assert!(here.read(file) == elsewhere.read(file), "{file}");
+    }
+}
+
+#[test]
+fn the_records_of_a_longer_finished_run_and_of_another_job_are_kept_too() {
+    let (here, run) =
+        (Workplace::new(), format!("--strategies greedy,random {RECORDS} --out a.csv"));
+    here.ok(&format!("{run} --games 100"));
+    let records = here.read("games.csv");
+    here.ok(&format!("{run} --games 10"));
+    here.ok(&format!("{run} --games 100 --resume --checkpoint a.csv.checkpoint.old1"));
+    assert_eq!(here.read("games.csv"), records);
+
+    here.write("games.csv.partial", &records);
+    assert!(
+        here.exits(0, &format!("--strategies greedy,random {RECORDS} --out b.csv"))
+            .stderr
+            .contains("games.csv.old2")
+    );
+    assert_eq!(here.read("games.csv.old2"), records);
+}
+
+#[test]
+fn there_is_one_partial_result_and_none_once_the_run_is_finished() {
+    for earlier in [None, Some("finished")] {
+        let (here, run) = (Workplace::new(), "--strategies mcts,random --threads 1");
+        earlier.inspect(|text| here.write("a.csv", text));
+        let (partial, mut games) = (if earlier.is_some() { "a.partial.csv" } else { "a.csv" }, 0.0);
+        for _ in 0..3 {
+            assert_eq!(interrupted(&here, &format!("{run} --games 1e11 --resume")).code, Some(130));
+            assert_eq!(here.listing().len(), 2 + earlier.iter().len(), "{:?}", here.listing());
+            let grown = number(&rows(&here.read(partial))[0], "games");
+            assert!(grown > std::mem::replace(&mut games, grown));
+        }
+        here.ok(&format!("{run} --games {} --resume --out a.csv", games + 2.0));
+        assert_eq!(here.listing(), ["a.csv", "a.csv.checkpoint"]);
+    }
+}
+
+#[test]
+fn a_result_with_no_name_has_one_partial_too() {
+    let (here, run) = (Workplace::new(), "--strategies mcts,random --threads 1 --resume");
+    let results = || here.shell("cat results/*.csv").stdout;
+    for _ in 0..2 {
+        let child = here.start_playing(&format!("{run} --games 1e11"));
+        eventually(|| {
+            here.shell("grep -q '\"blocks\":[1-9]' results/.checkpoints/*").code == Some(0)
+        });
+        interrupt(&child);
+        child.wait_with_output().unwrap();
+    }
+    assert_eq!(results().lines().count(), 3);
+    let more = format!("{run} --games {}", number(&rows(&results())[0], "games") + 2.0);
+    here.ok(&more);
+    assert!(results().lines().count() == 3 && !results().contains("partial"));
+}
+
+#[test]
+fn a_precision_is_the_same_from_a_file_and_from_a_flag() {
+    let here = Workplace::new();
+    here.write("grid.toml", "strategies = 'greedy,random'\nseed = [1, 2]\nprecision = '0.7%'");
+    here.ok(&format!("run grid.toml {RECORDS} --out a.csv"));
+    let result = here.read("a.csv");
+    here.ok(&format!("run grid.toml {RECORDS} --out a.csv --precision 0.7% --resume"));
+    assert_eq!(here.read("a.csv"), result);
+    here.assert_refused(
+        &format!("run grid.toml {RECORDS} --out a.csv --precision 0.5% --resume"),
+        "can be extended",
+    );
+}
+
+#[test]
+fn a_checkpoint_of_format_2_still_resumes() {
+    let here = Workplace::new();
+    here.write("a.csv.checkpoint", include_str!("../samples/run-v2.checkpoint"));
+    let run = "--strategies greedy,random --games 200 --dice fresh";
+    here.assert_refused("--strategies greedy,random --out a.csv --resume", "with fresh dice");
+    assert_resumes_like_unbroken(&here, run, &[]);
+}
+
+#[test]
+fn a_resumed_league_does_not_count_evaluations_again() {
+    let (here, league) = (Workplace::new(), "league --strategies learned,random --out a.csv");
+    here.ok(&format!("{league} --games 10"));
+    let counted = rows(&here.read("a.csv"))[0]["evaluations"].clone();
+    // Only the checkpoint can know this number.
+    let stored = here.read("a.csv.checkpoint");
+    let json = stored.trim().splitn(4, ' ').last().unwrap().replacen(
+        "\"evaluations\":",
+        "\"evaluations\":100",
+        1,
+    );
+    here.write(
+        "a.csv.checkpoint",
+        format!("aggravation-tallies 2 {:08x} {json}", crc32fast::hash(json.as_bytes())),
+    );
+    here.ok(&format!("{league} --games 20 --resume"));
+    assert_eq!(rows(&here.read("a.csv"))[0]["evaluations"], format!("100{counted}"));
 }

@@ -7,6 +7,9 @@ mod bad_input;
 #[cfg(target_os = "linux")]
 mod exec;
 mod experiments;
+#[cfg(unix)]
+mod files;
+mod large;
 mod leagues;
 mod learning;
 #[cfg(unix)]
@@ -17,4 +20,7 @@ mod positions;
 mod runs;
 mod shards;
 mod solver;
+#[cfg(target_os = "linux")]
+mod stopping;
+mod truth;
 mod workplace;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::workplace::{Workplace, number, rows};
 
 const HEADER: &str = "strategy,spec,games,wins,win_rate,ci_low,ci_high,fair_share,blocks,unfinished,\
-    faults,mean_rolls,captures,shortcuts,lineup,arms,team_size,rules,start,seed,version\n";
+    faults,mean_rolls,captures,shortcuts,lineup,arms,team_size,rules,start,seed,version,dice\n";
 
 #[test]
 fn the_baselines_give_the_figures_of_an_independent_model() {

@@ -56,6 +56,32 @@ impl Workplace {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The names in the folder, sorted.
+    pub fn listing(&self) -> Vec<String> {
+        let names = fs::read_dir(&self.0)
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// A line of `sh`, in which `sim` is the program.
+    pub fn shell(&self, line: &str) -> Ran {
+        let line = format!("sim() {{ \"$0\" \"$@\"; }}; {line}");
+        self.program("sh").args(["-c", &line, SIM]).output().unwrap().into()
+    }
+
+    /// Starts a command, and waits until it says that its games begin.
+    pub fn start_playing(&self, words: &str) -> std::process::Child {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let child = self.command(words).stderr(log.reopen().unwrap()).spawn().unwrap();
+        eventually(|| {
+            let said = fs::read_to_string(&log).unwrap();
+            assert!(!said.contains("error"), "sim {words}\n{said}");
+            said.contains("kernel ")
+        });
+        child
+    }
+
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.0).env("AGGRAVATION_CACHE", self.path("cache"));
@@ -106,8 +132,25 @@ impl Workplace {
     }
 }
 
+/// Waits for something that another process is about to do. The limit only ends a failed test.
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    for _ in 0..12_000 {
+        if holds() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("it never happened");
+}
+
+#[cfg(unix)]
+pub fn signal(child: &std::process::Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}
+
+/// Not by Ctrl-C, which `sim` ignores if these tests were started in the background.
 #[cfg(unix)]
 pub fn interrupt(child: &std::process::Child) {
-    use rustix::process::{Pid, Signal, kill_process};
-    kill_process(Pid::from_child(child), Signal::INT).unwrap();
+    signal(child, rustix::process::Signal::TERM);
 }

@@ -40,8 +40,13 @@ fn assert_same_csv(name: &str, now: &str, then: &str) {
     for (line, (row, expected)) in now.iter().zip(&then).enumerate() {
         for (index, column) in then[0].iter().enumerate() {
             let is_exempt = column == "version" && line > 0;
+            // Small p-values had been rounded to six decimals.
+            let rounded =
+                |cell: &str| cell.parse().map_or(cell.to_owned(), |p: f64| format!("{p:.6}"));
+            let cell =
+                if column.starts_with("p_") { rounded(&row[index]) } else { row[index].to_owned() };
             assert!(
-                is_exempt || row.get(index) == expected.get(index),
+                is_exempt || cell == expected[index],
                 "{name}, `{column}`:\n{row:?}\n{expected:?}"
             );
         }

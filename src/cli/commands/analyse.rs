@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::args::{EvalArg, RulesArgs, SeedArg};
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::{Result, bad_input, quote};
 use crate::game::Roll;
 use crate::lab::analysis::Analyse;
@@ -50,7 +50,7 @@ impl AnalyseArgs {
         };
         let Self { roll, rollouts, strategy, .. } = self;
         let analyse = Analyse { conditions, roll, rollouts, strategy, eval: self.judge.eval };
-        console::show(analyse.play(&options), &options, console::summary).map(|_| exit::DONE)
+        output::show(analyse.play(&options), output::summary).map(|_| exit::DONE)
     }
 }
 

@@ -1,9 +1,11 @@
 //! `sim check-bot`.
 
+use std::path::Path;
+
 use clap::Args;
 
 use crate::cli::args::{Arms, RulesArgs, SeedArg};
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::{Result, bad_input};
 use crate::game::Game;
 use crate::lab::analysis::{check_bot, every_table};
@@ -50,26 +52,26 @@ impl CheckBotArgs {
         let is_named = table.players.or(table.team_size).is_some() || table.arms.is_some();
         let tables = if is_named { vec![table.game()?] } else { every_table(&table.rules) };
         let report = |game: &Game, found| {
-            console::print(match found {
+            output::print(match found {
                 Ok(decisions) => format!("ok     {}: {decisions} decisions\n", table_name(game)),
                 Err(fault) => format!("WRONG  {}: {fault}\n", table_name(game)),
             })
             .map(drop)
         };
         if check_bot(&spec, &tables, self.seed.seed, &options, report)? {
-            return console::print("The bot is fine: its answers are legal, and they repeat.\n");
+            return output::print("The bot is fine: its answers are legal, and they repeat.\n");
         }
-        console::print(
+        output::print(
             "The bot has faults. If it is meant for one table, name that with --players or --arms.\n",
         )?;
         Ok(exit::FAULTY_BOT)
     }
 }
 
-/// One word is a whole command line.
+/// One word is a whole command line, unless it names a file.
 fn command_line(words: &[String]) -> Result<String> {
     match words {
-        [whole] => Ok(whole.clone()),
+        [whole] if !Path::new(whole).is_file() => Ok(whole.clone()),
         _ => shlex::try_join(words.iter().map(String::as_str))
             .map_err(|error| bad_input!("the command cannot be passed on: {error}")),
     }

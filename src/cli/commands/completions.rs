@@ -4,7 +4,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Args, Command, CommandFactory};
 use clap_complete::Shell;
 
-use crate::cli::{Cli, console};
+use crate::cli::{Cli, output};
 use crate::error::Result;
 use crate::lab::{Options, built_in_bots};
 
@@ -23,7 +23,7 @@ impl CompletionsArgs {
     pub fn run(self, _: Options) -> Result<u8> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut with_names(Cli::command()), "sim", &mut script);
-        console::print(script)
+        output::print(script)
     }
 }
 

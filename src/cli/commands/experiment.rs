@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::args::StudyArgs;
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Experiment, Options, parse};
 
@@ -41,8 +41,8 @@ impl ExperimentArgs {
         let Self { games, precision, seed, .. } = self;
         let experiment = Experiment { games, precision, seed, ..Experiment::read(self.file)? };
         if self.dry_run {
-            return console::print(format!("{}\n", experiment.forecast(&options)?));
+            return output::print(format!("{}\n", experiment.forecast(&options)?));
         }
-        console::show(experiment.play(&options), &options, console::summary).map(|_| exit::DONE)
+        output::show(experiment.play(&options), output::summary).map(|_| exit::DONE)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::args::{LengthArgs, StudyArgs, TableArgs};
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{League, Options};
 
@@ -39,6 +39,6 @@ impl LeagueArgs {
         let conditions = self.table.conditions(&mut options)?;
         let Self { strategies, field, tables, length: LengthArgs { games, precision }, .. } = self;
         let league = League { strategies, field, conditions, games, precision, tables };
-        console::show(league.play(&options), &options, console::summary).map(|_| exit::DONE)
+        output::show(league.play(&options), output::summary).map(|_| exit::DONE)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::args::TableArgs;
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::analysis::Loss;
 use crate::lab::{Options, Output, parse};
@@ -42,6 +42,6 @@ impl LossArgs {
             conditions,
             games: self.games,
         };
-        console::show(loss.play(&options), &options, console::summary).map(|_| exit::DONE)
+        output::show(loss.play(&options), output::summary).map(|_| exit::DONE)
     }
 }

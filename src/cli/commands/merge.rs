@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Merge, Options, Output};
 
@@ -30,6 +30,6 @@ impl MergeArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         options.out = self.out.map_or(Output::NewFile, Output::File);
         let merge = Merge { by_table: self.by_table, ..Merge::new(self.files) };
-        console::show(merge.join(&options), &options, console::summary).map(|_| exit::DONE)
+        output::show(merge.join(&options), output::summary).map(|_| exit::DONE)
     }
 }

@@ -3,9 +3,9 @@
 use clap::Args;
 
 use crate::cli::args::{Arms, RulesArgs};
-use crate::cli::console;
+use crate::cli::output;
 use crate::error::{Error, Result};
-use crate::lab::{Conditions, Options, parse};
+use crate::lab::{Conditions, Options, Phase, parse};
 
 /// Each roll multiplies the count by six or more, so this already takes minutes at the least.
 const DEEPEST: i64 = 12;
@@ -41,9 +41,11 @@ impl PerftArgs {
             conditions.start.map_or(Ok(game.start()), |text| game.parse_overlapping(&text))?;
         // Made-up test positions may put two players on one hole. The count is still well defined.
         if let Err(overlap) = game.check_no_hole_is_shared(&position) {
-            console::say(&format!("warning: no game reaches this position: {overlap}"));
+            output::say(&format!("warning: no game reaches this position: {overlap}"));
         }
+        let checking = options.work()?.busy(Phase::Checking);
         let count = game.perft(&position, self.depth, &|| !options.cancel.is_cancelled());
-        console::print(format!("{}\n", count.ok_or(Error::Interrupted)?))
+        drop(checking);
+        output::print(format!("{}\n", count.ok_or(Error::Interrupted)?))
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use clap::builder::RangedI64ValueParser;
 
 use crate::cli::args::{EvalArg, TableArgs};
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::analysis::{Replay, ReplayResult};
 use crate::lab::study::MAX_GAMES;
@@ -15,8 +15,8 @@ use crate::report::replay::replay_page;
 use crate::report::summary::{replay_moves, replay_verdict};
 
 /// The flags that a results file stands in for.
-const SETTINGS: [&str; 8] =
-    ["strategies", "players", "arms", "start", "seed", "rules", "set", "team_size"];
+const SETTINGS: [&str; 9] =
+    ["strategies", "players", "arms", "start", "seed", "dice", "rules", "set", "team_size"];
 
 /// Show one game of a run, move by move, with its worst moves marked
 #[derive(Args)]
@@ -75,8 +75,8 @@ impl ReplayArgs {
         };
         let text = |game: &Results<ReplayResult>| match options.out {
             Output::Nowhere => replay_moves(game, self.boards) + &replay_verdict(game) + "\n",
-            _ => replay_verdict(game) + "\n" + &console::written(game),
+            _ => replay_verdict(game) + "\n" + &output::written(game),
         };
-        console::show(replay.play(&options, replay_page), &options, text).map(|_| exit::DONE)
+        output::show(replay.play(&options, replay_page), text).map(|_| exit::DONE)
     }
 }

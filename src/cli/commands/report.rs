@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::console;
+use crate::cli::output;
 use crate::error::Result;
 use crate::lab::{Options, Output};
 use crate::report::{Report, ReportResult};
@@ -30,6 +30,6 @@ impl ReportArgs {
         let ReportResult { page, charts } = Report::new(self.files).write(&options)?;
         let lines =
             [page].into_iter().chain(charts).map(|it| format!("Written to {}\n", it.display()));
-        console::print(lines.collect::<String>())
+        output::print(lines.collect::<String>())
     }
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::cli::args::RulesArgs;
-use crate::cli::console;
+use crate::cli::output;
 use crate::error::Result;
 use crate::lab::Options;
 
@@ -19,6 +19,6 @@ pub(in crate::cli) struct PrintRulesArgs {
 
 impl PrintRulesArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
-        console::print(self.rules.conditions(&mut options)?.rules.to_toml())
+        output::print(self.rules.conditions(&mut options)?.rules.to_toml())
     }
 }

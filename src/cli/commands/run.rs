@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::cli::args::{LengthArgs, RowsArg, StudyArgs, TableArgs};
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Options, Run};
 use crate::strategy::evaluator;
@@ -45,6 +45,6 @@ impl RunArgs {
             by_seat: self.rows.by,
             luck: self.luck,
         };
-        console::show(run.play(&options), &options, console::summary).map(|_| exit::DONE)
+        output::show(run.play(&options), output::summary).map(|_| exit::DONE)
     }
 }

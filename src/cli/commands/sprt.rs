@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::cli::args::{RowsArg, StudyArgs, TableArgs};
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Lead, Options, Sprt, Verdict, parse};
 
@@ -50,7 +50,7 @@ impl SprtArgs {
         };
         let Self { strategies, alpha, beta, games, .. } = self;
         let test = Sprt { strategies, conditions, lead, alpha, beta, games, by_seat: self.rows.by };
-        Ok(match console::show(test.play(&options), &options, console::summary)?.verdict {
+        Ok(match output::show(test.play(&options), output::summary)?.verdict {
             Some(Verdict::Better) => exit::DONE,
             Some(Verdict::NotBetter) => exit::NOT_BETTER,
             None => exit::UNDECIDED,

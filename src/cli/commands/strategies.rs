@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::cli::console;
+use crate::cli::output;
 use crate::error::Result;
 use crate::lab::Options;
 use crate::report::summary::layout::aligned;
@@ -17,7 +17,7 @@ pub(in crate::cli) struct StrategiesArgs {}
 impl StrategiesArgs {
     pub fn run(self, options: Options) -> Result<u8> {
         let listing: String = options.all_bots().iter().map(describe).collect();
-        console::print(
+        output::print(
             listing
                 + "Write a strategy as name:key=value:key=value. Each also takes `label`, which renames its row.\n",
         )

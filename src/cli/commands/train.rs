@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::args::{Arms, RulesArgs, SeedArg};
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Conditions, Options, Output, Results, Train, TrainResult, parse};
 use crate::report::summary::layout::grouped;
@@ -66,7 +66,7 @@ impl TrainArgs {
             exploration,
             seed,
         };
-        console::show(train.play(&options), &options, how_to_play).map(|_| exit::DONE)
+        output::show(train.play(&options), how_to_play).map(|_| exit::DONE)
     }
 }
 

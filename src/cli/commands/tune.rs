@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use clap::Args;
 
 use crate::cli::args::{SaveArgs, TableArgs};
-use crate::cli::{console, exit};
+use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Options, Results, Tune, TuneResult, parse};
 
@@ -55,9 +55,9 @@ impl TuneArgs {
         let tune =
             Tune { strategy, against, conditions, games, generations, fix, bound, from_zero, step };
         let text = |results: &Results<TuneResult>| match results.trial {
-            Some(_) => console::summary(results) + &results.spec + "\n",
-            None => console::summary(results),
+            Some(_) => output::summary(results) + &results.spec + "\n",
+            None => output::summary(results),
         };
-        console::show(tune.play(&options), &options, text).map(|_| exit::DONE)
+        output::show(tune.play(&options), text).map(|_| exit::DONE)
     }
 }

@@ -7,7 +7,7 @@ use super::pool::{Pool, lanes_of, new_pool};
 use crate::engine::{Deal, Dealer, Outcome, Referee};
 use crate::error::{Error, Result};
 use crate::game::{Move, Moves, Position, Roll, Stage};
-use crate::strategy::{Decision, Stream};
+use crate::strategy::{Decision, FaultKind, Stream};
 use crate::system::Kernel;
 
 /// Steps between looks at the lanes. Fewer leave lanes idle less, but each look stalls the pipeline.
@@ -129,14 +129,14 @@ impl Games {
         referee: &mut Referee,
         queue: &mut Queue,
         (pool, lane): (usize, usize),
-        forfeited: Option<&Position>,
+        forfeited: Option<(&Position, FaultKind)>,
     ) -> Result<()> {
         let (game, LaneGame { deal, index }) = (&referee.contest.game, &self.pools[pool].1[lane]);
         let outcome = &mut queue.outcomes[*index];
         if self.pools[pool].0.count(game, lane, outcome) {
             outcome.entrants = deal.entrants;
-            if let Some(position) = forfeited {
-                outcome.forfeit(game, position);
+            if let Some((position, kind)) = forfeited {
+                outcome.forfeit(game, position, kind);
             }
         } else {
             // Rare, and the same game comes out: the plain engine has no such limits.
@@ -192,12 +192,12 @@ impl Games {
                 .collect();
             for (question, answer) in questions.iter().zip(referee.ask_many(player, &decisions)?) {
                 match answer {
-                    Some(chosen) => self.pools[question.pool].0.answer(question.lane, chosen),
-                    None => self.settle(
+                    Ok(chosen) => self.pools[question.pool].0.answer(question.lane, chosen),
+                    Err(kind) => self.settle(
                         referee,
                         queue,
                         (question.pool, question.lane),
-                        Some(&question.position),
+                        Some((&question.position, kind)),
                     )?,
                 }
             }

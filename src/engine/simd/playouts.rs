@@ -34,7 +34,7 @@ impl Playouts {
             for (position, &key) in positions.iter_mut().zip(keys) {
                 let (mut round, never) =
                     (GameState::new(deal(key), *position), AtomicBool::new(false));
-                let choose = |decision: &Decision| Ok(Some(self.policy.pick(decision)));
+                let choose = |decision: &Decision| Ok(Ok(self.policy.pick(decision)));
                 if round.play(game, rolls.into(), &never, choose, |_| {}).is_ok() {
                     *position = round.position;
                 }

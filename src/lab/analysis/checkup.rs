@@ -8,7 +8,7 @@ use crate::error::{Error, Result, bad_input};
 use crate::game::{Game, MAX_ARMS, Move, Rules};
 use crate::lab::Options;
 use crate::strategy::Spec;
-use crate::system::Work;
+use crate::system::{Phase, Work};
 
 /// A broken bot fails everywhere alike, and one that hangs takes long to.
 const MAX_FAILED_TABLES: usize = 3;
@@ -37,8 +37,10 @@ pub(crate) fn check_bot(
     mut report: impl FnMut(&Game, Result<usize>) -> Result<()>,
 ) -> Result<bool> {
     let (work, mut failed) = (options.work()?, 0);
+    let preparing = work.busy(Phase::Preparing);
     // What cannot even be started is bad input, not a finding.
     spec.player(&tables[0].clone().into(), &work)?;
+    drop(preparing);
     for game in tables {
         let found = check(spec, game.clone(), seed, &work);
         work.check_cancel()?;
@@ -52,7 +54,7 @@ pub(crate) fn check_bot(
 }
 
 fn check(spec: &Spec, game: Game, seed: u64, work: &Work) -> Result<usize> {
-    let cancelled = work.cancel.flag();
+    let (cancelled, _checking) = (work.cancel.flag(), work.busy(Phase::Checking));
     let (cases, game) = (hard_cases(&game, seed, cancelled)?, Arc::new(game));
     let contest = Contest::alone(spec, game, work)?;
 

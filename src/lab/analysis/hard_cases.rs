@@ -52,7 +52,7 @@ pub(super) fn hard_cases(game: &Game, seed: u64, cancelled: &AtomicBool) -> Resu
                 cases.push((KINDS[index].0, decision.saved()));
                 found[index] += 1;
             }
-            Ok(Some(decision.any_move()))
+            Ok(Ok(decision.any_move()))
         };
         let [dice, bots] =
             [Purpose::Dice, Purpose::Bots].map(|it| Key::new(seed, it).child(number));

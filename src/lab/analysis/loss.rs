@@ -57,6 +57,7 @@ impl Loss {
         let (work, (matches, opponent)) = (options.work()?, self.matches(options)?);
         // Before a game is solved for nothing.
         Files::check("csv", options, &work)?;
+        let preparing = work.busy(Phase::Preparing);
         let contests =
             matches.iter().map(|it| it.contest(&work)).collect::<Result<Vec<Contest>>>()?;
         let table = Table::shared_for(&contests[0].game, &work)?;
@@ -65,6 +66,7 @@ impl Loss {
             blocks_for(&contests[0], self.games, &work)?,
         );
         let games = contests.iter().map(|it| blocks * it.games_per_block()).sum();
+        drop(preparing);
         let _playing = work.begin(Phase::Playing, Some(games), 0);
         let play = |workers: &mut [Worker], blocks: Range<u64>| -> Result<Vec<Losses>> {
             workers.iter_mut().map(|worker| measure(worker, &table, blocks.clone())).collect()

@@ -1,6 +1,7 @@
 //! A file of positions, one on each line, and CSV answers about them.
 
 use std::collections::BTreeMap;
+use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,12 +9,12 @@ use crate::engine::{Contest, Referee};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::dice::{Key, Purpose};
 use crate::game::{Game, Position, Roll};
-use crate::lab::files::print;
+use crate::lab::files::check_ending;
 use crate::lab::sheet::{Datum, append_rows};
 use crate::lab::{Conditions, Options};
 use crate::solver::Table;
 use crate::strategy::{Decision, Spec, Stream};
-use crate::system::{Work, files, read_text};
+use crate::system::{Phase, Work, files, paths, read_text};
 
 const MAX_MEGABYTES: u64 = 1024;
 
@@ -33,8 +34,9 @@ impl Positions {
             let game = conditions.game()?;
             return Ok(Self { listed: vec![(0, game.start())], games: vec![game.into()], work });
         };
+        let _reading = work.busy(Phase::Reading);
         let (text, mut game_of_arms) = (read_text(path, MAX_MEGABYTES)?, BTreeMap::new());
-        let source = if files::is_standard_stream(path) {
+        let source = if paths::is_dash(path) {
             "standard input".into()
         } else {
             format!("`{}`", path.display())
@@ -68,10 +70,16 @@ impl Positions {
         mut answer: impl FnMut(usize, usize, &Position) -> Result<Vec<Vec<String>>>,
     ) -> Result<()> {
         const BUFFER_BYTES: usize = 1 << 16;
-        let mut csv = Vec::new();
+        let (mut csv, print) =
+            (Vec::new(), |csv: Vec<u8>| files::write_whole(Path::new("-"), &csv));
+        // On a terminal, the rows themselves show the progress.
+        let total = Some(self.listed.len() as u64);
+        let _writing =
+            (!std::io::stdout().is_terminal()).then(|| self.work.begin(Phase::Writing, total, 0));
         append_rows(&mut csv, [["position"].iter().chain(header)]);
         for (number, (index, position)) in self.listed.iter().enumerate() {
             self.work.check_cancel()?;
+            self.work.advance(1);
             let (text, rows) =
                 (self.games[*index].position_text(position), answer(number, *index, position)?);
             append_rows(&mut csv, rows.iter().map(|row| [&text].into_iter().chain(row)));
@@ -98,10 +106,12 @@ impl Positions {
 
     /// A strategy's move for each roll.
     pub fn print_choices(&self, spec: &Spec, seed: u64) -> Result<()> {
+        let preparing = self.work.busy(Phase::Preparing);
         let alone = |game: &Arc<Game>| Contest::alone(spec, game.clone(), &self.work);
         let contests = self.games.iter().map(alone).collect::<Result<Vec<_>>>()?;
         let referees = contests.iter().map(|contest| Referee::new(contest, &self.work));
         let mut referees = referees.collect::<Result<Vec<_>>>()?;
+        drop(preparing);
         self.print(&["roll", "move"], |number, index, position| {
             let (game, referee) = (&*self.games[index], &mut referees[index]);
             let (key, cancelled) =
@@ -130,7 +140,8 @@ impl Positions {
     /// The roller's exact chance, from the table in `file`, or else one in the cache.
     pub fn print_chances(&self, file: Option<&Path>) -> Result<()> {
         self.games.iter().try_for_each(|game| Table::check_size(game))?;
-        ensure!(!file.is_some_and(files::is_standard_stream), "a table cannot be `-`: name a file");
+        ensure!(!file.is_some_and(paths::is_stream), "a table needs a file of its own: name one");
+        file.filter(|path| !path.exists()).map_or(Ok(()), |path| check_ending(path, "table"))?;
         if let Some(other) =
             file.and(self.games.iter().find(|it| !Table::serves_both(&self.games[0], it)))
         {

@@ -42,10 +42,13 @@ impl Replay {
             Some((path, cell)) => saved_run::read(path, *cell, self.game, &bots, &work)?,
             None => Match::parse(&self.strategies, &self.conditions, &bots)?,
         };
+        Files::check("html", options, &work)?;
+        let preparing = work.busy(Phase::Preparing);
         let contest = table.contest(&work)?;
         let judge = evaluator::choose(&self.eval, &contest.game, &work)
             .map_err(|error| error.in_setting("eval"))?;
         let files = Files::single("game", "html", options, &work)?;
+        drop(preparing);
         let _playing = work.begin(Phase::Playing, Some(1), 0);
         let mut replay = ReplayResult::play(contest, self.game, &work)?;
         if self.worst > 0 {

@@ -32,11 +32,13 @@ impl Analyse {
         let spec = Spec::parse(&self.strategy, &options.all_bots())?;
         let entry = Entry { label: spec.label.clone(), members: vec![spec; game.team_size()] };
         Files::check("csv", options, &work)?;
+        let preparing = work.busy(Phase::Preparing);
         let contest =
             Match::between(vec![entry; game.sides()], &self.conditions)?.contest(&work)?;
         let judge = evaluator::choose(&self.eval, &game, &work)
             .map_err(|error| error.in_setting("eval"))?;
         let files = Files::single("analysis", "csv", options, &work)?;
+        drop(preparing);
         let rollouts = roll_out(&contest, self.roll, self.rollouts, judge, &work)?;
         let rows = rollouts.rows();
         files.finish(rollouts, rows, Ok(()))

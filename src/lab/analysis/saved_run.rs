@@ -4,9 +4,9 @@ use std::path::Path;
 
 use crate::error::{Result, bad_input, ensure};
 use crate::lab::sheet::{ParsedRow, Reader, column, place};
-use crate::lab::{Conditions, Entry, Match, parse};
+use crate::lab::{Conditions, Dice, Entry, Match, parse};
 use crate::strategy::{Bot, syntax};
-use crate::system::{Note, Work};
+use crate::system::{Note, Phase, Work};
 
 /// The columns that decide a run's games.
 const SETTINGS: [&str; 5] =
@@ -22,7 +22,7 @@ pub(super) fn read(
     bots: &[Bot],
     work: &Work,
 ) -> Result<Match> {
-    let rows = Reader::open(path, work)?;
+    let (_reading, rows) = (work.busy(Phase::Reading), Reader::open(path, work)?);
     let run = rows.all().and_then(|rows| match_of(&one_run(rows, cell)?, game, bots, work));
     run.map_err(|error| error.within(place(path)))
 }
@@ -43,6 +43,10 @@ fn match_of(rows: &[ParsedRow], game: u64, bots: &[Bot], work: &Work) -> Result<
         arms: Some(parse::arms(row.text(column::ARMS))?),
         start: Some(row.text(column::START).to_owned()),
         seed: seed(row)?,
+        // Results of release 0.1.0 do not say.
+        dice: Some(row.text(column::DICE))
+            .filter(|it| !it.is_empty())
+            .map_or(Ok(Dice::Shared), str::parse)?,
         ..Conditions::default()
     };
     let mut entries = Entry::parse_all(row.text(column::LINEUP), None, bots)?;
@@ -56,7 +60,12 @@ fn match_of(rows: &[ParsedRow], game: u64, bots: &[Bot], work: &Work) -> Result<
         };
         let remedy = Some((
             "replay it, if you trust that, in place of the file",
-            SETTINGS.map(setting).to_vec(),
+            SETTINGS
+                .into_iter()
+                .chain([column::DICE])
+                .filter(|it| !row.text(it).is_empty())
+                .map(setting)
+                .collect(),
         ));
         work.note(Note { text: "this result has a bot that is a program".to_owned(), remedy });
     }
@@ -85,19 +94,22 @@ fn one_run(rows: Vec<ParsedRow>, cell: Option<u64>) -> Result<Vec<ParsedRow>> {
     let wanted = rows.into_iter().zip(cells).filter(|(_, own)| cell.is_none() || *own == cell);
     let rows: Vec<ParsedRow> = wanted.map(|(row, _)| row).collect();
     ensure!(!rows.is_empty(), "it has no cell `{}`: {remedy}", cell.unwrap_or_default());
-    let is_alike = |row: &ParsedRow| SETTINGS.iter().all(|it| row.text(it) == rows[0].text(it));
+    let is_alike = |row: &ParsedRow| {
+        SETTINGS.iter().chain([&column::DICE]).all(|it| row.text(it) == rows[0].text(it))
+    };
     ensure!(rows.iter().all(is_alike), "it holds several runs: {remedy}");
     Ok(rows)
 }
 
 /// A spreadsheet may have made `7.0` or `1,000` of it, and rounds the longer ones.
 fn seed(row: &ParsedRow) -> Result<u64> {
-    const ROUNDED_FROM: f64 = 1e11;
+    // Written in full, it keeps 15 digits. With an exponent it may have lost any.
+    let rounded_from = if row.text(column::SEED).contains(['e', 'E']) { 1e11 } else { 1e15 };
     parse::seed(row.text(column::SEED)).or_else(|_| {
-        let is_exact = |seed: &f64| seed.fract() == 0.0 && (0.0..ROUNDED_FROM).contains(seed);
+        let is_exact = |seed: &f64| seed.fract() == 0.0 && (0.0..rounded_from).contains(seed);
         let seed = row.number(column::SEED).ok().filter(is_exact);
         seed.map(|seed| seed as u64).ok_or_else(|| {
-            row.fault(column::SEED, "is not a seed with all its digits. Put them back")
+            row.fault(column::SEED, "is no seed, or is so long that it may have been rounded. Write it with all its digits and nothing else")
         })
     })
 }

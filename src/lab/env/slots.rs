@@ -225,8 +225,8 @@ impl<'a> Slots<'a> {
         for (&index, answer) in asked.iter().zip(self.referee.ask_many(player, &decisions)?) {
             let state = &mut self.slots[index].state;
             match answer {
-                Some(chosen) => state.advance(game, chosen),
-                None => state.outcome.forfeit(game, &state.position),
+                Ok(chosen) => state.advance(game, chosen),
+                Err(kind) => state.outcome.forfeit(game, &state.position, kind),
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Experiment;
-use super::document::{Level, plain};
+use super::document::{Level, plain, variables};
 use crate::error::{Error, Result, bad_input, quote};
 use crate::game::Rules;
 use crate::lab::study::{Cell, Plan, Until};
@@ -15,7 +15,7 @@ use crate::system::Work;
 pub(super) const STRATEGIES: &str = "strategies";
 pub(super) const NAME: &str = "name";
 const TABLE_KEYS: [&str; 6] = [STRATEGIES, "players", "team_size", "arms", "start", "rules"];
-const RUN_KEYS: [&str; 6] = ["games", "precision", "seed", "by", "luck", NAME];
+const RUN_KEYS: [&str; 7] = ["games", "precision", "seed", "dice", "by", "luck", NAME];
 /// The keys in whose values `{variable}` is filled in.
 pub(super) const TEMPLATES: [&str; 3] = [STRATEGIES, "start", "rules"];
 
@@ -52,6 +52,13 @@ impl Combination<'_> {
         self.0.iter().find(|(known, _)| *known == key).map(|(_, level)| &*level.text)
     }
 
+    fn is_variable(&self, key: &str) -> bool {
+        TEMPLATES
+            .iter()
+            .filter_map(|template| self.text(template))
+            .any(|it| variables(it).iter().any(|name| name == key))
+    }
+
     /// Blames the lines of the keys that `matter`.
     fn blame(&self, matters: impl Fn(&str) -> bool) -> impl Fn(Error) -> Error {
         move |error| {
@@ -84,6 +91,9 @@ impl Combination<'_> {
                 .read("seed", parse::seed)?
                 .or(request.seed)
                 .unwrap_or(Conditions::default().seed),
+            // Before it was a setting, `dice` could be a variable.
+            dice: if self.is_variable("dice") { None } else { self.read("dice", str::parse)? }
+                .unwrap_or_default(),
         };
         let games = self.read("games", parse::games)?.or(request.games);
         let until =
@@ -123,9 +133,7 @@ impl Combination<'_> {
             .unwrap_or_default();
         for switch in switches() {
             if let Some(value) = self.text(switch) {
-                let is_variable =
-                    self.text(STRATEGIES).is_some_and(|it| it.contains(&format!("{{{switch}}}")));
-                let explained = |error| match is_variable {
+                let explained = |error| match self.is_variable(switch) {
                     true => {
                         bad_input!("{error}. To keep a variable apart from that switch, rename it")
                     }

@@ -16,6 +16,7 @@ use cell::Combination;
 use document::Assignment;
 
 const MAX_CELLS: usize = 10_000;
+const MAX_FACTORS: usize = 1000;
 const MAX_MEGABYTES: u64 = 1;
 
 /// A grid of runs, as a TOML document describes it.
@@ -106,6 +107,11 @@ impl Experiment {
                 factors.push(&assignment.key);
             }
         }
+        ensure!(
+            factors.len() <= MAX_FACTORS,
+            "it has {} factors, and the limit is {MAX_FACTORS}",
+            factors.len()
+        );
         let bots = plan.options.all_bots();
         for levels in
             grids.iter().flat_map(|grid| (0..size(grid)).filter_map(|index| choose(grid, index)))

@@ -8,8 +8,19 @@ use crate::error::{Error, Result, bad_input, ensure};
 /// The name of every format begins with this.
 pub(crate) const PREFIX: &str = "aggravation-";
 
+/// What to say of each format where another is wanted.
+const ORIGINS: [(&str, &str); 3] = [
+    (
+        "aggravation-tallies",
+        "it is of a run, test, league or experiment that is finished or was played on one machine: resume it as that",
+    ),
+    ("aggravation-tuning", "it is of a tuning: resume it as that"),
+    ("aggravation-shards", "it is of unfinished work on a cluster: resume it there"),
+];
+
 pub(crate) struct Format {
     pub name: &'static str,
+    /// The one that is written. Earlier ones only lack fields that have defaults.
     pub version: u32,
 }
 
@@ -22,11 +33,17 @@ impl Format {
     pub fn decode<State: DeserializeOwned>(&self, text: &str) -> Result<State> {
         let mut words = text.trim().splitn(4, ' ');
         let mut next = || words.next().unwrap_or_default();
-        ensure!(next() == self.name, "this command did not write it: name another file");
+        let (name, own) = (next(), self.name);
+        let origin = ORIGINS.iter().find(|(known, _)| *known == name);
+        ensure!(
+            name == own,
+            "{}",
+            origin.map_or("`sim` did not write it: name another file", |it| it.1)
+        );
         let version: u32 = next().parse().map_err(|_| damaged())?;
         ensure!(
-            version == self.version,
-            "it has format {version}, and this release reads {}: upgrade `sim`",
+            (1..=self.version).contains(&version),
+            "it has format {version}, and this release reads up to {}: upgrade `sim`",
             self.version
         );
         let (checksum, json) = (u32::from_str_radix(next(), 16), next());

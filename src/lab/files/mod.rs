@@ -1,20 +1,26 @@
-//! The one owner of a job's files: it checks them all before the work, and writes the result.
+//! The one owner of a job's files. It knows what the job reads and writes, refuses clashes, holds
+//! the locks, and sets aside or clears up together what belongs together.
 
+mod aside;
 mod checkpoint;
+mod endings;
 pub(super) mod format;
 mod output;
 mod record_file;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub(crate) use checkpoint::{Checkpoint, Retention};
-pub(crate) use output::{print, unless_reader_left};
+pub(crate) use aside::Retention;
+pub(crate) use checkpoint::Checkpoint;
+pub(crate) use endings::check_ending;
+pub(crate) use output::unless_reader_left;
 pub(super) use record_file::{RecordFile, Written};
 
 use super::sheet::{self, Row, column};
-use super::{Failure, Options, Played, Results};
+use super::{Failure, Options, Output, Played, Results};
 use crate::error::{Result, ensure};
-use crate::system::{Work, files};
+use crate::system::{Lock, Work, files, paths};
 use output::Destination;
 
 /// What a job writes.
@@ -38,6 +44,11 @@ pub(crate) struct Files {
     /// The per-game and the per-decision records.
     pub records: [Option<PathBuf>; 2],
     pub tables: Option<PathBuf>,
+    /// A checkpoint that is set aside until this job has finished.
+    earlier: Option<PathBuf>,
+    took_stdout: bool,
+    work: Work,
+    _locks: Vec<Lock>,
 }
 
 impl Files {
@@ -46,76 +57,148 @@ impl Files {
         Self::claim(Outputs { title, extension, ..Outputs::default() }, options, work)
     }
 
-    /// What can be checked of the paths at once, and without making any file.
+    /// Checks the paths that the options name, before bots are built or a game is solved for
+    /// nothing. It leaves no file.
     pub fn check(extension: &str, options: &Options, work: &Work) -> Result<()> {
-        let out = options.out.path().filter(|path| !files::is_standard_stream(path));
-        let records =
-            || options.game_records.iter().chain(&options.decision_records).map(|it| &**it);
-        check_clashes(&Vec::from_iter(out.into_iter().chain(records())), work)?;
-        out.map_or(Ok(()), |path| output::check_file(path, extension))?;
-        records().try_for_each(output::check_further_file)
+        check(&named(extension, options, options.checkpoint.as_deref(), None), work)
     }
 
     /// Call it once `work` has read the job's inputs.
     pub fn claim(outputs: Outputs, options: &Options, work: &Work) -> Result<Self> {
-        let (keeps_checkpoint, is_study) = (outputs.fingerprint.is_some(), outputs.is_study);
+        let Outputs { title, extension, fingerprint, is_study, tables } = outputs;
         for (name, is_set, applies) in [
-            ("checkpoint", options.checkpoint.is_some(), keeps_checkpoint),
-            ("resume", options.resume, keeps_checkpoint),
+            ("checkpoint", options.checkpoint.is_some(), fingerprint.is_some()),
+            ("resume", options.resume, fingerprint.is_some()),
             ("shard", options.shard.is_some(), is_study),
             ("game_records", options.game_records.is_some(), is_study),
             ("decision_records", options.decision_records.is_some(), is_study),
         ] {
             ensure!(in name, applies || !is_set, "this job has no use for it: leave it out");
         }
-        let records = [options.game_records.clone(), options.decision_records.clone()];
-        Self::check(outputs.extension, options, work)?;
-        outputs.tables.map_or(Ok(()), output::check_further_file)?;
-        let out = Destination::new(&options.out, outputs.title, outputs.extension)?;
-        let checkpoint = match (&options.checkpoint, outputs.fingerprint) {
-            (None, Some(fingerprint)) => out.checkpoint(fingerprint)?,
-            (named, _) => named.clone(),
+        check(&named(extension, options, options.checkpoint.as_deref(), tables), work)?;
+        let out = Destination::new(&options.out, title, extension, fingerprint)?;
+        let checkpoint = match &options.checkpoint {
+            None if fingerprint.is_some() => out.checkpoint()?,
+            named => named.clone(),
         };
-        let checkpoint = Checkpoint::new(checkpoint, options.resume)?;
+        let written = named(extension, options, checkpoint.as_deref(), tables);
+        check(&written, work)?;
+        let locked = written.iter().filter(|(path, _)| !paths::is_stream(path));
+        Ok(Self {
+            _locks: locked.map(|(path, _)| Lock::take(path)).collect::<Result<_>>()?,
+            out,
+            checkpoint: Checkpoint::new(checkpoint.clone(), options.resume)?,
+            records: [options.game_records.clone(), options.decision_records.clone()],
+            tables: tables.map(Path::to_owned),
+            earlier: None,
+            took_stdout: written.iter().any(|(path, _)| paths::is_stdout(path)),
+            work: work.clone(),
+        })
+    }
 
-        let further = records.iter().flatten().map(|path| &**path).chain(outputs.tables);
-        check_clashes(
-            &Vec::from_iter(options.out.path().into_iter().chain(checkpoint.path()).chain(further)),
-            work,
-        )?;
-        Ok(Self { out, checkpoint, records, tables: outputs.tables.map(Path::to_owned) })
+    /// Writes a further file, whose name was not known at the start.
+    pub fn write_beside(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        // Only a file that exists can be an input, and there may be thousands of both.
+        if path.exists() {
+            check_no_clash([path], &self.work)?;
+        }
+        files::write_whole(path, bytes)
     }
 
     /// Writes the rows of a job that has `ended` so. Those of one that failed are marked partial.
     pub fn finish<T>(self, value: T, rows: Vec<Row>, ended: Result<()>) -> Played<T> {
         let marked = |row: Row| if ended.is_ok() { row } else { row.with(column::PARTIAL, "true") };
         let rows: Vec<Row> = rows.into_iter().map(marked).collect();
-        let bytes = if matches!(self.out, Destination::Nowhere) {
-            Vec::new()
-        } else {
-            sheet::csv_bytes(&rows)
-        };
-        self.deliver(Results { value, rows, file: None }, &bytes, ended)
+        let is_wanted = !matches!(self.out, Destination::Nowhere);
+        let bytes = if is_wanted { sheet::csv_bytes(&rows) } else { Vec::new() };
+        self.deliver(value, rows, &bytes, ended)
     }
 
     /// [`Files::finish`] for a result that is no CSV file.
     pub fn finish_with<T>(self, value: T, bytes: &[u8], ended: Result<()>) -> Played<T> {
-        self.deliver(Results { value, rows: Vec::new(), file: None }, bytes, ended)
+        self.deliver(value, Vec::new(), bytes, ended)
     }
 
-    fn deliver<T>(self, mut results: Results<T>, bytes: &[u8], ended: Result<()>) -> Played<T> {
+    fn deliver<T>(
+        mut self,
+        value: T,
+        rows: Vec<Row>,
+        bytes: &[u8],
+        ended: Result<()>,
+    ) -> Played<T> {
+        let mut results = Results { value, rows, file: None, took_stdout: self.took_stdout };
         let written =
             if ended.is_ok() { self.out.write(bytes) } else { self.out.write_partial(bytes) };
         match written.map(|file| results.file = file).or_else(unless_reader_left).and(ended) {
-            Ok(()) => Ok(results),
+            Ok(()) => {
+                self.clear_up();
+                Ok(results)
+            }
             Err(error) => Err(Failure { error, results: Some(Box::new(results)) }),
         }
     }
 }
 
-fn check_clashes(written: &[&Path], work: &Work) -> Result<()> {
-    files::check_distinct(written.iter().copied())?;
-    work.inputs()
-        .iter()
-        .try_for_each(|input| files::check_distinct(written.iter().copied().chain([&**input])))
+/// Writes the bytes of a CSV file as a job would write its result.
+pub fn write_csv(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut options = Options::default();
+    options.out = Output::File(path.to_owned());
+    Files::single("", "csv", &options, &options.work()?)?.finish_with((), bytes, Ok(()))?;
+    Ok(())
+}
+
+/// Each path that a job writes, with the ending of its format.
+fn named<'a>(
+    extension: &'a str,
+    options: &'a Options,
+    checkpoint: Option<&'a Path>,
+    tables: Option<&'a Path>,
+) -> Vec<(PathBuf, &'a str)> {
+    let records = [&options.game_records, &options.decision_records].into_iter().flatten();
+    let drafts = records.clone().filter(|path| !paths::is_stream(path));
+    let mut all = Vec::from_iter(options.out.path().map(|path| (path.to_owned(), extension)));
+    all.extend(checkpoint.map(|path| (path.to_owned(), "checkpoint")));
+    all.extend(records.cloned().chain(tables.map(Path::to_owned)).map(|path| (path, "csv")));
+    all.extend(drafts.map(|path| (record_file::draft_of(path), "csv")));
+    all
+}
+
+fn check(written: &[(PathBuf, &str)], work: &Work) -> Result<()> {
+    check_no_clash(written.iter().map(|(path, _)| &**path), work)?;
+    for (path, extension) in written {
+        let is_checkpoint = *extension == "checkpoint";
+        ensure!(
+            !is_checkpoint || !paths::is_stream(path),
+            "a checkpoint cannot go to `{}`: name a file",
+            path.display()
+        );
+        // One that exists is known by what it holds.
+        if !(is_checkpoint && path.exists()) {
+            check_ending(path, extension)?;
+        }
+        files::check_writable(path)?;
+    }
+    Ok(())
+}
+
+fn check_no_clash<'a>(written: impl IntoIterator<Item = &'a Path>, work: &Work) -> Result<()> {
+    let (inputs, mut seen) = (real_inputs(work), BTreeSet::new());
+    for path in written.into_iter().filter(|path| paths::is_stdout(path) || !paths::is_stream(path))
+    {
+        let file = if paths::is_stdout(path) { "-".into() } else { paths::target(path) };
+        let name = path.display();
+        ensure!(
+            !inputs.contains(&file),
+            "`{name}` is named for two things: this job reads it, so write to another file"
+        );
+        ensure!(seen.insert(file), "`{name}` is named for two things: give each its own file");
+    }
+    Ok(())
+}
+
+fn real_inputs(work: &Work) -> BTreeSet<PathBuf> {
+    let real = |path: &PathBuf| {
+        paths::target(if paths::is_dash(path) { Path::new("/dev/stdin") } else { path })
+    };
+    work.inputs().iter().map(real).collect()
 }

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result, ensure};
-use crate::system::files;
+use super::aside::{aside, free_number};
+use crate::error::{Error, Result, bad_input};
+use crate::system::{Phase, Work, files, paths};
 
 /// The part of a file that a checkpoint vouches for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,49 +26,60 @@ impl Written {
         *self = Self { bytes: self.bytes + bytes.len() as u64, checksum: hash.finalize() };
     }
 
-    fn is_start_of(self, path: &Path) -> bool {
-        let measure = || -> io::Result<Self> {
-            let (mut file, mut found) = (File::open(path)?.take(self.bytes), Self::default());
-            let mut buffer = vec![0; 1 << 16];
-            while let count @ 1.. = file.read(&mut buffer)? {
-                found.extend(&buffer[..count]);
-            }
-            Ok(found)
+    /// Whether a file begins with this part, which goes to `copy` meanwhile. It may be gigabytes.
+    fn is_start_of(self, path: &Path, mut copy: impl Write, work: &Work) -> Result<bool> {
+        let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten() else {
+            return Ok(false);
         };
-        path.is_file() && measure().is_ok_and(|found| found == self)
+        let (mut file, mut found) = (file.take(self.bytes), Self::default());
+        let (mut buffer, _reading) =
+            (vec![0; 1 << 20], work.begin(Phase::Reading, Some(self.bytes), 0));
+        while let count @ 1.. =
+            file.read(&mut buffer).map_err(|error| Error::reading(path, error))?
+        {
+            work.check_cancel()?;
+            found.extend(&buffer[..count]);
+            copy.write_all(&buffer[..count])
+                .map_err(|error| Error::writing(&draft_of(path), error))?;
+            work.advance(count as u64);
+        }
+        Ok(found == self)
     }
+}
+
+pub(super) fn draft_of(path: &Path) -> PathBuf {
+    paths::with_ending(
+        &if path.is_symlink() { paths::target(path) } else { path.to_owned() },
+        "partial",
+    )
 }
 
 pub(crate) struct RecordFile {
     path: PathBuf,
-    /// A pipe or a device has none, and is written directly.
-    draft: Option<PathBuf>,
-    writer: BufWriter<File>,
+    /// A stream has none, and is written directly.
+    draft: Option<(PathBuf, File)>,
+    writer: BufWriter<Box<dyn Write + Send>>,
     written: Written,
 }
 
 impl RecordFile {
-    /// Goes on from `written`, or begins with `header`.
-    pub fn open(path: &Path, written: Written, header: &[u8]) -> Result<Self> {
-        let draft = (!files::is_special(path)).then(|| files::with_ending(path, "partial"));
-        let working = draft.as_deref().unwrap_or(path);
-        let fail = |error| Error::writing(working, error);
-        if written.bytes > 0 && !written.is_start_of(working) {
-            ensure!(
-                written.is_start_of(path),
-                "neither `{}` nor `{}` holds the records so far: restore them, or start anew",
-                path.display(),
-                working.display()
-            );
-            fs::copy(path, working).map_err(fail)?;
-        }
-        let opened = File::options().write(true).create(true).truncate(false).open(working);
-        let mut file = opened.map_err(fail)?;
-        if draft.is_some() {
-            file.set_len(written.bytes).and_then(|()| file.seek(SeekFrom::End(0))).map_err(fail)?;
-        }
+    /// Goes on from what is `written`, or begins with `header`.
+    pub fn open(path: &Path, written: Written, header: &[u8], work: &Work) -> Result<Self> {
+        let (draft, writer) = if paths::is_stream(path) {
+            if written.bytes > 0 {
+                return Err(bad_input!(
+                    "records that go to `{}` cannot be resumed: name their file",
+                    path.display()
+                ));
+            }
+            (None, files::open_stream(path).map_err(|error| Error::writing(path, error))?)
+        } else {
+            let (draft, file) = (draft_of(path), open_draft(path, written, header, work)?);
+            let writer = file.try_clone().map_err(|error| Error::writing(&draft, error))?;
+            (Some((draft, file)), Box::new(writer) as _)
+        };
         let mut opened =
-            Self { path: path.to_owned(), draft, writer: BufWriter::new(file), written };
+            Self { path: path.to_owned(), draft, writer: BufWriter::new(writer), written };
         if written.bytes == 0 {
             opened.append(header)?;
         }
@@ -81,24 +93,74 @@ impl RecordFile {
 
     /// Puts all that was appended on the disk.
     pub fn secure(&mut self) -> Result<Written> {
-        self.writer.flush().map_err(|error| self.failure(error))?;
-        if self.draft.is_some() {
-            self.writer.get_ref().sync_data().map_err(|error| self.failure(error))?;
-        }
-        Ok(self.written)
+        let flushed = self.writer.flush();
+        let synced =
+            flushed.and_then(|()| self.draft.as_ref().map_or(Ok(()), |(_, file)| file.sync_data()));
+        synced.map(|()| self.written).map_err(|error| self.failure(error))
     }
 
     /// Gives a secured file its name.
     pub fn finish(self) -> Result<()> {
         drop(self.writer);
-        let renamed = self.draft.map_or(Ok(()), |draft| fs::rename(draft, &self.path));
-        renamed.map_err(|error| Error::writing(&self.path, error))
+        let Some(draft) = self.draft.map(|(draft, _)| draft) else { return Ok(()) };
+        fs::rename(draft, paths::target(&self.path))
+            .map_err(|error| Error::writing(&self.path, error))
     }
 
     fn failure(&self, error: io::Error) -> Error {
         // A reader that has gone is no harmless end here: the run is not finished.
         let error =
             if error.kind() == io::ErrorKind::BrokenPipe { io::Error::other(error) } else { error };
-        Error::writing(self.draft.as_deref().unwrap_or(&self.path), error)
+        Error::writing(self.draft.as_ref().map_or(&self.path, |(draft, _)| draft), error)
     }
+}
+
+/// The draft, holding just what is `written`. Rows of another job that are in it are set aside.
+fn open_draft(path: &Path, written: Written, header: &[u8], work: &Work) -> Result<File> {
+    let (draft, target) = (draft_of(path), paths::target(path));
+    let fail = |error| Error::writing(&draft, error);
+    let source = if written.bytes == 0 { None } else { Some(find(path, written, work)?) };
+    let has_rows = fs::metadata(&draft).is_ok_and(|about| about.len() > header.len() as u64);
+    if has_rows && source.as_ref() != Some(&draft) {
+        let kept = aside(&target, free_number(std::slice::from_ref(&target)));
+        fs::rename(&draft, &kept).map_err(fail)?;
+        work.note(format!(
+            "the records of an unfinished job are set aside as `{}`",
+            kept.display()
+        ));
+    }
+    let mut file =
+        File::options().write(true).create(true).truncate(false).open(&draft).map_err(fail)?;
+    files::copy_access(&target, &file);
+    if let Some(source) = source.filter(|source| *source != draft) {
+        written.is_start_of(&source, &file, work).inspect_err(|_| drop(fs::remove_file(&draft)))?;
+    }
+    file.set_len(written.bytes).and_then(|()| file.seek(SeekFrom::End(0))).map_err(fail)?;
+    Ok(file)
+}
+
+/// The file that holds what is `written`: the draft, the finished one, or one that was set aside.
+fn find(path: &Path, written: Written, work: &Work) -> Result<PathBuf> {
+    let (draft, target) = (draft_of(path), paths::target(path));
+    let prefix = paths::with_ending(&target, "old");
+    let beside = fs::read_dir(paths::folder_of(&target))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let kept = beside.filter(|it| it.to_string_lossy().starts_with(&*prefix.to_string_lossy()));
+    // Release 0.1.0 kept the draft beside a link, not beside its target.
+    for candidate in [draft.clone(), path.to_owned(), paths::with_ending(path, "partial")]
+        .into_iter()
+        .chain(kept)
+    {
+        if written.is_start_of(&candidate, io::sink(), work)? {
+            return Ok(candidate);
+        }
+    }
+    Err(bad_input!(
+        "neither `{}` nor `{}` holds the records so far: restore them, or start anew",
+        path.display(),
+        draft.display()
+    ))
 }

@@ -113,7 +113,7 @@ fn sample(table: &Contest, work: &Work) -> Result<Vec<SavedDecision>> {
         }
         let choose = |decision: &Decision| {
             saved.push(decision.saved());
-            Ok(Some(Policy::Weighted(Weights::GREEDY).pick(decision)))
+            Ok(Ok(Policy::Weighted(Weights::GREEDY).pick(decision)))
         };
         GameState::new(deal, table.start).play(
             game,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::lab::sheet::{Row, column};
+use crate::lab::sheet::{Datum, Row, column};
 use crate::lab::study::{Cell, Heading, Member, Schedule, Study, Tally};
 use crate::stats::{Estimate, Meeting, Scores, holm, ratings};
 
@@ -202,8 +202,8 @@ impl LeagueResult {
                 .with(column::DIFFERENCE, pair.difference.value)
                 .with(column::DIFFERENCE_LOW, pair.difference.low)
                 .with(column::DIFFERENCE_HIGH, pair.difference.high)
-                .with(column::P_VALUE, pair.p_value)
-                .with(column::P_HOLM, pair.p_holm)
+                .with(column::P_VALUE, Datum::Probability(pair.p_value))
+                .with(column::P_HOLM, Datum::Probability(pair.p_holm))
                 .with(column::RATING, rating.map(|rating| rating.value))
                 .with(column::RATING_LOW, rating.map(|rating| rating.low))
                 .with(column::RATING_HIGH, rating.map(|rating| rating.high))

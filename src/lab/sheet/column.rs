@@ -60,6 +60,7 @@ columns! {
         TEAM_SIZE = "team_size": Text,
         START = "start": Text,
         SEED = "seed": Text,
+        DICE = "dice": Text,
         VERSION = "version": Text,
         SPEC = "spec": Text,
         LINEUP = "lineup": Text,
@@ -75,6 +76,9 @@ columns! {
         ROLLS = "rolls": Count,
     }
 }
+
+/// The columns that release 0.1.0 lacked. They come after all others, so that those keep their places.
+pub const LATER: [&str; 1] = [DICE];
 
 /// Begins the column of an experiment's factor.
 pub const FACTOR: &str = "vary_";

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::append_rows;
+use super::{append_rows, column};
 
 /// One value of a result.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub enum Datum {
     Whole(u64),
     /// A measurement. It is written with six decimals.
     Real(f64),
+    /// A p-value. Below 0.001 it is written with four significant digits, down to 1e-300.
+    Probability(f64),
     /// Words.
     Text(String),
 }
@@ -24,7 +26,10 @@ impl fmt::Display for Datum {
         match self {
             Self::Empty => Ok(()),
             Self::Whole(number) => number.fmt(out),
-            Self::Real(number) => write!(out, "{number:.6}"),
+            Self::Probability(chance) if *chance < 0.001 => {
+                write!(out, "{:.3e}", chance.max(1e-300))
+            }
+            Self::Real(number) | Self::Probability(number) => write!(out, "{number:.6}"),
             Self::Text(text) => text.fmt(out),
         }
     }
@@ -81,7 +86,7 @@ impl Row {
     }
 }
 
-/// Every column of any row, in the order in which they first appear.
+/// Every column of any row, in the order in which they first appear, but for the [`column::LATER`] ones.
 pub(crate) fn columns(rows: &[Row]) -> Vec<&str> {
     let mut columns = Vec::new();
     for (name, _) in rows.iter().flat_map(|row| &row.0) {
@@ -89,6 +94,7 @@ pub(crate) fn columns(rows: &[Row]) -> Vec<&str> {
             columns.push(&**name);
         }
     }
+    columns.sort_by_key(|name| column::LATER.iter().position(|later| later == name));
     columns
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Contest;
+use crate::engine::{Contest, Dice};
 use crate::game::MAX_ARMS;
 use crate::lab::sheet::{Row, column};
 
@@ -16,6 +16,8 @@ pub(crate) struct Heading {
     pub rules: String,
     pub start: String,
     pub seed: u64,
+    #[serde(default)]
+    pub dice: Dice,
 }
 
 impl Heading {
@@ -28,6 +30,7 @@ impl Heading {
             rules: game.rules().to_string(),
             start: game.position_text(&contest.start),
             seed: contest.seed,
+            dice: contest.dice,
         }
     }
 
@@ -59,6 +62,7 @@ impl Heading {
             .with(column::START, &*self.start)
             .with(column::SEED, self.seed)
             .with(column::VERSION, env!("CARGO_PKG_VERSION"))
+            .with(column::DICE, self.dice.to_string())
     }
 
     /// Whether a stored heading can be that of a contest.

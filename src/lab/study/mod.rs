@@ -7,6 +7,7 @@
 mod chunk;
 mod heading;
 pub(super) mod luck;
+mod merger;
 mod plan;
 mod play;
 mod records;
@@ -24,6 +25,7 @@ pub use shard::Shard;
 pub use standing::Standing;
 
 pub(crate) use heading::Heading;
+pub(crate) use merger::Merger;
 pub(crate) use plan::{Plan, blocks_for};
 pub(crate) use records::Recorder;
 pub(crate) use roster::{MAX_BOTS, Member, Roster, Schedule};

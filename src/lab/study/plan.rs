@@ -1,13 +1,15 @@
 //! A study that has been checked and is ready to play.
 
+use super::records::RECORD_COLUMNS;
 use super::state::Counts;
 use super::stop::Stop;
 use super::{Cell, Form, Heading, MAX_GAMES, Study, Until};
 use crate::engine::Contest;
 use crate::error::{Result, ensure};
+use crate::lab::files::Files;
 use crate::lab::{Match, Options};
 use crate::strategy::evaluator;
-use crate::system::Work;
+use crate::system::{Ongoing, Phase, Work};
 
 const DEFAULT_GAMES: u64 = 10_000;
 
@@ -18,6 +20,8 @@ pub(crate) struct Plan<'a> {
     pub options: &'a Options,
     pub work: Work,
     pub is_resumed: bool,
+    /// Until the files are open.
+    pub preparing: Option<Ongoing>,
 }
 
 /// The whole blocks that hold at least this many games. A note says if that is more.
@@ -33,8 +37,17 @@ pub(crate) fn blocks_for(contest: &Contest, games: u64, work: &Work) -> Result<u
 
 impl<'a> Plan<'a> {
     pub fn new(form: Form, options: &'a Options) -> Result<Self> {
-        let study = Study { form, shard: options.shard, cells: Vec::new(), records: [None; 2] };
-        Ok(Self { study, matches: Vec::new(), options, work: options.work()?, is_resumed: false })
+        let (work, shard) = (options.work()?, options.shard);
+        Files::check("csv", options, &work)?;
+        let study = Study {
+            form,
+            shard,
+            cells: Vec::new(),
+            records: [None; 2],
+            record_columns: RECORD_COLUMNS,
+        };
+        let preparing = Some(work.busy(Phase::Preparing));
+        Ok(Self { study, matches: Vec::new(), options, work, is_resumed: false, preparing })
     }
 
     /// Adds a cell. Its bots are built once here, so that any mistake shows before a game is played.

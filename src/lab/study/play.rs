@@ -7,13 +7,13 @@ use super::chunk::{ChunkPlayer, Piece};
 use super::records::Recorder;
 use super::state::Counts;
 use super::{Cell, Heading, Plan, Study, Until};
-use crate::engine::{Contest, play_blocks};
+use crate::engine::{Contest, Dice, play_blocks};
 use crate::error::{Error, Result, ensure};
 use crate::lab::Played;
 use crate::lab::files::{Files, Outputs, RecordFile, Written};
 use crate::lab::sheet::{Row, csv_bytes};
 use crate::strategy::evaluator;
-use crate::system::{Event, Phase, Work, files::write_whole};
+use crate::system::{Event, Note, Phase, Work, files::write_whole};
 
 impl Plan<'_> {
     /// Claims the files, and takes over a checkpoint's counts if that is asked for.
@@ -31,6 +31,7 @@ impl Plan<'_> {
             self.work.note(format!("resuming after {} games", resumed.games()));
             (self.study, self.is_resumed) = (resumed, true);
         }
+        self.preparing = None;
         Ok(files)
     }
 
@@ -48,16 +49,18 @@ impl Plan<'_> {
         mut files: Files,
         result: impl FnOnce(Study) -> (T, Vec<Row>),
     ) -> Played<T> {
-        files.checkpoint.make_room(|text| self.study.retention_of(text), &self.work)?;
+        files.make_room(|text| self.study.retention_of(text))?;
+        self.note_repeated_games();
         let (recorder, mut records) = (Recorder::new(&self.study), [None, None]);
         for (index, header) in recorder.headers().iter().enumerate() {
             if let (Some(path), Some(written)) = (&files.records[index], self.study.records[index])
             {
-                records[index] = Some(RecordFile::open(path, written, header)?);
+                records[index] = Some(RecordFile::open(path, written, header, &self.work)?);
             }
         }
         let mut ended = self.play_cells(&mut files, records, &recorder);
         let (work, games) = (&self.work, self.study.games());
+        let _writing = work.busy(Phase::Writing);
         match (ended, &files.tables) {
             (Ok(()), Some(path)) => ended = write_whole(path, &csv_bytes(&self.study.rows())),
             (Ok(()), None) => ended = Ok(()),
@@ -80,6 +83,21 @@ impl Plan<'_> {
         files.finish(value, rows, ended)
     }
 
+    fn note_repeated_games(&self) {
+        let has_copies_only = |Heading { specs, dice, .. }: &Heading| {
+            *dice == Dice::Shared
+                && specs.iter().all(|spec| specs.iter().filter(|it| *it == spec).count() > 1)
+        };
+        if self.study.records != [None; 2]
+            && self.study.cells.iter().flat_map(|cell| &cell.headings).any(has_copies_only)
+        {
+            let text = "the games of a block share their dice, so copies of a strategy may play one game several times, and the records then repeat it".to_owned();
+            let remedy =
+                Some(("give each game its own dice", vec![("dice", Some("fresh".to_owned()))]));
+            self.work.note(Note { text, remedy });
+        }
+    }
+
     fn play_cells(
         &mut self,
         files: &mut Files,
@@ -94,12 +112,10 @@ impl Plan<'_> {
             if !is_due && !checkpoint.is_due() {
                 return Ok(());
             }
-            checkpoint.save(|| {
-                for (written, file) in study.records.iter_mut().zip(&mut records) {
-                    *written = file.as_mut().map(RecordFile::secure).transpose()?;
-                }
-                Ok(study.to_text())
-            })
+            for (written, file) in study.records.iter_mut().zip(&mut records) {
+                *written = file.as_mut().map(RecordFile::secure).transpose()?;
+            }
+            checkpoint.save(|| study.to_text())
         };
         keep(&mut self.study, &Default::default(), true)?;
         let playing = work.begin(Phase::Playing, self.study.planned_games(), self.study.games());
@@ -114,7 +130,7 @@ impl Plan<'_> {
         if are_files_sound {
             keep(&mut self.study, &Default::default(), true)?;
         }
-        checkpoint.close(played.is_ok(), &work);
+
         played?;
         records.into_iter().flatten().try_for_each(RecordFile::finish)
     }

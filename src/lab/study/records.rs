@@ -46,6 +46,14 @@ const DECISION_COLUMNS: [Column<Ply>; 8] = [
     }),
 ];
 
+/// The edition of the columns. Records that are resumed keep the one that they began with.
+pub(super) const RECORD_COLUMNS: u32 = 1;
+/// By edition: the columns that it added at the end of each file.
+const ADDED_COLUMNS: [[Column<()>; 2]; RECORD_COLUMNS as usize] = [[
+    ("fault", |it, ()| text(it.outcome.fault.map(|_| it.outcome.fault_kind))),
+    ("block", |it, ()| it.block().to_string()),
+]];
+
 fn names<Part>(columns: &[Column<Part>]) -> impl Iterator<Item = String> {
     columns.iter().map(|(name, _)| (*name).to_owned())
 }
@@ -111,13 +119,17 @@ pub(crate) struct Recorder {
     /// Those in use at any table.
     arms: BTreeSet<usize>,
     arm_columns: &'static [Column<usize>],
+    /// For each file.
+    added: [Vec<Column<()>>; 2],
 }
 
 impl Recorder {
     pub fn new(study: &Study) -> Self {
         let headings = || study.cells.iter().flat_map(|cell| &cell.headings);
         let has_teams = headings().any(|heading| heading.team_size() > 1);
+        let editions = ADDED_COLUMNS.iter().take(study.record_columns as usize);
         Self {
+            added: [0, 1].map(|file| editions.clone().map(|added| added[file]).collect()),
             wanted: study.records.map(|written| written.is_some()),
             arms: headings().flat_map(|heading| heading.arms.iter().copied()).collect(),
             arm_columns: &ARM_COLUMNS[..ARM_COLUMNS.len() - usize::from(!has_teams)],
@@ -137,8 +149,14 @@ impl Recorder {
         let of_arm = |arm| names(self.arm_columns).map(move |name| format!("{name}_{arm}"));
         let games = names(&GAME_COLUMNS).chain(self.arms.iter().flat_map(of_arm));
         let mut headers: [Vec<u8>; 2] = Default::default();
-        append_rows(&mut headers[0], [names(&KEY_COLUMNS).chain(games)]);
-        append_rows(&mut headers[1], [names(&KEY_COLUMNS).chain(names(&DECISION_COLUMNS))]);
+        append_rows(
+            &mut headers[0],
+            [names(&KEY_COLUMNS).chain(games).chain(names(&self.added[0]))],
+        );
+        append_rows(
+            &mut headers[1],
+            [names(&KEY_COLUMNS).chain(names(&DECISION_COLUMNS)).chain(names(&self.added[1]))],
+        );
         headers
     }
 
@@ -152,14 +170,21 @@ impl Recorder {
                     .map(move |(_, cell)| text(is_seated.then(|| cell(game, arm))))
             };
             let arms = self.arms.iter().flat_map(of_arm);
-            append_rows(games, [keys().chain(game.cells(&GAME_COLUMNS, ())).chain(arms)]);
+            append_rows(
+                games,
+                [keys()
+                    .chain(game.cells(&GAME_COLUMNS, ()))
+                    .chain(arms)
+                    .chain(game.cells(&self.added[0], ()))],
+            );
         }
         // A forfeit has no move, and so no row.
         let moved = game.decisions.iter().filter(|ply| ply.chosen.is_some());
         if self.wanted[1] {
+            let cells = |&ply| keys().chain(game.cells(&DECISION_COLUMNS, ply));
             append_rows(
                 decisions,
-                moved.map(|&ply| keys().chain(game.cells(&DECISION_COLUMNS, ply))),
+                moved.map(|ply| cells(ply).chain(game.cells(&self.added[1], ()))),
             );
         }
     }

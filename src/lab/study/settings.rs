@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Form, Heading, Study, Until};
+use crate::engine::Dice;
 use crate::error::{Result, bad_input, quote};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +22,13 @@ impl Settings {
         add("rules", heading.rules.clone());
         add("arms", heading.arms_text());
         add("start", heading.start.clone());
-        add("seed", heading.seed.to_string());
+        // Shared dice go unsaid, as they did before there were others.
+        let dice = if heading.dice == Dice::Shared {
+            String::new()
+        } else {
+            format!(" with {} dice", heading.dice)
+        };
+        add("seed", format!("{}{dice}", heading.seed));
     }
 
     /// The first setting in which `other` differs, with its value and this one's.

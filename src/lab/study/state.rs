@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::lab::files::{Written, format};
 use crate::stats::{JointScores, Verdict};
 
-const FORMAT: format::Format = format::Format { name: "aggravation-tallies", version: 1 };
+const FORMAT: format::Format = format::Format { name: "aggravation-tallies", version: 2 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Study {
@@ -19,6 +19,9 @@ pub(crate) struct Study {
     pub cells: Vec<Cell>,
     /// How much is written of the per-game and the per-decision records, if they are kept.
     pub records: [Option<Written>; 2],
+    /// Which columns those records began with.
+    #[serde(default)]
+    pub record_columns: u32,
 }
 
 /// How the cells make a result.
@@ -169,14 +172,18 @@ impl Study {
     }
 
     pub fn from_text(text: &str) -> Result<Self> {
-        let study: Self = FORMAT.decode(text)?;
-        let is_sound = !study.cells.is_empty()
-            && study.cells.iter().all(Cell::is_sound)
-            && study.shard.is_none_or(Shard::is_sound)
-            && match &study.form {
-                Form::League(roster) => roster.fits(&study.cells),
+        FORMAT.decode::<Self>(text)?.checked()
+    }
+
+    /// Refuses a stored study that no job can have made.
+    pub fn checked(self) -> Result<Self> {
+        let is_sound = !self.cells.is_empty()
+            && self.cells.iter().all(Cell::is_sound)
+            && self.shard.is_none_or(Shard::is_sound)
+            && match &self.form {
+                Form::League(roster) => roster.fits(&self.cells),
                 Form::Run | Form::Experiment => true,
             };
-        if is_sound { Ok(study) } else { Err(format::damaged()) }
+        if is_sound { Ok(self) } else { Err(format::damaged()) }
     }
 }

@@ -1,5 +1,6 @@
 //! What a run has counted. All of it is integers, which merge in any order.
 
+use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use super::{MAX_GAMES, luck};
 use crate::engine::Outcome;
 use crate::game::MAX_ARMS;
 use crate::stats::{Estimate, JointScores, Scores};
+use crate::strategy::FaultKind;
 
 /// Sums over one entrant's games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +39,9 @@ pub(crate) struct EntrantTally {
     /// How many blocks it won 0, 1, 2… games of.
     pub blocks_by_wins: Vec<u64>,
     pub by_side: Vec<Sums>,
+    /// Format 1 did not count these.
+    #[serde(default)]
+    pub faults_by_kind: BTreeMap<FaultKind, u64>,
 }
 
 /// Wins less luck, in units of which [`luck::WIN`] make a game.
@@ -59,6 +64,7 @@ impl Tally {
         let entrant = EntrantTally {
             blocks_by_wins: vec![0; sides + 1],
             by_side: vec![Sums::default(); sides],
+            faults_by_kind: BTreeMap::new(),
         };
         let adjusted = adjusts_for_luck.then(|| Adjusted {
             blocks: JointScores::new(sides),
@@ -80,6 +86,10 @@ impl Tally {
     pub fn add_block(&mut self, block: &[Outcome]) -> [i64; MAX_ARMS] {
         let mut wins = [0; MAX_ARMS];
         for outcome in block {
+            if let Some(side) = outcome.fault {
+                let entrant = &mut self.entrants[usize::from(outcome.entrants[usize::from(side)])];
+                *entrant.faults_by_kind.entry(outcome.fault_kind).or_default() += 1;
+            }
             for (side, &entrant) in outcome.entrants[..block.len()].iter().enumerate() {
                 let has_won = outcome.winner == Some(side as u8);
                 wins[usize::from(entrant)] += i64::from(has_won);
@@ -122,6 +132,9 @@ impl Tally {
         for (own, other) in self.entrants.iter_mut().zip(&other.entrants) {
             add(&mut own.blocks_by_wins, &other.blocks_by_wins);
             add(&mut own.by_side, &other.by_side);
+            for (&kind, count) in &other.faults_by_kind {
+                *own.faults_by_kind.entry(kind).or_default() += count;
+            }
         }
         if let (Some(own), Some(other)) = (&mut self.adjusted, &other.adjusted) {
             own.blocks.merge(&other.blocks);
@@ -166,12 +179,14 @@ impl Tally {
             sums.wins.max(sums.unfinished).max(sums.faults) <= blocks
                 && sums.rolls.max(sums.captures).max(sums.shortcuts) <= MAX_SUM
         };
-        let entrant_fits = |EntrantTally { blocks_by_wins, by_side }: &EntrantTally| {
-            blocks_by_wins.len() == sides + 1
-                && blocks_by_wins.iter().copied().map(u128::from).sum::<u128>() == blocks.into()
-                && by_side.len() == sides
-                && by_side.iter().all(sums_fit)
-        };
+        let entrant_fits =
+            |EntrantTally { blocks_by_wins, by_side, faults_by_kind }: &EntrantTally| {
+                blocks_by_wins.len() == sides + 1
+                    && blocks_by_wins.iter().copied().map(u128::from).sum::<u128>() == blocks.into()
+                    && by_side.len() == sides
+                    && by_side.iter().all(sums_fit)
+                    && faults_by_kind.values().all(|&count| count <= MAX_GAMES * sides as u64)
+            };
         let adjusted_fits = |adjusted: &Adjusted| {
             adjusted.blocks.fits(sides, blocks)
                 && adjusted.games.iter().map(Vec::len).eq(vec![sides; sides])

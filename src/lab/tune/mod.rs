@@ -74,6 +74,7 @@ impl Tune {
     /// Searches, and then tries the result against the start on fresh dice.
     pub fn play(&self, options: &Options) -> Played<TuneResult> {
         let work = options.work()?;
+        Files::check("csv", options, &work)?;
         let search = Search::new(self, &options.all_bots(), &work)?;
         let title = format!("tune-{}", search.space.start.label);
         let fingerprint = search.settings().fingerprint();
@@ -85,7 +86,7 @@ impl Tune {
         };
         let mut files = Files::claim(outputs, options, &work)?;
         let mut result = TuneResult { spec: String::new(), generations: Vec::new(), trial: None };
-        let ended = match search.run(&mut files.checkpoint, &mut result) {
+        let ended = match search.run(&mut files, &mut result) {
             Err(error) if result.generations.is_empty() => return Err(error.into()),
             ended => ended,
         };

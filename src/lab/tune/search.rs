@@ -11,7 +11,7 @@ use super::{Generation, History, Trial, Tune, TuneResult};
 use crate::engine::{Contest, Worker, play_blocks};
 use crate::error::{Result, bad_input, ensure};
 use crate::game::dice::{Key, Purpose};
-use crate::lab::files::Checkpoint;
+use crate::lab::files::{Checkpoint, Files};
 use crate::lab::study::{Heading, MAX_GAMES, Settings};
 use crate::lab::{Entry, Match};
 use crate::strategy::{Bot, Spec};
@@ -40,6 +40,7 @@ impl<'a> Search<'a> {
         ensure!(in "generations", (1..=MAX_GENERATIONS).contains(&generations), "`{generations}` is out of range: use 1 to {MAX_GENERATIONS}");
         ensure!(in "step", (0.001..=1.0).contains(&step), "`{step}` is out of range: use 0.001 to 1");
         ensure!(in "games", games <= MAX_GAMES, "cannot play `{games}`: the limit is {MAX_GAMES}");
+        let _preparing = work.busy(Phase::Preparing);
         let space = Space::new(Spec::parse(&request.strategy, bots)?, request, work)?;
         let mut entries = Entry::parse_all(&request.against, conditions.team_size, bots)?;
         let members = vec![space.start.clone(); entries[0].members.len()];
@@ -94,9 +95,10 @@ impl<'a> Search<'a> {
     }
 
     /// Fills in `result` as it goes, so that this outlasts an error or a stop.
-    pub fn run(&self, checkpoint: &mut Checkpoint, result: &mut TuneResult) -> Result<()> {
-        let (work, mut history) = (self.work, self.history(checkpoint)?);
-        checkpoint.make_room(History::retention_of, work)?;
+    pub fn run(&self, files: &mut Files, result: &mut TuneResult) -> Result<()> {
+        let (work, mut history) = (self.work, self.history(&files.checkpoint)?);
+        files.make_room(History::retention_of)?;
+        let checkpoint = &mut files.checkpoint;
         let trial_games = 2 * self.trial_blocks * self.heading.sides() as u64;
         let total = self.games(self.request.generations * self.population) + trial_games;
         let _playing =
@@ -105,7 +107,7 @@ impl<'a> Search<'a> {
             if index == history.candidates.len() {
                 history.candidates.push(self.fitness(candidate, index / self.population)?);
                 if checkpoint.is_due() {
-                    checkpoint.save(|| Ok(history.to_text()))?;
+                    checkpoint.save(|| history.to_text())?;
                 }
             }
             Ok(history.candidates[index])
@@ -117,8 +119,8 @@ impl<'a> Search<'a> {
             Trial::play(&contests, self.trial_blocks, work).map(|trial| result.trial = Some(trial))
         });
         history.is_finished = ended.is_ok();
-        checkpoint.save(|| Ok(history.to_text()))?;
-        checkpoint.close(ended.is_ok(), work);
+        checkpoint.save(|| history.to_text())?;
+
         ended
     }
 

@@ -39,3 +39,22 @@ pub(super) trait Chart {
         Ok(svg)
     }
 }
+
+/// A chart with a warning below it.
+pub(super) struct Captioned(pub Box<dyn Chart>, pub &'static str);
+
+impl Chart for Captioned {
+    fn height(&self, width: i32) -> i32 {
+        self.0.height(width) + style::LINE + style::MARGIN
+    }
+
+    fn draw(&self, canvas: &Canvas, width: i32) -> Drawn {
+        let (above, below) = canvas.split_vertically(self.0.height(width));
+        self.0.draw(&above, width)?;
+        below.draw_text(
+            self.1,
+            &style::font(FontStyle::Bold).color(&style::VERMILION),
+            (style::MARGIN, 0),
+        )
+    }
+}

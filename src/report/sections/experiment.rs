@@ -10,6 +10,9 @@ use crate::report::chart::{Curves, Intervals, MAX_SERIES, Mark, MarkGroup, Serie
 /// Its levels need no name before them.
 const NAME: &str = "vary_name";
 
+/// For one factor.
+const MAX_CURVE_CHARTS: usize = 20;
+
 /// The rows of one cell: at least one.
 type Cell<'a> = Vec<&'a ParsedRow>;
 /// The levels of the other factors and an entrant's place, with the rows that share them.
@@ -144,5 +147,10 @@ fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>>
         let caption = if par.is_some() { CAPTION } else { "Win rates with 95% intervals." };
         Ok(Figure::new(format!("Win rate by {name}"), caption, Curves { x, y, par, series }))
     };
-    lines.chunks(MAX_SERIES).map(figure).collect()
+    let mut figures =
+        lines.chunks(MAX_SERIES).take(MAX_CURVE_CHARTS).map(figure).collect::<Result<Vec<_>>>()?;
+    if let Some(last) = figures.last_mut().filter(|_| lines.len() > MAX_SERIES * MAX_CURVE_CHARTS) {
+        last.caption = "Win rates with 95% intervals. This factor has more lines than are drawn: the numbers below have all.";
+    }
+    Ok(figures)
 }

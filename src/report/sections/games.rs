@@ -7,6 +7,7 @@ use crate::error::{Result, ensure};
 use crate::lab::sheet::{Reader, Unit, column};
 use crate::report::chart::{Histogram, Intervals, Mark, MarkGroup};
 
+/// Of more winners than this, the chart shows those with the most wins.
 const MAX_WINNERS: usize = 200;
 const MAX_ROLLS: f64 = 1e9;
 
@@ -23,11 +24,6 @@ pub fn summarise(mut rows: Reader) -> Result<(Vec<Figure>, Numbers)> {
             if !row.text(column).is_empty() {
                 *wins.entry(row.shown(column)?).or_insert(0) += 1;
             }
-            if wins.len() > MAX_WINNERS {
-                return Err(
-                    row.fault(column, &format!("makes over {MAX_WINNERS} winners. Split the file"))
-                );
-            }
         }
     }
     let games: u64 = lengths.values().sum();
@@ -42,10 +38,18 @@ pub fn summarise(mut rows: Reader) -> Result<(Vec<Figure>, Numbers)> {
             estimate: bare(wins as f64 / games as f64),
             par: None,
         };
+        let mut shown: Vec<_> = wins.iter().collect();
+        let mut caption = "Plain shares. For intervals, report the CSV of the run itself.";
+        if shown.len() > MAX_WINNERS {
+            shown.sort_by_key(|&(_, wins)| std::cmp::Reverse(wins));
+            shown.truncate(MAX_WINNERS);
+            caption = "Plain shares, of only those with the most wins.";
+        }
         if !wins.is_empty() {
-            let groups =
-                vec![MarkGroup { title: String::new(), marks: wins.iter().map(mark).collect() }];
-            let caption = "Plain shares. For intervals, report the CSV of the run itself.";
+            let groups = vec![MarkGroup {
+                title: String::new(),
+                marks: shown.into_iter().map(mark).collect(),
+            }];
             let chart = Intervals { axis: "Share of games", unit: Unit::Rate, groups };
             figures.push(Figure::new(title, caption, chart));
         }

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::Path;
 
-use super::chart::Chart;
+use super::chart::{Captioned, Chart};
 use crate::error::Result;
 use crate::lab::sheet::{FileKind, ParsedRow, Reader, place};
 use crate::stats::Estimate;
@@ -53,7 +53,18 @@ impl Section {
             FileKind::Tuning => whole(rows, tuning::figures),
             FileKind::Games => games::summarise(rows),
         };
-        let (figures, table) = content.map_err(|error| error.within(place(path)))?;
+        let (mut figures, table) = content.map_err(|error| error.within(place(path)))?;
+        // A chart's own file must say it too.
+        for (caveat, text) in
+            [(Numbers::PARTIAL, "Partial result"), (Numbers::SHARD, "One shard alone")]
+        {
+            if table.warnings.contains(&caveat) {
+                figures = figures
+                    .into_iter()
+                    .map(|it| Figure { chart: Box::new(Captioned(it.chart, text)), ..it })
+                    .collect();
+            }
+        }
         let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { kind, file, figures, table })
     }

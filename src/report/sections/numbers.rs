@@ -17,10 +17,13 @@ impl Numbers {
     pub(super) const UNFINISHED: &str = "Some games did not finish. They count as won by nobody.";
     const FAULTS: &str = "A bot made faults. The table of numbers says how many.";
 
+    pub(super) const PARTIAL: &str = "This result is partial: its run was stopped early.";
+    pub(super) const SHARD: &str =
+        "This is one shard alone. Merge the shards for the whole result.";
     /// Each is given if its column is filled.
     const CAVEATS: [(&str, &str); 4] = [
-        (column::PARTIAL, "This result is partial: its run was stopped early."),
-        (column::SHARD, "This is one shard alone. Merge the shards for the whole result."),
+        (column::PARTIAL, Self::PARTIAL),
+        (column::SHARD, Self::SHARD),
         (
             column::VERDICT,
             "A sequential test stopped this run, so its rates lean towards the verdict under Settings.",

@@ -1,7 +1,7 @@
 //! A league for people: ratings with costs, and the crosstable.
 
 use super::layout::{aligned, grouped, percent};
-use super::{SIGNIFICANCE, told_apart};
+use super::{SIGNIFICANCE, forfeits, told_apart};
 use crate::lab::study::{Cell, Roster, Schedule};
 use crate::lab::{LeagueResult, Pair, Rating};
 
@@ -95,13 +95,9 @@ fn explanation(roster: &Roster, cells: &[Cell]) -> String {
         .flat_map(|cell| (0..cell.headings.len()).map(|table| cell.standings(table)))
         .collect();
     let unfinished: u64 = standings.iter().map(|table| table[0].unfinished).sum();
-    let faults: u64 = standings.iter().flatten().map(|standing| standing.faults).sum();
-    if unfinished + faults > 0 {
-        lines.push(format!(
-            "{} games reached max_rolls and {} were forfeited: the CSV says whose.",
-            grouped(unfinished),
-            grouped(faults)
-        ));
+    if unfinished > 0 {
+        lines.push(format!("{} games reached max_rolls: the CSV says whose.", grouped(unfinished)));
     }
+    lines.extend(forfeits(cells));
     lines.join("\n")
 }

@@ -10,9 +10,12 @@ mod tuning;
 
 pub(crate) use analysis::{replay_moves, replay_verdict};
 
-use crate::lab::study::Study;
+use std::collections::BTreeMap;
+
+use crate::lab::study::{Cell, Study};
 use crate::lab::{ExperimentResult, LeagueResult, MergeResult, RunResult, SprtResult};
-use layout::percent;
+use crate::strategy::FaultKind;
+use layout::{grouped, percent};
 
 /// A difference whose corrected p-value is below this is called real.
 const SIGNIFICANCE: f64 = 0.05;
@@ -40,6 +43,30 @@ display! {
         MergeResult::League(result) => result.to_string(),
         MergeResult::Experiment(result) => result.to_string(),
     },
+}
+
+/// For each entrant that forfeited games in these cells: how many, and what for.
+fn forfeits<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<String> {
+    let mut found = BTreeMap::<&str, (u64, BTreeMap<FaultKind, u64>)>::new();
+    let tables = cells.into_iter().flat_map(|cell| cell.headings.iter().zip(&cell.counts.tallies));
+    for (label, entrant) in
+        tables.flat_map(|(heading, tally)| heading.labels.iter().zip(&tally.entrants))
+    {
+        let (all, by_kind) = found.entry(label).or_default();
+        *all += entrant.by_side.iter().map(|sums| sums.faults).sum::<u64>();
+        entrant
+            .faults_by_kind
+            .iter()
+            .for_each(|(&kind, count)| *by_kind.entry(kind).or_default() += count);
+    }
+    let line = |(label, (all, by_kind)): (&str, (u64, BTreeMap<FaultKind, u64>))| {
+        let mut kinds: Vec<String> =
+            by_kind.iter().map(|(kind, &count)| format!("{} {kind}", grouped(count))).collect();
+        let untold = all.saturating_sub(by_kind.values().sum());
+        kinds.extend((untold > 0).then(|| format!("{} of unrecorded kind", grouped(untold))));
+        format!("{label} forfeited {} games: {}.", grouped(all), kinds.join(", "))
+    };
+    found.into_iter().filter(|(_, (all, _))| *all > 0).map(line).collect()
 }
 
 fn of_shard(study: &Study, summary: String) -> String {

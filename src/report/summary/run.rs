@@ -1,7 +1,7 @@
 //! One run for people: a short table, and a sentence that says who is stronger.
 
 use super::layout::{aligned, grouped, percent};
-use super::{SIGNIFICANCE, interval, told_apart};
+use super::{SIGNIFICANCE, forfeits, interval, told_apart};
 use crate::lab::study::{Cell, Standing, Tally, Until};
 use crate::stats::{Hypotheses, Verdict, elo, holm};
 
@@ -83,9 +83,7 @@ pub(super) fn caveats(cell: &Cell) -> Vec<String> {
             grouped(standings[0].unfinished)
         ));
     }
-    for standing in standings.iter().filter(|standing| standing.faults > 0) {
-        lines.push(format!("{} forfeited {} games.", standing.strategy, grouped(standing.faults)));
-    }
+    lines.extend(forfeits([cell]));
     lines
 }
 
@@ -103,7 +101,10 @@ fn test_verdict(
     let answer = match verdict {
         Some(Verdict::Better) => format!("{name} is {claim}: the test accepts {h1} over {h0}"),
         Some(Verdict::NotBetter) => {
-            format!("{name} is not {claim}: the test accepts {h0} over {h1}")
+            // H0 may itself be a lead.
+            let extent =
+                if test.rates[0] > standings[0].fair_share + 1e-9 { " by that much" } else { "" };
+            format!("{name} is not {claim}{extent}: the test accepts {h0} over {h1}")
         }
         None if llr <= low => {
             "The test is undecided: unfinished games count as losses in it, so raise max_rolls"

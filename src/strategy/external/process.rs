@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 
 use super::group::ProcessGroup;
 use crate::error::quote;
-use crate::system::Work;
+use crate::strategy::FaultKind;
+use crate::system::{Cancel, Work};
 
 const LONGEST_LINE: usize = 1024;
 /// On standard error, from one request to the next.
@@ -19,6 +20,7 @@ const MAX_LOG_MEGABYTES: usize = 1;
 const TAIL_BYTES: usize = 2048;
 const TAIL_LINES: usize = 3;
 
+const OVERRUN: Duration = Duration::from_millis(100);
 /// How long a program may take to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -33,8 +35,18 @@ pub(super) enum NoReply {
     Cancelled,
     Closed,
     Silent(Duration),
-    /// What it did, in words.
-    Misbehaved(String),
+    /// What it did, also in words.
+    Misbehaved(FaultKind, String),
+}
+
+impl NoReply {
+    pub fn kind(&self) -> FaultKind {
+        match self {
+            Self::Cancelled | Self::Closed => FaultKind::Crash,
+            Self::Silent(_) => FaultKind::Timeout,
+            Self::Misbehaved(kind, _) => *kind,
+        }
+    }
 }
 
 type Event = Result<Reply, NoReply>;
@@ -83,23 +95,30 @@ impl Process {
     pub fn ask(&self, line: String, timeout: Duration, is_cancelled: impl Fn() -> bool) -> Event {
         locked(&self.log).bytes_since_request = 0;
         self.requests.send(line + "\n").map_err(|_| NoReply::Closed)?;
-        let asked = Instant::now();
+        let mut waited = Duration::ZERO;
         loop {
-            match self.events.recv_timeout(Work::TICK.min(timeout.saturating_sub(asked.elapsed())))
-            {
+            let (tick, began) = (Work::TICK.min(timeout.saturating_sub(waited)), Instant::now());
+            let event = self.events.recv_timeout(tick);
+            // A tick that ran far over is one in which this process was stopped, or the machine asleep.
+            waited +=
+                Some(began.elapsed()).filter(|&took| took < tick + OVERRUN).unwrap_or_default();
+            match event {
                 Ok(event) => return event,
                 Err(RecvTimeoutError::Disconnected) => return Err(NoReply::Closed),
                 Err(_) if is_cancelled() => return Err(NoReply::Cancelled),
-                Err(_) if asked.elapsed() >= timeout => return Err(NoReply::Silent(timeout)),
+                Err(_) if waited >= timeout => return Err(NoReply::Silent(timeout)),
                 Err(_) => {}
             }
         }
     }
 
     /// Closes the program's input, and gives it a moment to end before it is killed.
-    pub fn dismiss(self) {
+    pub fn dismiss(self, job: &Cancel) {
         drop(self.requests);
-        let _ = self.log_ended.recv_timeout(GRACE);
+        let (began, is_running) = (Instant::now(), || {
+            self.log_ended.recv_timeout(Work::TICK) == Err(RecvTimeoutError::Timeout)
+        });
+        while is_running() && began.elapsed() < GRACE && !job.is_cancelled() {}
     }
 
     /// Kills the program, and says what went wrong with it.
@@ -110,7 +129,7 @@ impl Process {
         }
         let what = match (failure, self.group.kill()) {
             (NoReply::Cancelled, _) => return "it was stopped".to_owned(),
-            (NoReply::Misbehaved(what), _) => what,
+            (NoReply::Misbehaved(_, what), _) => what,
             (_, Some(status)) => format!("it ended without an answer ({status})"),
             (NoReply::Closed, None) => "it closed its output, or was killed".to_owned(),
             (NoReply::Silent(timeout), None) => format!(
@@ -144,9 +163,10 @@ pub(super) fn read_reply(stdout: &mut BufReader<impl Read>) -> Event {
         Ok(_) if line.ends_with(b"\n") => {
             Ok(Reply { line, is_followed: !stdout.buffer().is_empty() })
         }
-        Ok(LONGEST_LINE) => Err(NoReply::Misbehaved(format!(
-            "it flooded its output with a line of more than {LONGEST_LINE} bytes"
-        ))),
+        Ok(LONGEST_LINE) => Err(NoReply::Misbehaved(
+            FaultKind::Flood,
+            format!("it flooded its output with a line of more than {LONGEST_LINE} bytes"),
+        )),
         _ => Err(NoReply::Closed),
     }
 }
@@ -168,7 +188,7 @@ fn keep_log(mut stderr: impl Read, log: &Mutex<Log>, alarm: &Sender<Event>) {
             let what = format!(
                 "it flooded its standard error with more than {MAX_LOG_MEGABYTES} MB for one answer"
             );
-            let _ = alarm.send(Err(NoReply::Misbehaved(what)));
+            let _ = alarm.send(Err(NoReply::Misbehaved(FaultKind::Flood, what)));
             return;
         }
     }

@@ -1,12 +1,14 @@
 //! A program as a strategy: started, greeted, asked, and started again after a fault.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::process::{NoReply, Process};
 use super::protocol;
 use crate::error::{Error, Result, bad_input, quote};
 use crate::game::Game;
-use crate::strategy::{Choice, Decision, Fault, Setup, Strategy};
+use crate::strategy::{Choice, Decision, Fault, FaultKind, Setup, Strategy};
+use crate::system::Cancel;
 
 /// How long a [`Program`] may take.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +26,7 @@ pub struct Program {
     timeouts: Timeouts,
     /// `None` after a fault, until the next decision.
     process: Option<Process>,
+    job: Cancel,
 }
 
 impl Program {
@@ -35,8 +38,14 @@ impl Program {
         let (name, arguments) = words.split_first().ok_or_else(|| {
             bad_input!("it has no command: name one, as in `exec:cmd='python3 bot.py'`")
         })?;
-        let mut program =
-            Self { name: name.clone(), arguments: arguments.to_vec(), timeouts, process: None };
+        // Any word, or the value in it, may name the script or a file that it reads.
+        let files = words
+            .iter()
+            .flat_map(|word| [&**word, word.split_once('=').map_or(&**word, |it| it.1)]);
+        files.map(Path::new).filter(|path| path.is_file()).for_each(|path| setup.work.reads(path));
+        let (name, arguments, job) =
+            (name.clone(), arguments.to_vec(), setup.work.job_cancel.clone());
+        let mut program = Self { name, arguments, timeouts, process: None, job };
         let is_cancelled = || setup.work.cancel.is_cancelled();
         match program.greeted(setup.game(), is_cancelled) {
             Ok(process) => program.process = Some(process),
@@ -48,8 +57,11 @@ impl Program {
 
     fn greeted(&self, game: &Game, is_cancelled: impl Fn() -> bool) -> Result<Process, String> {
         let process = Process::spawn(&self.name, &self.arguments).map_err(|error| {
-            format!(
-                "cannot be started: {error}. Name a program on the PATH, or give the path of an \
+            let words: Vec<_> = [&self.name].into_iter().chain(&self.arguments).map(|it| quote(it)).collect();
+let split = match &words[..] {
+[program, rest @ ..] if !rest.is_empty() => format!(" It was split into the program {program} and the arguments {}: put quotes round a path with spaces.", rest.join(" ")),
+_ => String::new() };
+format!("cannot be started: {error}.{split} Name a program on the PATH, or give the path of an \
                  executable file, such as `./bot`"
             )
         })?;
@@ -70,9 +82,9 @@ impl Strategy for Program {
         let (game, is_cancelled) = (decision.game(), || decision.is_cancelled());
         let process = match self.process.take() {
             Some(process) => process,
-            None => self
-                .greeted(game, is_cancelled)
-                .map_err(|reason| Fault::Forfeit(format!("after a fault it {reason}")))?,
+            None => self.greeted(game, is_cancelled).map_err(|reason| {
+                Fault::Program(FaultKind::Crash, format!("after a fault it {reason}"))
+            })?,
         };
         let reply = process.ask(protocol::request(decision), self.timeouts.answer, is_cancelled);
         match reply.and_then(|reply| protocol::read_move(&reply, game, decision.moves())) {
@@ -81,8 +93,8 @@ impl Strategy for Program {
                 Ok(chosen)
             }
             Err(failure) => {
-                let reason = process.explain(failure);
-                Err(Fault::Forfeit(format!("in {}, {reason}", decision.text())))
+                let (kind, reason) = (failure.kind(), process.explain(failure));
+                Err(Fault::Program(kind, format!("in {}, {reason}", decision.text())))
             }
         }
     }
@@ -91,7 +103,7 @@ impl Strategy for Program {
 impl Drop for Program {
     fn drop(&mut self) {
         if let Some(process) = self.process.take() {
-            process.dismiss();
+            process.dismiss(&self.job);
         }
     }
 }

@@ -5,7 +5,7 @@ use rand::Rng;
 use super::process::{NoReply, Reply};
 use crate::error::quote;
 use crate::game::{Game, Move};
-use crate::strategy::Decision;
+use crate::strategy::{Decision, FaultKind};
 
 const VERSION: u32 = 1;
 const READY: &str = "ready";
@@ -28,7 +28,10 @@ pub(super) fn check_ready(reply: &Reply) -> Result<(), NoReply> {
     if word.eq_ignore_ascii_case(READY) {
         Ok(())
     } else {
-        Err(NoReply::Misbehaved(format!("it answered {} in place of `{READY}`", quote(&word))))
+        Err(NoReply::Misbehaved(
+            FaultKind::Illegal,
+            format!("it answered {} in place of `{READY}`", quote(&word)),
+        ))
     }
 }
 
@@ -58,7 +61,10 @@ pub(super) fn read_move(reply: &Reply, game: &Game, moves: &[Move]) -> Result<Mo
             list(moves, |&mv| game.move_text(mv))
         ),
     };
-    Err(NoReply::Misbehaved(what))
+    Err(NoReply::Misbehaved(
+        if reply.is_followed { FaultKind::Flood } else { FaultKind::Illegal },
+        what,
+    ))
 }
 
 fn word_of(reply: &Reply) -> String {
@@ -88,7 +94,7 @@ mod tests {
                     assert_eq!(spelt, game.move_text(chosen).as_bytes());
                     return true;
                 }
-                Err(NoReply::Misbehaved(what)) => {
+                Err(NoReply::Misbehaved(_, what)) => {
                     assert!(what.len() < 1200 && !what.contains(char::is_control), "{what}");
                 }
                 Err(_) => assert!(!bytes.contains(&b'\n')),

@@ -5,11 +5,14 @@ use std::io::Read;
 use super::FileKind;
 use super::number::decimal_mark;
 use crate::error::{Result, bad_input, ensure};
-use crate::lab::sheet::Unit;
 use crate::lab::sheet::writer::unguard;
+use crate::lab::sheet::{Unit, column};
 
 const MAX_TITLE_LINES: usize = 50;
-const MAX_COLUMNS: usize = 500;
+const MAX_COLUMNS: usize = 5000;
+/// The files of `sim` that no command takes as input, each by a column that only it has.
+const UNREAD: [(&str, &str); 3] =
+    [("choices", "decision records"), ("game_loss_ppm", "losses"), ("rollouts", "an analysis")];
 
 #[derive(Debug)]
 pub(super) struct Dialect {
@@ -29,6 +32,7 @@ impl Dialect {
     pub fn find(head: &[u8]) -> Result<Self> {
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
         let (mut body_start, mut nearest) = (0, None::<(usize, String)>);
+        let mut unread = None;
         let lines = head.split_inclusive(|&byte| byte == line_end).take(MAX_TITLE_LINES);
         for (header_line, line) in (1..).zip(lines) {
             body_start += line.len();
@@ -41,6 +45,12 @@ impl Dialect {
             dialect
                 .columns
                 .extend(cells(&record.unwrap_or_default()).iter().map(|cell| name(cell)));
+            if let Some((_, content)) =
+                UNREAD.iter().find(|(mark, _)| dialect.columns.iter().any(|it| it == mark))
+                && dialect.columns.iter().any(|it| it == column::SEED)
+            {
+                unread = Some(content);
+            }
             for kind in FileKind::ALL {
                 let (found, missing): (Vec<&str>, Vec<&str>) = kind
                     .required()
@@ -57,6 +67,11 @@ impl Dialect {
             }
         }
         let cause = nearest.map_or("no header with known columns".to_owned(), |it| it.1);
+        if let Some(content) = unread {
+            return Err(bad_input!(
+                "it holds {content}. Pass the CSV of a run, experiment, league, game record or tuning"
+            ));
+        }
         Err(bad_input!(
             "{cause}. Pass the CSV of a run, experiment, league, game record or tuning, \
              with its header in the first {MAX_TITLE_LINES} lines"
@@ -78,8 +93,8 @@ impl Dialect {
         Ok(self)
     }
 
-    pub fn is_header(&self, cells: &[String]) -> bool {
-        cells.iter().map(|cell| name(cell)).eq(self.columns.iter().map(String::as_str))
+    pub fn is_header<'a>(&self, cells: impl Iterator<Item = &'a str>) -> bool {
+        cells.map(name).eq(self.columns.iter().map(String::as_str))
     }
 
     /// The decimal mark of the first measurement that can be read in only one way.

@@ -18,12 +18,16 @@ pub(crate) use row::ParsedRow;
 /// How much of a file is searched for its header and its decimal mark.
 const HEAD_BYTES: u64 = 1 << 16;
 
-const MAX_ROWS: usize = 10_000;
+/// The largest experiment has 360,000.
+const MAX_ROWS: usize = 1_000_000;
+/// A longer cell of several lines is taken for a slip.
+const LONGEST_QUOTE: usize = 20_000;
 
 /// The rows of one file, read one at a time.
 pub(crate) struct Reader {
     dialect: Rc<Dialect>,
     records: csv::Reader<Box<dyn Read>>,
+    work: Work,
 }
 
 impl Reader {
@@ -38,14 +42,14 @@ impl Reader {
             .chain(text)
             .chain(Cursor::new([dialect.line_end]));
         let records = dialect.records(Box::new(body) as Box<dyn Read>);
-        Ok(Self { dialect: Rc::new(dialect), records })
+        Ok(Self { dialect: Rc::new(dialect), records, work: work.clone() })
     }
 
     pub fn kind(&self) -> FileKind {
         self.dialect.kind
     }
 
-    /// The next row, past blank ones and repeats of the header.
+    /// The next row, past blank ones, repeats of the header and a spreadsheet's totals.
     pub fn next_row(&mut self) -> Result<Option<ParsedRow>> {
         let mut record = csv::ByteRecord::new();
         let unreadable = |error| bad_input!("{error}");
@@ -53,9 +57,19 @@ impl Reader {
             // The reader counts line feeds, of which an old Mac's file has none.
             let at = self.records.position();
             let line = self.dialect.header_line + at.record().max(at.line() - 1);
-            let cells = dialect::cells(&record);
-            if !cells.iter().all(String::is_empty) && !self.dialect.is_header(&cells) {
-                return ParsedRow::new(Rc::clone(&self.dialect), line, cells).map(Some);
+            self.work.check_cancel()?;
+            let runs_on =
+                |cell: &[u8]| cell.len() > LONGEST_QUOTE && cell.contains(&self.dialect.line_end);
+            ensure!(
+                !record.iter().any(runs_on),
+                "line {line} ends a cell of many lines. Look for an unclosed quote"
+            );
+            let row = ParsedRow::new(Rc::clone(&self.dialect), line, dialect::cells(&record));
+            if row.is_total() {
+                self.work
+                    .note(format!("line {line} is taken as a spreadsheet's total, and left out"));
+            } else if !row.is_blank() {
+                return row.checked().map(Some);
             }
         }
         Ok(None)

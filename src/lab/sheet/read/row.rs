@@ -8,41 +8,61 @@ use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::lab::sheet::{Unit, column};
 use crate::stats::Estimate;
 
-const LONGEST_CELL: usize = 20_000;
+const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "average", "mean", "count"];
 
 #[derive(Debug)]
 pub(crate) struct ParsedRow {
     dialect: Rc<Dialect>,
     line: u64,
-    cells: Vec<String>,
+    cells: csv::StringRecord,
 }
 
 impl ParsedRow {
-    pub(super) fn new(dialect: Rc<Dialect>, line: u64, cells: Vec<String>) -> Result<Self> {
-        let columns = dialect.columns.len();
-        ensure!(
-            cells.iter().skip(columns).all(String::is_empty),
-            "line {line} has {} cells under {columns} columns. Put quotes around a cell that holds {}",
-            cells.len(),
-            quote(&char::from(dialect.delimiter).to_string())
-        );
-        ensure!(
-            cells
-                .iter()
-                .zip(&dialect.columns)
-                .all(|(cell, column)| cell.len() <= LONGEST_CELL || column == column::TALLIES),
-            "line {line} ends a cell of more than {LONGEST_CELL} bytes. Look for an unclosed quote"
-        );
-        let row = Self { dialect, line, cells };
+    pub(super) fn new(dialect: Rc<Dialect>, line: u64, cells: Vec<String>) -> Self {
+        Self { dialect, line, cells: cells.into() }
+    }
+
+    /// Or a repeat of the header.
+    pub(super) fn is_blank(&self) -> bool {
+        self.cells.as_slice().is_empty() || self.dialect.is_header(self.cells.iter())
+    }
+
+    /// A bot may have such a label too, but then its row is complete.
+    pub(super) fn is_total(&self) -> bool {
+        let first = self.cells.iter().find(|cell| !cell.is_empty()).unwrap_or_default();
+        let is_named =
+            TOTALS.iter().any(|word| word.eq_ignore_ascii_case(first.trim_end_matches(':')));
+        let lacks =
+            |name| self.dialect.columns.iter().any(|it| it == name) && self.text(name).is_empty();
+        let is_led_by_number = Unit::of(&self.dialect.columns[0]) == Unit::Count
+            || self.dialect.columns[0] == column::GAME;
+        is_named
+            && (self.missing().is_some()
+                || lacks(column::RULES)
+                || (is_led_by_number && self.cells[0] == *first))
+    }
+
+    fn missing(&self) -> Option<&str> {
         // An empty winner is an unfinished game.
         let mut required =
-            row.dialect.kind.required().iter().filter(|&&column| column != column::WINNER);
-        if let Some(column) = required.find(|column| row.text(column).is_empty()) {
-            return Err(bad_input!(
+            self.dialect.kind.required().iter().copied().filter(|&name| name != column::WINNER);
+        required.find(|name| self.text(name).is_empty())
+    }
+
+    pub(super) fn checked(self) -> Result<Self> {
+        let (line, columns) = (self.line, self.dialect.columns.len());
+        ensure!(
+            self.cells.iter().skip(columns).all(str::is_empty),
+            "line {line} has {} cells under {columns} columns. Put quotes around a cell that holds {}",
+            self.cells.len(),
+            quote(&char::from(self.dialect.delimiter).to_string())
+        );
+        match self.missing() {
+            Some(column) => Err(bad_input!(
                 "line {line}, column `{column}` is empty. Fill it in, or delete the row"
-            ));
+            )),
+            None => Ok(self),
         }
-        Ok(row)
     }
 
     /// The names of the columns that begin with `prefix`, sorted so that their order in the file
@@ -57,7 +77,7 @@ impl ParsedRow {
     /// Empty if the column is missing.
     pub fn text(&self, column: &str) -> &str {
         let index = self.dialect.columns.iter().position(|name| name == column);
-        index.and_then(|index| self.cells.get(index)).map_or("", String::as_str)
+        index.and_then(|index| self.cells.get(index)).unwrap_or_default()
     }
 
     pub fn number(&self, column: &str) -> Result<f64> {

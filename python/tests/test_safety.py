@@ -1,0 +1,109 @@
+"""Calls share the cures of the commands, and name keywords where those name flags."""
+
+import fcntl
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from aggravation import Batched, BatchEnv, league, run, simulate, sprt, tune
+
+CALLS = {
+    "simulate": lambda **more: simulate("greedy,random", games=4, **more),
+    "league": lambda **more: league("greedy,random", games=4, **more),
+    "sprt": lambda **more: sprt("greedy,random", games=4, **more),
+    "tune": lambda **more: tune("shortcut", games=100, generations=1, **more),
+    "run": lambda **more: run("grid.toml", **more),
+}
+
+
+@pytest.fixture(params=CALLS)
+def call(request):
+    Path("grid.toml").write_text('strategies = "greedy,random"\ngames = 4\nrules = "mine.txt"')
+    Path("mine.txt").write_text("marbles = 2")
+    rules = {} if request.param == "run" else {"rules": "mine.txt"}
+    return lambda **more: CALLS[request.param](**rules, **more)
+
+
+def test_files_are_guarded(call):
+    with pytest.raises(ValueError, match="this job reads it"):
+        call(out="mine.txt")
+    with pytest.raises(ValueError, match=r"ends in \.csv"):
+        call().to_csv("a.xlsx")
+    with Path(".a.csv.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with pytest.raises(BlockingIOError, match="another job"):
+            call(out="a.csv")
+    assert call(out="a.csv").csv == Path("a.csv").read_bytes()
+
+
+def test_errors_name_keywords(call):
+    call(out="a.csv", checkpoint="kept")
+    for name, settings in {
+        "resume": {"checkpoint": "kept", "resume": True, "seed": 2},
+        "threads": {"threads": -1},
+        "kernel": {"kernel": "avx3"},
+        "seed": {"seed": 1.5},
+    }.items():
+        with pytest.raises(ValueError, match=f"^{name}: ") as caught:
+            call(**settings)
+        assert "--" not in str(caught.value)
+
+
+def test_notes_name_keywords(caplog):
+    simulate("greedy,greedy", games=4, game_records="games.csv")
+    assert 'add `dice="fresh"`' in caplog.text
+    assert simulate("greedy,greedy", games=4, dice="fresh")[0]["dice"] == "fresh"
+
+
+def test_numpy_numbers_count_as_pythons_own():
+    def policy(observations, masks, seeds):
+        return masks.argmax(axis=1)
+
+    def play(size, **settings):
+        return simulate([Batched(policy, size=size), "random"], **settings).csv
+
+    own = play(8, luck=True, precision=0.05, games=100, resume=False, seed=3)
+    numpys = {"luck": np.True_, "precision": np.float32(0.05), "games": np.float32(100)}
+    assert play(np.int64(8), **numpys, resume=np.False_, seed=np.uint8(3)) == own
+    assert sprt("greedy,random", elo=np.array([0, 50]), alpha=np.float32(0.1)) == sprt(
+        "greedy,random", elo=(0, 50), alpha=0.1
+    )
+    assert len(BatchEnv(np.int64(2)).reset(seed=np.int64(1)).rewards) == 2
+
+
+def test_the_child_of_a_fork_can_solve_another_game(tmp_path):
+    program = """
+import os, aggravation
+def play(rules):
+    aggravation.simulate("perfect,greedy", rules=rules, games=2, progress=False)
+play("czech:marbles=1")
+if (child := os.fork()) == 0:
+    play("hasbro:marbles=1")
+    os._exit(7)
+raise SystemExit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+"""
+    environment = {**os.environ, "AGGRAVATION_CACHE": str(tmp_path)}
+    assert (
+        subprocess.run([sys.executable, "-c", program], env=environment, timeout=120).returncode
+        == 7
+    )
+
+
+def test_cancelling_one_call_leaves_another_that_solves(tmp_path, monkeypatch):
+    monkeypatch.setenv("AGGRAVATION_CACHE", str(tmp_path))
+    rules, results = "czech:arms=4:arm_holes=10:marbles=2", []
+    other = threading.Thread(
+        target=lambda: results.append(simulate("perfect,greedy", rules=rules, games=2, threads=1))
+    )
+    other.start()
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        simulate("perfect,greedy", rules="czech:marbles=2", threads=1)
+    other.join()
+    assert results[0][0]["games"] == 2

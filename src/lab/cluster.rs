@@ -1,0 +1,89 @@
+//! Gathers shards that other machines play, and keeps the finished ones in the checkpoint.
+
+use super::files::format::{Format, damaged};
+use super::files::{Files, Outputs, Retention};
+use super::study::{Merger, Study};
+use super::{MergeResult, Options, Played};
+use crate::error::Result;
+use crate::system::Work;
+
+const FORMAT: Format = Format { name: "aggravation-shards", version: 1 };
+
+/// The caller's part of a job on a cluster. It builds no bot, so settings that differ from the
+/// checkpoint's show when the first new shard is added. One is always left to play.
+pub struct Gathering {
+    merger: Merger,
+    count: u64,
+    files: Files,
+    work: Work,
+}
+
+impl Gathering {
+    /// The job is cut into `count` shards, unless it resumes with another number.
+    pub fn open(count: u64, options: &Options) -> Result<Self> {
+        let outputs = Outputs {
+            title: "cluster",
+            extension: "csv",
+            fingerprint: Some("cluster"),
+            ..Outputs::default()
+        };
+        let work = options.work()?;
+        let mut files = Files::claim(outputs, options, &work)?;
+        let merger = files.checkpoint.resume(read, &work)?.unwrap_or_default();
+        if let Some(count) = merger.count() {
+            work.note(format!("resuming after {} of {count} shards", merger.sources.len()));
+        }
+        let is_finished =
+            |text: &str| Study::from_text(text).is_ok_and(|study| study.is_finished());
+        files.make_room(|text| {
+            Ok(if is_finished(text) { Retention::KeepMeanwhile } else { Retention::Keep })
+        })?;
+        Ok(Self { count: merger.count().unwrap_or(count), merger, files, work })
+    }
+
+    /// The shards that are still to play, each as its number and the count.
+    pub fn missing(&self) -> Vec<(u64, u64)> {
+        let numbers = (1..=self.count).filter(|number| !self.merger.sources.contains_key(number));
+        numbers.map(|number| (number, self.count)).collect()
+    }
+
+    /// Adds a shard, from the cell `tallies` of its first row.
+    pub fn add(&mut self, tallies: &str) -> Result<()> {
+        self.merger
+            .add("this job".to_owned(), tallies)
+            .map_err(|error| error.in_setting("resume"))?;
+        if self.files.checkpoint.is_due() { self.save() } else { Ok(()) }
+    }
+
+    /// Writes the whole result.
+    pub fn finish(self) -> Played<MergeResult> {
+        MergeResult::write(self.merger.whole()?, false, self.files)
+    }
+
+    /// Keeps the shards so far.
+    pub fn abandon(mut self) -> Result<()> {
+        let (done, count) = (self.merger.sources.len(), self.count);
+        if done > 0 && self.files.checkpoint.path().is_some() {
+            self.save()?;
+            self.files
+                .checkpoint
+                .note_shortfall(format!("{done} of {count} shards are kept"), &self.work);
+        }
+        Ok(())
+    }
+
+    fn save(&mut self) -> Result<()> {
+        let is_whole = self.merger.sources.len() as u64 == self.count;
+        if is_whole { Ok(()) } else { self.files.checkpoint.save(|| FORMAT.encode(&self.merger)) }
+    }
+}
+
+fn read(text: &str) -> Result<Merger> {
+    let Merger { sum, mut sources } = FORMAT.decode(text)?;
+    sources.values_mut().for_each(|source| "the checkpoint".clone_into(source));
+    let merger = Merger { sum: sum.map(Study::checked).transpose()?, sources };
+    let count = merger.count().ok_or_else(damaged)?;
+    let is_sound = (merger.sources.len() as u64) < count
+        && merger.sources.keys().all(|it| (1..=count).contains(it));
+    if is_sound { Ok(merger) } else { Err(damaged()) }
+}

@@ -1,0 +1,43 @@
+//! One writer for each file.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::paths;
+use crate::error::{Error, Result};
+
+/// It is on a hidden file beside the one that it guards, as that is replaced while it is written.
+/// The system frees it if this process dies.
+pub(crate) struct Lock {
+    path: PathBuf,
+    _file: File,
+}
+
+impl Lock {
+    pub fn take(guarded: &Path) -> Result<Self> {
+        let target = paths::target(guarded);
+        let mut name = std::ffi::OsString::from(".");
+        name.push(target.file_name().unwrap_or_default());
+        let path = paths::with_ending(&target.with_file_name(name), "lock");
+        loop {
+            let file = File::options().append(true).create(true).open(&path);
+            let file = file.map_err(|error| Error::writing(guarded, error))?;
+            // Any other failure is of a file system that has no locks.
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                return Err(Error::Busy { path: guarded.to_owned() });
+            }
+            // Its last holder may have removed it meanwhile.
+            let held = file.try_clone().and_then(same_file::Handle::from_file).ok();
+            if held.is_none() || held == same_file::Handle::from_path(&path).ok() {
+                return Ok(Self { path, _file: file });
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Left behind, it would do no harm.
+        let _ = fs::remove_file(&self.path);
+    }
+}
