@@ -70,4 +70,13 @@ impl Strategy for Giving {
             (None, _) => Ok(decision.best_by(|give| give.named().map(progress))),
         }
     }
+
+    fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
+        let sign = match decision.roll() {
+            Some(_) => 1.0,
+            None if self.at_random => 0.0,
+            None => -1.0,
+        };
+        Some(self.policy.scores(decision)?.into_iter().map(|score| sign * score).collect())
+    }
 }

@@ -19,4 +19,8 @@ impl Strategy for Perfect {
         let moves = decision.moves();
         Ok(self.0.best_move(decision.position(), moves).unwrap_or(moves[0]))
     }
+
+    fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
+        Some(decision.moves().iter().map(|&mv| self.0.move_value(decision.position(), mv)).collect())
+    }
 }

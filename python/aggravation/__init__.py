@@ -10,13 +10,14 @@ from ._commands import league, run, simulate, sprt, tune
 from ._native import ACTIONS, Decision, Game, Move, Position
 from ._native import VERSION as __version__  # noqa: F401
 from ._result import Result, Tuning, Verdict
-from ._strategies import Batched, Strategy
+from ._strategies import Batched, Formula, Strategy
 
 __all__ = [
     "ACTIONS",
     "BatchEnv",
     "Batched",
     "Decision",
+    "Formula",
     "Game",
     "Move",
     "Position",

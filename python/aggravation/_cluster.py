@@ -13,6 +13,7 @@ from . import _native
 from ._job import Job
 from ._progress import Progress
 from ._result import Result
+from ._strategies import FormulaBot
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -49,6 +50,7 @@ def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> 
         if "rules" in job.keywords:  # The workers may not have the file.
             rules = _native.Game(rules=job.keywords["rules"]).rules
             job = replace(job, keywords={**job.keywords, "rules": rules})
+        job = replace(job, bots=[*job.bots, *(FormulaBot(*it) for it in gathering.formulas())])
         # As a task of its own the job is sent once, and survives the death of any worker.
         futures.append(sent := cluster.submit(_arrived, job, pure=False))
         futures += cluster.map(_play_shard, missing, job=sent, abandoned=abandoned, pure=False)

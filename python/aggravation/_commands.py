@@ -12,7 +12,7 @@ from ._cluster import run_on
 from ._job import Job, given
 from ._progress import Progress
 from ._result import Result, Tuning, Verdict
-from ._strategies import Lineup, Names, PythonStrategy
+from ._strategies import Formula, Lineup, Names, PythonStrategy
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -124,7 +124,7 @@ def sprt(
 
 
 def tune(
-    strategy: str,
+    strategy: File | Formula,
     *,
     against: Lineup | None = None,
     games: Count | None = None,
@@ -133,6 +133,7 @@ def tune(
     bound: Mapping[str, tuple[float, float]] | None = None,
     from_zero: bool = False,
     step: float | None = None,
+    save: File | None = None,
     seed: int | None = None,
     dice: Literal["shared", "fresh"] | None = None,
     rules: File | None = None,
@@ -147,10 +148,11 @@ def tune(
     kernel: str | None = None,
     progress: bool = True,
 ) -> Tuning:
-    """Searches a built-in strategy's parameters for the most wins. Gives a row a generation."""
-    keywords, names = given(locals(), "against"), Names()
-    if not isinstance(strategy, str):
+    """Searches a strategy's parameters for the most wins. Gives a row a generation."""
+    keywords, names = given(locals(), "strategy", "against"), Names()
+    if not isinstance(strategy, str | os.PathLike | Formula):
         raise TypeError(f"{strategy!r} declares no parameters: give a spec such as 'heuristic'")
+    keywords["strategy"] = names.text(strategy)
     if against is not None:
         keywords["against"] = names.text(against)
     if isinstance(fixed := keywords.get("fix") or [], dict):

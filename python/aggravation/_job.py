@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _native
 from ._progress import Progress
-from ._strategies import PythonBot
+from ._strategies import CallableBot, PythonBot
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Job:
 
     def play(self, progress: Progress) -> Any:
         # More threads would queue for the GIL, and the bot may not be safe.
-        defaults = {"threads": 1} if self.bots else {}
+        defaults = {"threads": 1} if any(isinstance(it, CallableBot) for it in self.bots) else {}
         with closing(progress):
             return getattr(_native, self.name)({**defaults, **self.keywords}, self.bots, progress)
 

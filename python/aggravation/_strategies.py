@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from ._native import Decision, Move, strategy_names
+from ._native import Decision, Move, check_formula
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 LARGEST_BATCH = 8192
 LONGEST_NAME = 100
+# Any other built-in gives way to a caller's strategy of its name, so that a new one breaks no program.
+RESERVED_NAMES = [
+    "exec", "expectiminimax", "greedy", "heuristic", "learned", "mcts", "montecarlo", "perfect", "random", "shortcut",
+]
 NOT_IN_A_NAME = re.compile(r"[^\w.-]")
 
 
@@ -37,23 +42,56 @@ class Batched:
             raise ValueError(f"a batch holds 1 to {LARGEST_BATCH} decisions, not {self.size!r}")
 
 
+class Formula:
+    """A formula bot from its text, with values for any of its parameters. It runs at full speed.
+
+    >>> Formula("def score(move): return move.gain + 2 * move.captured", name="hunter")
+    Formula(…, name='hunter')
+    """
+
+    def __init__(self, source: str, name: str = "formula", **params: float) -> None:
+        if not isinstance(source, str):
+            raise TypeError("give a formula's text. A file is a strategy as it is: pass its `Path`")
+        self.source, self.name, self.params = source, name, params
+        check_formula(self._bot(name))
+
+    def __repr__(self) -> str:
+        settings = "".join(f", {key}={value!r}" for key, value in self.params.items())
+        return f"Formula(…, name={self.name!r}{settings})"
+
+    def _bot(self, name: str) -> FormulaBot:
+        return FormulaBot(name, self.source, [(key, str(it)) for key, it in self.params.items()])
+
+
 class Chooser(Protocol):
     def choose(self, decision: Decision, /) -> Move: ...
 
 
-PythonStrategy: TypeAlias = Callable[[Decision], Move] | Chooser | Batched
-Strategy: TypeAlias = str | PythonStrategy
+PythonStrategy: TypeAlias = Callable[[Decision], Move] | Chooser | Batched | Formula
+Strategy: TypeAlias = str | os.PathLike[str] | PythonStrategy
 # An inner sequence is a team.
 Lineup: TypeAlias = Strategy | Sequence[Strategy | Sequence[Strategy]]
 
 
 @dataclass(frozen=True)
-class PythonBot:
+class CallableBot:
     """A Python strategy as the engine takes it."""
 
     name: str
     call: Callable[..., Any]
     batch_size: int | None
+
+
+@dataclass(frozen=True)
+class FormulaBot:
+    """A formula as the engine takes it."""
+
+    name: str
+    source: str
+    defaults: Sequence[tuple[str, str]] = ()
+
+
+PythonBot: TypeAlias = CallableBot | FormulaBot
 
 
 class Names:
@@ -83,6 +121,8 @@ class Names:
     def _name(self, strategy: Strategy) -> str:
         if isinstance(strategy, str):
             return strategy
+        if isinstance(strategy, os.PathLike):
+            return "'" + os.fspath(strategy).replace("'", "''") + "'"
         if id(strategy) not in self._names:
             name = stem = _own_name(strategy)
             copy = 1
@@ -93,20 +133,22 @@ class Names:
         return self._names[id(strategy)]
 
     def _is_taken(self, name: str) -> bool:
-        taken = [*strategy_names(), *(guest.name for guest in self.bots)]
+        taken = [*RESERVED_NAMES, *(guest.name for guest in self.bots)]
         return name.lower() in map(str.lower, taken)
 
     def _admit(self, name: str, strategy: PythonStrategy) -> None:
-        if isinstance(strategy, Batched):
-            self.bots.append(PythonBot(name, strategy.policy, strategy.size))
+        if isinstance(strategy, Formula):
+            self.bots.append(strategy._bot(name))
+        elif isinstance(strategy, Batched):
+            self.bots.append(CallableBot(name, strategy.policy, strategy.size))
         elif isinstance(strategy, type):
             raise TypeError(f"{strategy.__name__} is a class: pass an object of it")
         elif callable(call := getattr(strategy, "choose", strategy)):
-            self.bots.append(PythonBot(name, call, None))
+            self.bots.append(CallableBot(name, call, None))
         else:
             raise TypeError(
                 f"{strategy!r} is no strategy: give a name such as 'greedy', a function, "
-                "an object with a method `choose`, or a `Batched`"
+                "an object with a method `choose`, a `Batched` or a `Formula`"
             )
         self._names[id(strategy)] = name
 

@@ -1,6 +1,6 @@
 //! The caller's part of a job on a Dask cluster.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use aggravation::lab::{self, Event};
@@ -31,17 +31,29 @@ impl Gathering {
     fn new(count: u64, given: Keywords, listener: Py<PyAny>) -> PyResult<Self> {
         let mut options = given.options(Vec::new())?;
         given.conditions(&mut options)?; // For the rules file, which must not be replaced.
-        options.protect(given.value::<PathBuf>("experiment")?);
+        let experiment = given.value::<PathBuf>("experiment")?;
+        options.protect(experiment.clone());
+        let folder = experiment.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let mut words = String::new();
+        for name in ["strategies", "field", "luck", "text"] {
+            words += &(given.value::<String>(name)?.unwrap_or_default() + "\n");
+        }
         options.observer = Some(Arc::new(move |event| {
             if matches!(event, Event::Note(_)) {
                 Python::attach(|py| drop(tell(listener.bind(py), event)));
             }
         }));
-        Ok(Self(Mutex::new(Some(lab::Gathering::open(count, &options).map_err(exception)?))))
+        Ok(Self(Mutex::new(Some(
+            lab::Gathering::open(count, &words, folder, &options).map_err(exception)?,
+        ))))
     }
 
     fn missing(&self) -> PyResult<Vec<(u64, u64)>> {
         self.with(|it| Some(Ok(it.as_ref()?.missing())))
+    }
+
+    fn formulas(&self) -> PyResult<Vec<(String, String)>> {
+        self.with(|it| Some(Ok(it.as_ref()?.formulas.clone())))
     }
 
     fn add(&self, tallies: &str) -> PyResult<()> {

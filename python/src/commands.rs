@@ -94,6 +94,7 @@ pub fn tune<'py>(
     tune.bound = bounds.into_iter().map(|(key, [low, high])| (key, low..=high)).collect();
     tune.from_zero = given.value("from_zero")?.unwrap_or(false);
     tune.step = given.number("step")?.unwrap_or(tune.step);
+    tune.save = given.value("save")?;
     found(listener.py(), &played(listener, options, |options| tune.play(options))?)
 }
 

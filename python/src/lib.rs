@@ -22,7 +22,7 @@ mod _native {
         game::Game,
         moves::Move,
         position::Position,
-        strategy::{Decision, strategy_names},
+        strategy::{Decision, check_formula},
     };
 
     #[pymodule_export]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aggravation::Error;
 use aggravation::game::{self, Roll};
-use aggravation::lab::built_in_bots;
+
 use aggravation::lab::env::Encoding;
 use aggravation::strategy::{self, Bot, Choice, Fault, Strategy};
 use numpy::IntoPyArray;
@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::arrays;
-use crate::errors::bad_value;
+use crate::errors::{bad_value, exception};
 use crate::game::Game;
 use crate::moves::Move;
 use crate::position::Position;
@@ -31,23 +31,55 @@ pub struct Decision {
     seed: u64,
 }
 
-/// The names of the built-in strategies.
+/// Raises the first mistake of a formula.
 #[pyfunction]
-pub fn strategy_names() -> Vec<String> {
-    built_in_bots().iter().map(|bot| bot.name().to_owned()).collect()
+pub fn check_formula(formula: FormulaBot) -> PyResult<()> {
+    formula.bot().map(drop).map_err(exception)
 }
 
 /// A strategy as the package hands it over.
 #[derive(FromPyObject)]
-pub struct PythonBot {
+pub enum PythonBot {
+    Callable(CallableBot),
+    Formula(FormulaBot),
+}
+
+#[derive(FromPyObject)]
+pub struct FormulaBot {
+    name: String,
+    source: String,
+    defaults: Vec<(String, String)>,
+}
+
+impl FormulaBot {
+    fn bot(&self) -> aggravation::Result<Bot> {
+        strategy::formula_with_defaults(&self.name, &self.source, &self.defaults)
+    }
+}
+
+impl PythonBot {
+    pub fn bot(self) -> Bot {
+        match self {
+            Self::Callable(callable) => callable.bot(),
+            // A file that is only mentioned is sent to a cluster too, so a mistake waits until it plays.
+            Self::Formula(formula) => formula.bot().unwrap_or_else(|error| {
+                let message = error.to_string();
+                Bot::from_closure(formula.name, &[], move |_| Err(Error::Input(message.clone())))
+            }),
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+pub struct CallableBot {
     name: String,
     call: Py<PyAny>,
     /// `None` for a callable that takes one decision.
     batch_size: Option<usize>,
 }
 
-impl PythonBot {
-    pub fn bot(self) -> Bot {
+impl CallableBot {
+    fn bot(self) -> Bot {
         let bot = Arc::new(self);
         Bot::from_closure(bot.name.clone(), &[], move |setup| {
             let game = Python::attach(|py| Py::new(py, Game(setup.game().clone())));
@@ -58,7 +90,7 @@ impl PythonBot {
 }
 
 struct Seated {
-    bot: Arc<PythonBot>,
+    bot: Arc<CallableBot>,
     game: Py<Game>,
 }
 

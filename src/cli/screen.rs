@@ -48,12 +48,14 @@ impl Screen {
     pub fn show(&self, event: Event) {
         let mut bars = self.bars.lock().unwrap_or_else(PoisonError::into_inner);
         match (event, bars.last()) {
-            (Event::Begin { phase, total, done, threads, kernel }, _) => {
+            (Event::Begin { phase, total, done, threads, kernel }, outer) => {
                 if phase == Phase::Playing && !self.has_played.swap(true, Ordering::Relaxed) {
                     let plural = if threads == 1 { "" } else { "s" };
                     self.all.suspend(|| say(&format!("kernel {kernel}, {threads} thread{plural}")));
                 }
                 let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
+                // One line at a time: a narrowed line does not wrap into the next.
+                outer.inspect(|outer| self.all.remove(outer));
                 let bar = self.all.add(bar.with_style(style(phase, total)).with_position(done));
                 bar.reset_eta();
                 if !bar.is_hidden() {
@@ -63,7 +65,10 @@ impl Screen {
             }
             (Event::Advance(steps), Some(bar)) => bar.inc(steps),
             (Event::Status(text), Some(bar)) => bar.set_message(text),
-            (Event::End, _) => bars.pop().iter().for_each(ProgressBar::finish_and_clear),
+            (Event::End, _) => {
+                bars.pop().iter().for_each(ProgressBar::finish_and_clear);
+                bars.last().map(|outer| self.all.add(outer.clone()));
+            }
             (Event::Note(note), _) => {
                 self.all.suspend(|| say(&format!("note: {}", note.worded(flag, " "))))
             }

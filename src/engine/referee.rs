@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use super::{Contest, Deal, GameState, Outcome, Ply};
 use crate::error::{Error, Result};
 use crate::game::Move;
+use crate::strategy::formula::FormulaPlayer;
 use crate::strategy::{Choice, Decision, Fault, FaultKind, Policy, Strategy};
 use crate::system::Work;
 
@@ -100,6 +101,15 @@ impl<'a> Referee<'a> {
         } else {
             Ok(moves)
         }
+    }
+
+    pub fn formula(&mut self, player: usize) -> Option<&mut FormulaPlayer> {
+        self.strategies[player].in_lanes()
+    }
+
+    /// What the first player makes of each move.
+    pub fn scores(&mut self, decision: &Decision) -> Result<Option<Vec<f64>>> {
+        self.guarded(0, |strategy| strategy.scores(decision))
     }
 
     fn guarded<T>(

@@ -121,8 +121,8 @@ fn serve<T>(
     while let Some(blocks) = inbox.lock().ok().and_then(|inbox| inbox.recv().ok()) {
         work.check_cancel()?;
         for contest in &contests[workers.len()..] {
-            let referee = Referee::new(contest, work)?;
-            workers.push(Worker { games: Games::new(work.kernel, &referee), referee });
+            let mut referee = Referee::new(contest, work)?;
+            workers.push(Worker { games: Games::new(work.kernel, &mut referee), referee });
         }
         let began = Instant::now();
         let result = play(&mut workers, blocks.clone())?;

@@ -11,6 +11,7 @@ mod threats;
 pub(crate) mod weights_file;
 
 pub use chances::Chances;
+pub(crate) use chances::LOGIT_UNIT;
 
 use crate::game::Position;
 

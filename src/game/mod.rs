@@ -35,6 +35,7 @@ pub use rules::Rules;
 pub use table::Game;
 
 pub(crate) use board::{ENTRY_PROGRESS, PLACES};
+pub(crate) use moves::MAX_MOVES;
 pub(crate) use position::Marbles;
 pub(crate) use rules::{Centre, Hop, Six, TeammateCapture};
 pub(crate) use rules_text::{line_of, toml_error};

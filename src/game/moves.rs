@@ -120,7 +120,7 @@ impl Move {
 }
 
 /// Above the 4 × (a walk, five hops and the centre) and a pass that any rules can offer.
-const MAX_MOVES: usize = 32;
+pub(crate) const MAX_MOVES: usize = 32;
 
 /// A list of moves on the stack. It reads as a slice.
 #[derive(Clone)]

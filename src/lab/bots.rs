@@ -4,5 +4,5 @@ include!(concat!(env!("OUT_DIR"), "/strategies.rs"));
 
 /// The bots that every job knows.
 pub fn built_in_bots() -> Vec<crate::strategy::Bot> {
-    BOTS.to_vec()
+    [BOTS, crate::strategy::formula::built_in()].concat()
 }

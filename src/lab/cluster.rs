@@ -1,11 +1,14 @@
 //! Gathers shards that other machines play, and keeps the finished ones in the checkpoint.
 
+use std::path::{Path, PathBuf};
+
 use super::files::format::{Format, damaged};
 use super::files::{Files, Outputs, Retention};
 use super::study::{Merger, Study};
 use super::{MergeResult, Options, Played};
-use crate::error::Result;
-use crate::system::Work;
+use crate::error::{Result, ensure};
+use crate::strategy::formula;
+use crate::system::{Work, paths, read_text};
 
 const FORMAT: Format = Format { name: "aggravation-shards", version: 1 };
 
@@ -16,11 +19,14 @@ pub struct Gathering {
     count: u64,
     files: Files,
     work: Work,
+    /// The formula files that the job names, with their texts: a worker may not have them.
+    pub formulas: Vec<(String, String)>,
 }
 
 impl Gathering {
-    /// The job is cut into `count` shards, unless it resumes with another number.
-    pub fn open(count: u64, options: &Options) -> Result<Self> {
+    /// The job is cut into `count` shards, unless it resumes with another number. `words` are its
+    /// line-ups or its document, and `folder` is that document's: no file that they name is replaced.
+    pub fn open(count: u64, words: &str, folder: &Path, options: &Options) -> Result<Self> {
         let outputs = Outputs {
             title: "cluster",
             extension: "csv",
@@ -28,17 +34,21 @@ impl Gathering {
             ..Outputs::default()
         };
         let work = options.work()?;
+        let named = paths::named_in(words, Path::new(""));
+        named.iter().chain(&paths::named_in(words, folder)).for_each(|path| work.reads(path));
+        let with_text = |path: &PathBuf| {
+            let name = path.to_str().filter(|name| formula::names_file(name))?;
+            Some((name.to_owned(), read_text(path, 1).ok()?))
+        };
+        let formulas = named.iter().filter_map(with_text).collect();
         let mut files = Files::claim(outputs, options, &work)?;
         let merger = files.checkpoint.resume(read, &work)?.unwrap_or_default();
         if let Some(count) = merger.count() {
             work.note(format!("resuming after {} of {count} shards", merger.sources.len()));
         }
-        let is_finished =
-            |text: &str| Study::from_text(text).is_ok_and(|study| study.is_finished());
-        files.make_room(|text| {
-            Ok(if is_finished(text) { Retention::KeepMeanwhile } else { Retention::Keep })
-        })?;
-        Ok(Self { count: merger.count().unwrap_or(count), merger, files, work })
+        // Whether the new job is as long shows too late, so finished work is kept too.
+        files.make_room(|_| Ok(Retention::Keep))?;
+        Ok(Self { count: merger.count().unwrap_or(count), merger, files, work, formulas })
     }
 
     /// The shards that are still to play, each as its number and the count.
@@ -79,6 +89,11 @@ impl Gathering {
 }
 
 fn read(text: &str) -> Result<Merger> {
+    ensure!(
+        Study::from_text(text).is_err(),
+        "it holds a finished job, or one from a single machine, and a cluster goes on only from its own shards: \
+         resume without `client`, or start anew without `resume`"
+    );
     let Merger { sum, mut sources } = FORMAT.decode(text)?;
     sources.values_mut().for_each(|source| "the checkpoint".clone_into(source));
     let merger = Merger { sum: sum.map(Study::checked).transpose()?, sources };

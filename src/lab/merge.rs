@@ -55,6 +55,11 @@ impl Merge {
 
     /// Joins them. With its checkpoint the whole can be extended, like any finished job.
     pub fn join(&self, options: &Options) -> Played<MergeResult> {
+        if options.resume {
+            return Err(bad_input!("a merge has no use for it: leave it out")
+                .in_setting("resume")
+                .into());
+        }
         let work = options.work()?;
         self.files.iter().for_each(|path| work.reads(path));
         Files::check("csv", options, &work)?;

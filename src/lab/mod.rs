@@ -36,6 +36,7 @@ mod run;
 pub(crate) mod sheet;
 mod simulation;
 mod sprt;
+mod starter;
 pub(crate) mod study;
 #[cfg(test)]
 mod tests;
@@ -54,6 +55,7 @@ pub use run::{Run, RunResult};
 pub use sheet::{Datum, Row};
 pub use simulation::Simulation;
 pub use sprt::{Lead, Sprt, SprtResult};
+pub use starter::new_formula;
 pub use study::{Shard, Standing};
 pub use train::{Train, TrainResult};
 #[cfg(feature = "tune")]

@@ -2,7 +2,7 @@
 
 use super::study::{Form, Plan, Study, Until};
 use super::{Conditions, Match, Options, Played, Standing};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::stats::{Hypotheses, Verdict, rate_from_elo};
 
 /// Plays until it is settled whether the first strategy is better than the others.
@@ -81,6 +81,11 @@ impl Sprt {
     }
 
     fn hypotheses(&self, sides: usize) -> Result<Hypotheses> {
+        let (name, first, second) = match self.lead {
+            Lead::Elo(h0, h1) => ("elo", h0, h1),
+            Lead::Points(h0, h1) => ("points", h0, h1),
+        };
+        ensure!(in name, first < second, "`{first}` is not below `{second}`: write the first below the second");
         let [h0, h1] = match self.lead {
             Lead::Elo(h0, h1) => [h0, h1].map(|elo| rate_from_elo(elo, sides)),
             Lead::Points(h0, h1) => [h0, h1].map(|points| 1.0 / sides as f64 + points / 100.0),

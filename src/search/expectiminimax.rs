@@ -168,4 +168,16 @@ impl Strategy for Expectiminimax {
         let (best, _) = self.search(decision, self.is_paranoid || decision.game().sides() == 2);
         Ok(decision.moves()[best])
     }
+
+    fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
+        self.stack.begin(decision.game(), &*self.evaluator, decision.position(), decision.moves());
+        let chance = |node| {
+            let worth = match self.is_paranoid || decision.game().sides() == 2 {
+                true => self.star1(decision, node, self.depth, (-1, Worth::MAX / 8)),
+                false => self.max_n(decision, node, self.depth)[decision.side()],
+            };
+            worth as f64 / scale(self.depth) as f64 / f64::from(Chances::CERTAIN)
+        };
+        Some((0..decision.moves().len()).map(chance).collect())
+    }
 }

@@ -45,10 +45,9 @@ impl FlatPlayouts {
             chances: Vec::new(),
         }
     }
-}
 
-impl Strategy for FlatPlayouts {
-    fn choose(&mut self, decision: &Decision) -> Choice {
+    /// By move: the summed chances of its playouts.
+    fn totals(&mut self, decision: &Decision) -> Vec<i64> {
         let (moves, side, key) = (decision.moves(), decision.side(), decision.key());
         let roller = decision.after(moves[0]).roller();
         let mut totals = vec![0_i64; moves.len()];
@@ -68,8 +67,19 @@ impl Strategy for FlatPlayouts {
                 *total += ends.iter().map(|chances| i64::from(chances.of(side))).sum::<i64>();
             }
         }
-        let mut totals = totals.into_iter();
+        totals
+    }
+}
+
+impl Strategy for FlatPlayouts {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        let mut totals = self.totals(decision).into_iter();
         Ok(decision.best_by(|_| totals.next()))
+    }
+
+    fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
+        let certain = self.playouts as f64 * f64::from(Chances::CERTAIN);
+        Some(self.totals(decision).into_iter().map(|total| total as f64 / certain).collect())
     }
 }
 

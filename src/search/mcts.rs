@@ -138,4 +138,14 @@ impl Strategy for Mcts {
         }
         Ok(moves[best_for(side, &self.tree.chances[..moves.len()])])
     }
+
+    fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
+        self.choose(decision).ok()?;
+        let roots = self.tree.chances[..decision.moves().len()].iter();
+        Some(
+            roots
+                .map(|it| f64::from(it.of(decision.side())) / f64::from(Chances::CERTAIN))
+                .collect(),
+        )
+    }
 }

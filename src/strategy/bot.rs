@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::formula::Formula;
 use super::{Param, Spec, Strategy, Value};
 use crate::error::{Error, Result, bad_input};
 use crate::eval::Evaluator;
@@ -23,7 +24,7 @@ type Built = Result<Box<dyn Strategy>>;
 pub struct Bot {
     pub(crate) name: Cow<'static, str>,
     pub(crate) about: &'static str,
-    pub(crate) params: &'static [Param],
+    pub(crate) params: Cow<'static, [Param]>,
     builder: Builder,
 }
 
@@ -31,6 +32,7 @@ pub struct Bot {
 enum Builder {
     Function(fn(&Setup) -> Built),
     Closure(Arc<dyn Fn(&Setup) -> Built + Send + Sync>),
+    Formula(Arc<Formula>),
 }
 
 impl Bot {
@@ -41,7 +43,12 @@ impl Bot {
         params: &'static [Param],
         build: fn(&Setup) -> Result<Box<dyn Strategy>>,
     ) -> Self {
-        Self { name: Cow::Borrowed(name), about, params, builder: Builder::Function(build) }
+        Self {
+            name: Cow::Borrowed(name),
+            about,
+            params: Cow::Borrowed(params),
+            builder: Builder::Function(build),
+        }
     }
 
     /// A bot that is only known at run time.
@@ -53,9 +60,27 @@ impl Bot {
         Self {
             name: Cow::Owned(name.into()),
             about: "",
-            params,
+            params: params.into(),
             builder: Builder::Closure(Arc::new(build)),
         }
+    }
+
+    pub(super) fn of_formula(
+        name: &str,
+        about: &'static str,
+        params: Vec<Param>,
+        formula: Arc<Formula>,
+    ) -> Self {
+        Self {
+            name: name.to_owned().into(),
+            about,
+            params: params.into(),
+            builder: Builder::Formula(formula),
+        }
+    }
+
+    pub(crate) fn formula(&self) -> Option<&Formula> {
+        if let Builder::Formula(formula) = &self.builder { Some(formula) } else { None }
     }
 
     /// The name that specs call it by.
@@ -67,6 +92,7 @@ impl Bot {
         match &self.builder {
             Builder::Function(build) => build(setup),
             Builder::Closure(build) => build(setup),
+            Builder::Formula(formula) => Ok(Box::new(formula.player(setup)?)),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! What an evaluator's name means, wherever it stands: `auto`, `race`, `perfect`, built-in weights,
-//! or a file.
+//! a file of weights, or a formula.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use super::{Spec, formula, syntax};
 use crate::error::{Error, Result, ensure, quote};
 use crate::eval::inputs::Inputs;
 use crate::eval::network::Learned;
@@ -38,17 +39,15 @@ pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
     [AUTO, RACE, PERFECT]
         .into_iter()
         .chain(BUILT_IN.map(|(name, _)| name))
-        .chain(["a weights file"])
+        .chain(["a weights file", "a .bot file"])
 }
 
 /// If the evaluator was not made for this game, a note says so.
 pub(crate) fn choose(name: &str, game: &Game, work: &Work) -> Result<NamedEvaluator> {
-    let is_fingerprint =
-        |text: &str| text.len() == 8 && text.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let (source, wanted) = match name.rsplit_once('@') {
-        Some((source, fingerprint)) if is_fingerprint(fingerprint) => (source, Some(fingerprint)),
-        _ => (name, None),
-    };
+    if let Some(formula) = from_formula(name, game, work)? {
+        return Ok(formula);
+    }
+    let (source, wanted) = syntax::without_checksum(name);
     let word = source.trim().to_ascii_lowercase();
     let chosen = match BUILT_IN.iter().find(|(built_in, _)| *built_in == word) {
         Some((built_in, bytes)) => from_weights(built_in, bytes, game, work)?,
@@ -70,13 +69,33 @@ pub(crate) fn choose(name: &str, game: &Game, work: &Work) -> Result<NamedEvalua
     };
     if let Some(wanted) = wanted {
         ensure!(
-            chosen.name.ends_with(&wanted.to_ascii_lowercase()),
-            "{} asks for other weights than {}: drop `@{wanted}` to use these",
+            chosen.name.ends_with(&format!("{wanted:08x}")),
+            "{} asks for other weights than {}: drop `@{wanted:08x}` to use these",
             quote(name),
             quote(&chosen.name)
         );
     }
     Ok(chosen)
+}
+
+/// With any parameters, as its spec gives them.
+fn from_formula(name: &str, game: &Game, work: &Work) -> Result<Option<NamedEvaluator>> {
+    let first = syntax::split(name, ':').map_or(String::new(), |parts| syntax::unquoted(parts[0]));
+    let source = syntax::without_checksum(&first).0;
+    // Weights in a file of that name were there first.
+    let is_built_in = formula::built_in().iter().any(|bot| bot.name.eq_ignore_ascii_case(source))
+        && !Path::new(source).is_file();
+    if !is_built_in && (!formula::names_file(source) || weights_file::is_at(Path::new(source))) {
+        return Ok(None);
+    }
+    let spec = Spec::parse(name, formula::built_in())?;
+    spec.note_file(work);
+    let evaluator = spec
+        .bot
+        .formula()
+        .map(|formula| formula.evaluator(&spec, game, work.kernel))
+        .transpose()?;
+    Ok(evaluator.map(|evaluator| NamedEvaluator { evaluator, name: spec.to_string() }))
 }
 
 fn race(game: &Game) -> NamedEvaluator {

@@ -7,6 +7,7 @@ mod decision;
 pub(crate) mod evaluator;
 pub(crate) mod external;
 mod features;
+pub(crate) mod formula;
 mod param;
 mod policy;
 mod spec;
@@ -17,6 +18,8 @@ mod tests;
 pub use bot::{Bot, Setup};
 pub use decision::{Choice, Decision, Fault};
 pub use features::{Feature, Weights};
+#[doc(hidden)]
+pub use formula::with_defaults as formula_with_defaults;
 pub use param::Param;
 pub use policy::Policy;
 
@@ -54,6 +57,18 @@ pub trait Strategy {
     /// How many games to keep going at once, for a strategy that gains from large batches.
     fn batch_size(&self) -> usize {
         1
+    }
+
+    /// What it makes of each of [`Decision::moves`], if it can say: higher is better. It is only asked
+    /// to show people why it chooses as it does, and then also for a lone move.
+    fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
+        self.policy()?.scores(decision)
+    }
+
+    /// Lets the vector kernel hand over its lanes whole.
+    #[doc(hidden)]
+    fn in_lanes(&mut self) -> Option<&mut formula::FormulaPlayer> {
+        None
     }
 
     /// The policy that this strategy always agrees with. The vector kernel plays it without asking.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Choice, Decision, Strategy, Weights};
-use crate::game::{Kind, Move, Place};
+use crate::game::{Board, Kind, Move, Place};
 
 /// A strategy that runs wholly in lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,10 +18,16 @@ pub enum Policy {
 }
 
 impl Policy {
+    /// How ties go: to the higher.
+    #[inline]
+    pub(crate) fn rank(board: &Board, place: Place) -> u8 {
+        2 * board.progress(place) + u8::from(place == Place::CENTRE)
+    }
+
     #[inline]
     pub(crate) fn pick(&self, decision: &Decision) -> Move {
         let (game, position) = (decision.game(), decision.position());
-        let rank = |place| 2 * game.board().progress(place) + u8::from(place == Place::CENTRE);
+        let rank = |place| Self::rank(game.board(), place);
         match (self, decision.roll()) {
             (Self::Uniform, _) => decision.any_move(),
             (Self::Weighted(_), None) => decision
@@ -41,6 +47,19 @@ impl Policy {
 impl Strategy for Policy {
     fn choose(&mut self, decision: &Decision) -> Choice {
         Ok(self.pick(decision))
+    }
+
+    fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
+        let (Self::Weighted(weights), game, position) =
+            (self, decision.game(), decision.position())
+        else {
+            return None;
+        };
+        let score = |&mv: &Move| match mv.named() {
+            Some(arm) => 0.0 - f64::from(game.progress(position, arm)),
+            None => weights.score(game, position, mv).into(),
+        };
+        Some(decision.moves().iter().map(score).collect())
     }
 
     fn policy(&self) -> Option<Policy> {

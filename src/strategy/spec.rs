@@ -1,8 +1,10 @@
 //! A bot with a value for each parameter: `mcts:budget=256`.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
+use super::formula::{self, Formula};
 use super::{Bot, Param, Setup, Strategy, Value, evaluator, syntax};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::eval::Evaluator;
@@ -22,14 +24,43 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
+    /// With its defaults.
+    pub fn of(bot: Bot) -> Self {
+        let values = bot.params.iter().map(Param::default).collect();
+        let stem = Path::new(&*bot.name)
+            .file_stem()
+            .filter(|_| bot.formula().is_some() && formula::names_file(&bot.name));
+        let label = stem.map_or(bot.name.to_string(), |stem| {
+            stem.to_string_lossy().replace(char::is_control, " ")
+        });
+        Self { bot, label, values }
+    }
+
     pub fn parse(text: &str, bots: &[Bot]) -> Result<Self> {
         let parts = syntax::split(text, ':')?;
-        let (name, settings) = (parts[0], &parts[1..]);
-        let bot = bots.iter().find(|bot| bot.name.eq_ignore_ascii_case(name));
-        let bot =
-            bot.ok_or_else(|| Error::unknown("strategy", name, bots.iter().map(|bot| &*bot.name)))?;
-        let values = bot.params.iter().map(Param::default).collect();
-        let mut spec = Self { bot: bot.clone(), label: bot.name.to_string(), values };
+        let (name, settings) = (syntax::unquoted(parts[0]), &parts[1..]);
+        let named = |name: &str| bots.iter().find(|bot| bot.name.eq_ignore_ascii_case(name));
+        let (name, checksum) =
+            if named(&name).is_some() { (&*name, None) } else { syntax::without_checksum(&name) };
+        let bot = match named(name) {
+            Some(bot) => bot.clone(),
+            None if formula::names_file(name) => formula::read(name)?,
+            None => {
+                return Err(Error::unknown(
+                    "strategy",
+                    name,
+                    bots.iter().map(|bot| &*bot.name).chain(["a .bot file"]),
+                ));
+            }
+        };
+        if let Some(wanted) = checksum {
+            ensure!(
+                bot.formula().map(Formula::checksum) == Some(wanted),
+                "{} has changed since it had the checksum {wanted:08x}: restore it, or drop `@{wanted:08x}` to play it as it is",
+                quote(name)
+            );
+        }
+        let mut spec = Self::of(bot);
         spec.set_all(settings)
             .map_err(|error| error.within(format!("strategy {}", quote(text))))?;
         Ok(spec)
@@ -82,8 +113,13 @@ impl Spec {
         self.bot.params.iter().position(|param| param.key.eq_ignore_ascii_case(key))
     }
 
+    pub(super) fn note_file(&self, work: &Work) {
+        self.bot.formula().and_then(Formula::file).inspect(|path| work.reads(path));
+    }
+
     /// Readies the bot for a game: finds its evaluator, and builds it once to see that it can be.
     pub fn player(&self, game: &Arc<Game>, work: &Work) -> Result<Player> {
+        self.note_file(work);
         let ready = || {
             let mut setup = Setup {
                 game: game.clone(),
@@ -108,7 +144,14 @@ impl Spec {
 /// With every parameter written out.
 impl fmt::Display for Spec {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}", self.bot.name)?;
+        match self.bot.formula() {
+            Some(formula) => write!(
+                out,
+                "{}",
+                syntax::quoted(&format!("{}@{:08x}", self.bot.name, formula.checksum()))
+            )?,
+            None => write!(out, "{}", self.bot.name)?,
+        }
         for (param, value) in self.bot.params.iter().zip(&self.values) {
             write!(out, ":{}={}", param.key, syntax::quoted(&value.to_string()))?;
         }

@@ -1,6 +1,6 @@
 //! The punctuation of `a:key=value+b,c:key='x, y'`.
 //!
-//! A value may stand in single or double quotes, and a quote inside it is doubled.
+//! A value, or the path of a formula, may stand in single or double quotes, and a quote inside it is doubled.
 
 use crate::error::{Result, ensure, quote};
 
@@ -9,12 +9,15 @@ const QUOTES: [char; 2] = ['\'', '"'];
 /// Splits at each `separator` outside quoted values, and trims the parts.
 pub(crate) fn split(text: &str, separator: char) -> Result<Vec<&str>> {
     let (mut parts, mut start) = (Vec::new(), 0);
-    let (mut open, mut previous, mut just_closed) = (None, ' ', None);
+    let (mut open, mut previous, mut just_closed) = (None, ',', None);
     for (at, letter) in text.char_indices() {
+        let begins_name = matches!(previous, ',' | '+');
         let reopens = just_closed.take() == Some(letter);
         if open == Some(letter) {
             just_closed = open.take();
-        } else if open.is_none() && (reopens || (previous == '=' && QUOTES.contains(&letter))) {
+        } else if open.is_none()
+            && (reopens || ((previous == '=' || begins_name) && QUOTES.contains(&letter)))
+        {
             open = Some(letter);
         } else if open.is_none() && letter == separator && !is_sign(&text[start..at], &text[at..]) {
             parts.push(text[start..at].trim());
@@ -32,6 +35,16 @@ fn is_sign(before: &str, rest: &str) -> bool {
     rest.strip_prefix('+')
         .is_some_and(|after| after.starts_with(|next: char| next.is_ascii_digit()))
         && before.contains('=')
+}
+
+/// `name@1a2b3c4d` as its two parts.
+pub(crate) fn without_checksum(name: &str) -> (&str, Option<u32>) {
+    let is_checksum =
+        |text: &str| text.len() == 8 && text.bytes().all(|digit| digit.is_ascii_hexdigit());
+    match name.rsplit_once('@') {
+        Some((bare, digits)) if is_checksum(digits) => (bare, u32::from_str_radix(digits, 16).ok()),
+        _ => (name, None),
+    }
 }
 
 /// A value as it was meant.

@@ -57,7 +57,14 @@ impl Phase {
     }
 }
 
-type Field = (&'static str, Option<String>);
+/// The way on: what to set when the job is repeated.
+#[derive(Clone, Debug, PartialEq)]
+struct Remedy {
+    /// Such as `finish it`.
+    aim: &'static str,
+    /// Each with its value, unless that is `true`.
+    fields: Vec<(&'static str, Option<String>)>,
+}
 
 /// Something that the user should know.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,15 +72,21 @@ type Field = (&'static str, Option<String>);
 pub struct Note {
     /// What has happened.
     pub text: String,
-    /// The way on, if there is one: its aim, such as `finish it`, and the fields to set when the job
-    /// is repeated, each with its value unless that is `true`.
-    pub remedy: Option<(&'static str, Vec<Field>)>,
+    remedy: Option<Remedy>,
 }
 
 impl Note {
+    pub(crate) fn with_remedy(
+        self,
+        aim: &'static str,
+        fields: Vec<(&'static str, Option<String>)>,
+    ) -> Self {
+        Self { remedy: Some(Remedy { aim, fields }), ..self }
+    }
+
     /// The text with its remedy, in which `spell` writes each setting.
     pub fn worded(&self, spell: impl Fn(&str, Option<&str>) -> String, separator: &str) -> String {
-        let Some((aim, fields)) = &self.remedy else { return self.text.clone() };
+        let Some(Remedy { aim, fields }) = &self.remedy else { return self.text.clone() };
         let spelt: Vec<_> =
             fields.iter().map(|(name, value)| spell(name, value.as_deref())).collect();
         format!("{}. To {aim}, add `{}`", self.text, spelt.join(separator))

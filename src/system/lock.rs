@@ -16,9 +16,9 @@ pub(crate) struct Lock {
 impl Lock {
     pub fn take(guarded: &Path) -> Result<Self> {
         let target = paths::target(guarded);
-        let mut name = std::ffi::OsString::from(".");
-        name.push(target.file_name().unwrap_or_default());
-        let path = paths::with_ending(&target.with_file_name(name), "lock");
+        // A hash, since the name itself may be as long as a name can be.
+        let hash = crc32fast::hash(target.file_name().unwrap_or_default().as_encoded_bytes());
+        let path = target.with_file_name(format!(".sim-{hash:08x}.lock"));
         loop {
             let file = File::options().append(true).create(true).open(&path);
             let file = file.map_err(|error| Error::writing(guarded, error))?;

@@ -53,3 +53,16 @@ pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
     name.push(format!(".{ending}"));
     name.into()
 }
+
+/// The files that a command, a line-up or an experiment may mean by its words.
+pub(crate) fn named_in(text: &str, folder: &Path) -> std::collections::BTreeSet<PathBuf> {
+    let cut = |marks: &'static str| text.split(move |it| marks.contains(it)).map(str::trim);
+    let phrases = cut("'\"").chain(cut("'\",+:=@;\n"));
+    let words = phrases.flat_map(|phrase| phrase.split_whitespace().chain([phrase]));
+    words
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .map(|word| folder.join(word))
+        .filter(|path| path.is_file())
+        .collect()
+}

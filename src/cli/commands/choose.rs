@@ -14,11 +14,15 @@ use crate::strategy::Spec;
 /// Show a strategy's move for each position and roll
 #[derive(Args)]
 #[command(after_help = "Examples:
-  echo 0:b.b.5.7/3:b.b.5.61@0 | sim choose --strategy mcts --positions -")]
+  echo 0:b.b.5.7/3:b.b.5.61@0 | sim choose --strategy mcts --positions -
+  echo 0:b.b.5.7/3:b.b.5.61@0 | sim choose --strategy cautious --scores --positions -")]
 pub(in crate::cli) struct ChooseArgs {
     /// The strategy, as `name` or `name:key=value`
     #[arg(long, value_name = "S")]
     strategy: String,
+    /// Show every legal move with its score
+    #[arg(long)]
+    scores: bool,
     #[command(flatten)]
     seed: SeedArg,
     /// A file with one position on each line, or - for standard input
@@ -33,6 +37,6 @@ impl ChooseArgs {
         let conditions = self.rules.conditions(&mut options)?;
         let spec = Spec::parse(&self.strategy, &options.all_bots())?;
         let positions = Positions::read(Some(&self.positions), &conditions, &options)?;
-        positions.print_choices(&spec, self.seed.seed).map(|()| exit::DONE)
+        positions.print_choices(&spec, self.seed.seed, self.scores).map(|()| exit::DONE)
     }
 }

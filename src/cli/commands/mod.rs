@@ -9,6 +9,7 @@ mod league;
 mod loss;
 mod merge;
 mod moves;
+mod new;
 mod perft;
 mod replay;
 mod report;
@@ -43,6 +44,7 @@ macro_rules! commands {
 
 commands! {
     Strategies(strategies::StrategiesArgs),
+    New(new::NewArgs),
     Rules(rules::PrintRulesArgs),
     League(league::LeagueArgs),
     Sprt(sprt::SprtArgs),

@@ -6,17 +6,26 @@ use crate::cli::output;
 use crate::error::Result;
 use crate::lab::Options;
 use crate::report::summary::layout::aligned;
-use crate::strategy::{Bot, Param};
+use crate::strategy::{Bot, Param, Spec};
 
 /// List the strategies, with their keys, defaults and ranges
 #[derive(Args)]
 #[command(after_help = "Examples:
-  sim strategies")]
-pub(in crate::cli) struct StrategiesArgs {}
+  sim strategies
+  sim strategies examples/bots/heuristic.bot")]
+pub(in crate::cli) struct StrategiesArgs {
+    /// Only these: names, or .bot files
+    #[arg(value_name = "S")]
+    only: Vec<String>,
+}
 
 impl StrategiesArgs {
     pub fn run(self, options: Options) -> Result<u8> {
-        let listing: String = options.all_bots().iter().map(describe).collect();
+        let all = options.all_bots();
+        let named = self.only.iter().map(|text| Ok(Spec::parse(text, &all)?.bot));
+        let named = named.collect::<Result<Vec<Bot>>>()?;
+        let listing: String =
+            if named.is_empty() { all } else { named }.iter().map(describe).collect();
         output::print(
             listing
                 + "Write a strategy as name:key=value:key=value. Each also takes `label`, which renames its row.\n",

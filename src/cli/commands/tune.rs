@@ -1,6 +1,7 @@
 //! `sim tune`.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -14,7 +15,8 @@ use crate::lab::{Options, Results, Tune, TuneResult, parse};
 #[command(after_help = "Examples:
   sim tune --strategy heuristic --against greedy --games 500k
   sim tune --strategy shortcut --against greedy --players 4 --bound love=0..60 --games 200k
-  sim tune --strategy heuristic --against greedy --from-zero --fix progress=5 --games 500k")]
+  sim tune --strategy heuristic --against greedy --from-zero --fix progress=5 --games 500k
+  sim tune --strategy cautious --against heuristic --games 200k --save bolder.bot")]
 pub(in crate::cli) struct TuneArgs {
     /// The strategy, with the values to start from
     #[arg(long, value_name = "S")]
@@ -40,20 +42,35 @@ pub(in crate::cli) struct TuneArgs {
     /// How widely the first generation looks, as a share of each range
     #[arg(long, value_name = "X", default_value_t = Tune::new("").step, allow_negative_numbers = true)]
     step: f64,
+    /// Write a formula with its tuned values as the defaults
+    #[arg(long, value_name = "FILE.bot")]
+    save: Option<PathBuf>,
     #[command(flatten)]
-    save: SaveArgs,
+    files: SaveArgs,
     #[command(flatten)]
     table: TableArgs,
 }
 
 impl TuneArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
-        self.save.apply(&mut options);
+        self.files.apply(&mut options);
         let conditions = self.table.conditions(&mut options)?;
-        let Self { strategy, against, games, generations, fix, bound, from_zero, step, .. } = self;
+        let Self {
+            strategy, against, games, generations, fix, bound, from_zero, step, save, ..
+        } = self;
         let fix = fix.iter().map(|text| parse::fix(text)).collect();
-        let tune =
-            Tune { strategy, against, conditions, games, generations, fix, bound, from_zero, step };
+        let tune = Tune {
+            strategy,
+            against,
+            conditions,
+            games,
+            generations,
+            fix,
+            bound,
+            from_zero,
+            step,
+            save,
+        };
         let text = |results: &Results<TuneResult>| match results.trial {
             Some(_) => output::summary(results) + &results.spec + "\n",
             None => output::summary(results),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
+use super::formulas::Formulas;
 use super::pool::{Pool, lanes_of, new_pool};
 use crate::engine::{Deal, Dealer, Outcome, Referee};
 use crate::error::{Error, Result};
@@ -38,6 +39,7 @@ pub(crate) struct Games {
     /// None for the scalar kernel, and several for a strategy that wants large batches.
     pools: Vec<(Box<dyn Pool>, Vec<LaneGame>)>,
     steps: u32,
+    formulas: Option<Formulas>,
     /// By player.
     questions: Vec<Vec<Question>>,
     moves: Vec<Move>,
@@ -51,7 +53,8 @@ struct Queue<'a> {
 }
 
 impl Games {
-    pub fn new(kernel: Kernel, referee: &Referee) -> Self {
+    pub fn new(kernel: Kernel, referee: &mut Referee) -> Self {
+        let formulas = Formulas::new(referee);
         let (contest, policies) = (referee.contest, &referee.policies);
         let wanted = contest.players().map(|player| player.batch_size).fold(1, usize::max);
         let mut pools = Vec::new();
@@ -68,6 +71,7 @@ impl Games {
         Self {
             pools,
             steps,
+            formulas,
             questions: policies.iter().map(|_| Vec::new()).collect(),
             moves: Vec::new(),
         }
@@ -101,7 +105,14 @@ impl Games {
                 for lane in lanes_of(halted.ended) {
                     self.settle(referee, &mut queue, (pool, lane), None)?;
                 }
-                self.note_questions(referee, pool, halted.asking);
+                let (lanes, mut asking) = (&*self.pools[pool].0, halted.asking);
+                if let Some(formulas) = &mut self.formulas {
+                    asking = formulas.collect(lanes, pool * lanes.lanes(), asking);
+                }
+                self.note_questions(referee, pool, asking);
+            }
+            if let Some(formulas) = &mut self.formulas {
+                formulas.answer(referee, self.pools.iter_mut().map(|it| &mut it.0));
             }
             if !self.moves.is_empty() {
                 self.ask(referee, &mut queue)?;
@@ -112,9 +123,12 @@ impl Games {
 
     #[inline]
     fn refill(&mut self, referee: &Referee, queue: &mut Queue, pool: usize, lane: usize) {
-        let (pool, games) = &mut self.pools[pool];
+        let (number, (pool, games)) = (pool, &mut self.pools[pool]);
         match queue.waiting.next() {
             Some((index, deal)) => {
+                if let Some(formulas) = &mut self.formulas {
+                    formulas.seat(number * games.len() + lane, &deal, referee.contest.game.arms());
+                }
                 pool.begin(&referee.contest.game, lane, &deal, &referee.contest.start);
                 games[lane] = LaneGame { deal, index };
             }

@@ -11,6 +11,7 @@ mod backend;
 mod choosers;
 mod dice;
 mod features;
+mod formulas;
 mod games;
 mod geometry;
 mod legal;

@@ -11,6 +11,7 @@ use super::vector::Bytes;
 use crate::engine::{Deal, Outcome};
 use crate::game::{Game, MAX_ARMS, Move, Position, Roll, Stage};
 use crate::strategy::Policy;
+use crate::strategy::formula::Boards;
 use crate::system::Kernel;
 
 /// A lane's counters have 16 bits. The margin covers the steps between two looks at them.
@@ -44,6 +45,12 @@ pub(super) trait Pool {
     /// The rolls so far, and the roller's next.
     fn next_roll(&self, game: &Game, lane: usize, deal: &Deal) -> (u32, Roll);
     fn answer(&mut self, lane: usize, chosen: Move);
+
+    /// See [`Lanes::export`].
+    fn export(&self, boards: &mut Boards, first: usize) -> u128;
+
+    /// See [`Lanes::import`].
+    fn import(&mut self, boards: &Boards, first: usize, numbers: &[u8]);
     /// Adds the game so far to a blank outcome. False if it has reached `max_rolls`, or is past
     /// what a lane can count.
     fn count(&self, game: &Game, lane: usize, outcome: &mut Outcome) -> bool;
@@ -204,6 +211,20 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
             (answer.shortcuts[lane], status[lane]) =
                 (chosen.is_shortcut().into(), status::ANSWERED);
         }
+    }
+
+    fn export(&self, boards: &mut Boards, first: usize) -> u128 {
+        self.lanes.status.cpu.enable(
+            #[inline(always)]
+            || self.lanes.export(&self.geometry, boards, first).bits(),
+        )
+    }
+
+    fn import(&mut self, boards: &Boards, first: usize, numbers: &[u8]) {
+        self.lanes.status.cpu.enable(
+            #[inline(always)]
+            || self.lanes.import(boards, first, numbers),
+        );
     }
 
     fn count(&self, game: &Game, lane: usize, outcome: &mut Outcome) -> bool {

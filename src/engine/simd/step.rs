@@ -10,7 +10,8 @@ use super::turn_order::TurnOrder;
 use super::vector::{Bytes, Mask};
 use super::view::View;
 use super::weighted;
-use crate::game::{Place, Six};
+use crate::game::{MAX_MARBLES, Place, Six};
+use crate::strategy::formula::{Boards, Column, Part};
 
 /// What a lane is doing. Those up to `ANSWERED` take part in a step.
 pub(super) mod status {
@@ -23,6 +24,9 @@ pub(super) mod status {
 
 /// In place of a seat: no teammate has been named.
 pub(super) const UNNAMED: u8 = u8::MAX;
+
+/// In place of the number of a move.
+pub(super) const UNANSWERED: u8 = u8::MAX;
 
 /// What stays with a seat while the turn order rotates.
 #[derive(Clone, Copy)]
@@ -53,13 +57,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     #[inline(always)]
     pub fn step(&mut self, geometry: &Geometry<B>, choosers: &Choosers) {
         let mut playing = !self.status.above(status::ANSWERED);
-        let roller = self.turn_order.players[0].seat;
-        let mut rolled = self.seats[0].rolls;
-        for seat in 1..SEATS {
-            rolled.set(roller.is(seat as u8), self.seats[seat].rolls);
-        }
-        let roll =
-            self.dice.draw(roller.lookup(&geometry.arm), rolled, Bytes::splat(roller.cpu, 6)) + 1;
+        let (roller, (rolled, roll)) = (self.turn_order.players[0].seat, self.next_roll(geometry));
 
         let mut gives = Mask::none(roll.cpu);
         if self.turn_order.has_teams() {
@@ -97,6 +95,81 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         self.status.set(asks, status::ASKING);
         self.status.set(playing, won.then(status::WON));
         self.turn_order.turn(playing & !(won | rolls_again(geometry, roll, chosen)));
+    }
+
+    /// How often the roller has rolled, and what it rolls now.
+    #[inline(always)]
+    fn next_roll(&self, geometry: &Geometry<B>) -> (Counter<B>, Bytes<B>) {
+        let (roller, mut rolled) = (self.turn_order.players[0].seat, self.seats[0].rolls);
+        for seat in 1..SEATS {
+            rolled.set(roller.is(seat as u8), self.seats[seat].rolls);
+        }
+        (
+            rolled,
+            self.dice.draw(roller.lookup(&geometry.arm), rolled, Bytes::splat(roller.cpu, 6)) + 1,
+        )
+    }
+
+    /// Copies every lane to the boards from `first` on. Returns those that wait for a move of the
+    /// roller's own, which are the only ones whose boards hold a decision.
+    #[inline(always)]
+    pub fn export(&self, geometry: &Geometry<B>, boards: &mut Boards, first: usize) -> Mask<B> {
+        let (players, roll) =
+            (&self.turn_order.players[..self.turn_order.count()], self.next_roll(geometry).1);
+        let waiting = self.status.is(status::ASKING) & !players[0].is_finished(geometry);
+        for slot in 0..players.len() {
+            for number in 0..MAX_MARBLES {
+                boards.set(
+                    Column::Marble(slot, number),
+                    first,
+                    players[slot].marbles[number].as_slice(),
+                );
+            }
+        }
+        let legal = Legal::new(&View::new(geometry, &self.turn_order), roll, false);
+        let moves = Numbered::new(&legal);
+        boards.set(Column::Seat, first, players[0].seat.as_slice());
+        boards.set(Column::Roll, first, roll.as_slice());
+        boards.set(Column::Count, first, moves.count().as_slice());
+        let mut number = 0;
+        while (waiting & moves.count().above(number)).any() {
+            let Chosen { from, to, shortcuts } = moves
+                .get(geometry, Bytes::splat(roll.cpu, number).only(moves.count().above(number)));
+            boards.set(Column::Move(number.into(), Part::From), first, from.as_slice());
+            boards.set(Column::Move(number.into(), Part::To), first, to.as_slice());
+            boards.set(Column::Move(number.into(), Part::Shortcut), first, shortcuts.as_slice());
+            number += 1;
+        }
+        waiting
+    }
+
+    /// Answers each lane for which `numbers` has a move of its board.
+    #[inline(always)]
+    pub fn import(&mut self, boards: &Boards, first: usize, numbers: &[u8]) {
+        let mut chosen = self.status;
+        chosen.as_mut_slice().copy_from_slice(&numbers[..Bytes::<B>::LANES]);
+        let (mut left, mut number) = (!chosen.is(UNANSWERED), 0);
+        self.status.set(left, status::ANSWERED);
+        while left.any() {
+            let mut mv = self.answer;
+            mv.from.as_mut_slice().copy_from_slice(boards.lanes(
+                Column::Move(number.into(), Part::From),
+                first,
+                Bytes::<B>::LANES,
+            ));
+            mv.to.as_mut_slice().copy_from_slice(boards.lanes(
+                Column::Move(number.into(), Part::To),
+                first,
+                Bytes::<B>::LANES,
+            ));
+            mv.shortcuts.as_mut_slice().copy_from_slice(boards.lanes(
+                Column::Move(number.into(), Part::Shortcut),
+                first,
+                Bytes::<B>::LANES,
+            ));
+            self.answer.set(chosen.is(number), mv);
+            (left, number) = (left & !chosen.is(number), number + 1);
+        }
     }
 
     /// Which chooser the first player of the turn order has.

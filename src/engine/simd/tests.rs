@@ -12,6 +12,7 @@ use crate::engine::{Contest, Outcome, Referee};
 use crate::game::dice::{Key, Purpose};
 use crate::game::random::{random_game, random_position};
 use crate::game::{Position, Rules};
+use crate::strategy::formula::random::random_formula;
 use crate::strategy::{Bot, Choice, Decision, Fault, Feature, Policy, Strategy, Weights};
 use crate::system::{Kernel, Work};
 
@@ -66,6 +67,10 @@ fn random_contest(rng: &mut Pcg64Mcg) -> Contest {
         .start(&game.position_text(&start))
         .seed(rng.random());
     for name in names {
+        if rng.random_ratio(1, 5) {
+            simulation = simulation.bot(Bot::from_formula(&name, &random_formula(rng)).unwrap());
+            continue;
+        }
         let policy = rng.random_ratio(4, 5).then(|| random_policy(rng));
         simulation = simulation.bot(Bot::from_closure(name, &[], move |_| match policy {
             Some(policy) => Ok(Box::new(policy)),
@@ -79,7 +84,7 @@ fn assert_kernels_agree(contest: &Contest, games: std::ops::Range<u64>) -> Vec<O
     let work = Work::default();
     let play = |kernel| {
         let mut referee = Referee::new(contest, &work).unwrap();
-        Games::new(kernel, &referee).play(&mut referee, games.clone()).unwrap()
+        Games::new(kernel, &mut referee).play(&mut referee, games.clone()).unwrap()
     };
     let expected = play(Kernel::Scalar);
     for kernel in &Kernel::available()[1..] {

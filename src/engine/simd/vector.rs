@@ -150,6 +150,18 @@ macro_rules! operators {
 
 operators!(Add add add, Sub sub sub, BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
 
+impl<B: Backend> Bytes<B> {
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[u8] {
+        bytemuck::bytes_of(&self.register)
+    }
+
+    #[inline(always)]
+    pub fn as_mut_slice(&mut self) -> &mut [u8] {
+        bytemuck::bytes_of_mut(&mut self.register)
+    }
+}
+
 impl<B: Backend> Index<usize> for Bytes<B> {
     type Output = u8;
 

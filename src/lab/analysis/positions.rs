@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::engine::{Contest, Referee};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::dice::{Key, Purpose};
-use crate::game::{Game, Position, Roll};
+use crate::game::{Game, Kind, Position, Roll};
 use crate::lab::files::check_ending;
 use crate::lab::sheet::{Datum, append_rows};
 use crate::lab::{Conditions, Options};
@@ -104,15 +104,17 @@ impl Positions {
         })
     }
 
-    /// A strategy's move for each roll.
-    pub fn print_choices(&self, spec: &Spec, seed: u64) -> Result<()> {
+    /// A strategy's move for each roll, or with `scores` what it makes of every move.
+    pub fn print_choices(&self, spec: &Spec, seed: u64, scores: bool) -> Result<()> {
         let preparing = self.work.busy(Phase::Preparing);
         let alone = |game: &Arc<Game>| Contest::alone(spec, game.clone(), &self.work);
         let contests = self.games.iter().map(alone).collect::<Result<Vec<_>>>()?;
         let referees = contests.iter().map(|contest| Referee::new(contest, &self.work));
         let mut referees = referees.collect::<Result<Vec<_>>>()?;
         drop(preparing);
-        self.print(&["roll", "move"], |number, index, position| {
+        let header: &[&str] =
+            if scores { &["roll", "move", "score", "chosen"] } else { &["roll", "move"] };
+        self.print(header, |number, index, position| {
             let (game, referee) = (&*self.games[index], &mut referees[index]);
             let (key, cancelled) =
                 (Key::new(seed, Purpose::Bots).child(number as u64), referee.cancelled);
@@ -131,7 +133,28 @@ impl Positions {
                 let blame = |error: Error| {
                     error.within(format!("the strategy has no move in {}", decision.text()))
                 };
-                rows.push(vec![roll_text(roll), game.move_text(chosen.map_err(blame)?)]);
+                let chosen = chosen.map_err(blame)?;
+                if !scores {
+                    rows.push(vec![roll_text(roll), game.move_text(chosen)]);
+                    continue;
+                }
+                let scores = referee.scores(&decision)?.filter(|all| all.len() == moves.len());
+                let unscored = || {
+                    bad_input!("{} does not score moves", quote(&spec.label)).in_setting("scores")
+                };
+                for (&mv, score) in moves.iter().zip(scores.ok_or_else(unscored)?) {
+                    let score = if mv.kind() == Kind::Pass {
+                        String::new()
+                    } else {
+                        (score as f32 + 0.0).to_string()
+                    };
+                    rows.push(vec![
+                        roll_text(roll),
+                        game.move_text(mv),
+                        score,
+                        u8::from(mv == chosen).to_string(),
+                    ]);
+                }
             }
             Ok(rows)
         })

@@ -58,16 +58,13 @@ fn match_of(rows: &[ParsedRow], game: u64, bots: &[Bot], work: &Work) -> Result<
                 Some(row.text(column).replace(char::is_control, "\u{fffd}")),
             )
         };
-        let remedy = Some((
+        let settings =
+            SETTINGS.into_iter().chain([column::DICE]).filter(|it| !row.text(it).is_empty());
+        let note = Note::from("this result has a bot that is a program");
+        work.note(note.with_remedy(
             "replay it, if you trust that, in place of the file",
-            SETTINGS
-                .into_iter()
-                .chain([column::DICE])
-                .filter(|it| !row.text(it).is_empty())
-                .map(setting)
-                .collect(),
+            settings.map(setting).collect(),
         ));
-        work.note(Note { text: "this result has a bot that is a program".to_owned(), remedy });
     }
     ensure!(is_safe, "its lineup runs a program, which is never started from a file");
     restore_labels(&mut entries, rows)?;

@@ -92,5 +92,5 @@ impl Drop for Files {
 fn where_to_find(aside: &Path) -> Note {
     let fields = vec![("resume", None), ("checkpoint", Some(aside.display().to_string()))];
     let text = format!("an earlier checkpoint is set aside as `{}`", aside.display());
-    Note { text, remedy: Some(("go on from it", fields)) }
+    Note::from(text).with_remedy("go on from it", fields)
 }

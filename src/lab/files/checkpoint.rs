@@ -63,8 +63,12 @@ impl Checkpoint {
 
     /// Says how much of the work is done, and how to do the rest.
     pub fn note_shortfall(&self, text: String, work: &Work) {
-        let remedy = self.path.as_ref().map(|_| ("finish it", vec![("resume", None)]));
-        work.note(Note { text, remedy });
+        let note = Note::from(text);
+        work.note(if self.path.is_some() {
+            note.with_remedy("finish it", vec![("resume", None)])
+        } else {
+            note
+        });
     }
 
     pub fn is_due(&self) -> bool {

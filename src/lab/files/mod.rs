@@ -34,8 +34,8 @@ pub(crate) struct Outputs<'a> {
     pub fingerprint: Option<&'a str>,
     /// Whether it can be cut into shards, and keep records.
     pub is_study: bool,
-    /// The file for a league's tables.
-    pub tables: Option<&'a Path>,
+    /// A second result, such as a league's tables, with the ending of its format.
+    pub second: Option<(&'a Path, &'a str)>,
 }
 
 pub(crate) struct Files {
@@ -43,7 +43,7 @@ pub(crate) struct Files {
     pub checkpoint: Checkpoint,
     /// The per-game and the per-decision records.
     pub records: [Option<PathBuf>; 2],
-    pub tables: Option<PathBuf>,
+    pub second: Option<PathBuf>,
     /// A checkpoint that is set aside until this job has finished.
     earlier: Option<PathBuf>,
     took_stdout: bool,
@@ -65,7 +65,7 @@ impl Files {
 
     /// Call it once `work` has read the job's inputs.
     pub fn claim(outputs: Outputs, options: &Options, work: &Work) -> Result<Self> {
-        let Outputs { title, extension, fingerprint, is_study, tables } = outputs;
+        let Outputs { title, extension, fingerprint, is_study, second } = outputs;
         for (name, is_set, applies) in [
             ("checkpoint", options.checkpoint.is_some(), fingerprint.is_some()),
             ("resume", options.resume, fingerprint.is_some()),
@@ -75,13 +75,13 @@ impl Files {
         ] {
             ensure!(in name, applies || !is_set, "this job has no use for it: leave it out");
         }
-        check(&named(extension, options, options.checkpoint.as_deref(), tables), work)?;
+        check(&named(extension, options, options.checkpoint.as_deref(), second), work)?;
         let out = Destination::new(&options.out, title, extension, fingerprint)?;
         let checkpoint = match &options.checkpoint {
             None if fingerprint.is_some() => out.checkpoint()?,
             named => named.clone(),
         };
-        let written = named(extension, options, checkpoint.as_deref(), tables);
+        let written = named(extension, options, checkpoint.as_deref(), second);
         check(&written, work)?;
         let locked = written.iter().filter(|(path, _)| !paths::is_stream(path));
         Ok(Self {
@@ -89,7 +89,7 @@ impl Files {
             out,
             checkpoint: Checkpoint::new(checkpoint.clone(), options.resume)?,
             records: [options.game_records.clone(), options.decision_records.clone()],
-            tables: tables.map(Path::to_owned),
+            second: second.map(|(path, _)| path.to_owned()),
             earlier: None,
             took_stdout: written.iter().any(|(path, _)| paths::is_stdout(path)),
             work: work.clone(),
@@ -152,13 +152,14 @@ fn named<'a>(
     extension: &'a str,
     options: &'a Options,
     checkpoint: Option<&'a Path>,
-    tables: Option<&'a Path>,
+    second: Option<(&'a Path, &'a str)>,
 ) -> Vec<(PathBuf, &'a str)> {
     let records = [&options.game_records, &options.decision_records].into_iter().flatten();
     let drafts = records.clone().filter(|path| !paths::is_stream(path));
     let mut all = Vec::from_iter(options.out.path().map(|path| (path.to_owned(), extension)));
     all.extend(checkpoint.map(|path| (path.to_owned(), "checkpoint")));
-    all.extend(records.cloned().chain(tables.map(Path::to_owned)).map(|path| (path, "csv")));
+    all.extend(records.cloned().map(|path| (path, "csv")));
+    all.extend(second.map(|(path, extension)| (path.to_owned(), extension)));
     all.extend(drafts.map(|path| (record_file::draft_of(path), "csv")));
     all
 }

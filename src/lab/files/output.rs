@@ -84,7 +84,8 @@ impl Destination {
 
     /// [`Destination::write`] for work that was cut short. It replaces only a partial result.
     pub fn write_partial(&self, bytes: &[u8]) -> Result<Option<PathBuf>> {
-        let Some(path) = self.partial_names().find(|path| !path.exists() || is_partial(path))
+        let own = self.partials();
+        let Some(path) = self.partial_names().find(|path| !path.exists() || own.contains(path))
         else {
             return self.write(bytes);
         };
@@ -99,7 +100,11 @@ impl Destination {
     pub fn partials(&self) -> Vec<PathBuf> {
         let names = self.partial_names().enumerate();
         let found = names.take_while(|(tried, path)| *tried < 2 || path.exists());
-        found.map(|(_, path)| path).filter(|path| is_partial(path)).collect()
+        // One with a checkpoint under its own name is another job's.
+        let is_own = |(tried, path): &(usize, PathBuf)| {
+            *tried == 0 || !paths::with_ending(path, "checkpoint").exists()
+        };
+        found.filter(is_own).map(|(_, path)| path).filter(|path| is_partial(path)).collect()
     }
 
     /// `run.csv`, `run.partial.csv`, `run.partial-2.csv` and so on.

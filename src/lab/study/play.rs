@@ -22,7 +22,8 @@ impl Plan<'_> {
         self.study.shard.inspect(|shard| settings.add("shard", shard));
         let fingerprint = settings.fingerprint();
         let fingerprint = Some(&*fingerprint);
-        let outputs = Outputs { title, extension: "csv", fingerprint, is_study: true, tables };
+        let second = tables.map(|path| (path, "csv"));
+        let outputs = Outputs { title, extension: "csv", fingerprint, is_study: true, second };
         let files = Files::claim(outputs, self.options, &self.work)?;
         self.study.records =
             files.records.each_ref().map(|it| it.as_ref().map(|_| Written::default()));
@@ -61,7 +62,7 @@ impl Plan<'_> {
         let mut ended = self.play_cells(&mut files, records, &recorder);
         let (work, games) = (&self.work, self.study.games());
         let _writing = work.busy(Phase::Writing);
-        match (ended, &files.tables) {
+        match (ended, &files.second) {
             (Ok(()), Some(path)) => ended = write_whole(path, &csv_bytes(&self.study.rows())),
             (Ok(()), None) => ended = Ok(()),
             (Err(error), _) if games > 0 => {
@@ -91,10 +92,9 @@ impl Plan<'_> {
         if self.study.records != [None; 2]
             && self.study.cells.iter().flat_map(|cell| &cell.headings).any(has_copies_only)
         {
-            let text = "the games of a block share their dice, so copies of a strategy may play one game several times, and the records then repeat it".to_owned();
-            let remedy =
-                Some(("give each game its own dice", vec![("dice", Some("fresh".to_owned()))]));
-            self.work.note(Note { text, remedy });
+            let text = "the games of a block share their dice, so copies of a strategy may play one game several times, and the records then repeat it";
+            let fresh = vec![("dice", Some("fresh".to_owned()))];
+            self.work.note(Note::from(text).with_remedy("give each game its own dice", fresh));
         }
     }
 

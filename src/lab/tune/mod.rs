@@ -7,13 +7,18 @@ mod space;
 mod trial;
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 pub(crate) use history::History;
 pub use result::{Generation, TuneResult};
 pub use trial::Trial;
 
 use super::files::{Files, Outputs};
+use super::starter::check_formula_name;
 use super::{Conditions, Options, Played};
+use crate::error::bad_input;
+use crate::strategy::formula;
+use crate::system::files::write_whole;
 use search::Search;
 
 /// Searches a strategy's parameters for the most wins.
@@ -51,6 +56,8 @@ pub struct Tune {
     pub from_zero: bool,
     /// How widely the first generation looks, as a share of each range. By default 0.1.
     pub step: f64,
+    /// For a formula: a file for its text with the tuned values as the defaults.
+    pub save: Option<PathBuf>,
 }
 
 impl Tune {
@@ -68,6 +75,7 @@ impl Tune {
             bound,
             from_zero,
             step: 0.1,
+            save: None,
         }
     }
 
@@ -76,12 +84,21 @@ impl Tune {
         let work = options.work()?;
         Files::check("csv", options, &work)?;
         let search = Search::new(self, &options.all_bots(), &work)?;
+        let formula = search.space.start.bot.formula();
+        if let Some(path) = &self.save {
+            formula.ok_or_else(|| {
+                bad_input!("only a formula can be saved: leave it out, or begin one with `sim new`")
+                    .in_setting("save")
+            })?;
+            check_formula_name(path).map_err(|error| error.in_setting("save"))?;
+        }
         let title = format!("tune-{}", search.space.start.label);
         let fingerprint = search.settings().fingerprint();
         let outputs = Outputs {
             title: &title,
             extension: "csv",
             fingerprint: Some(&fingerprint),
+            second: self.save.as_deref().map(|path| (path, formula::EXTENSION)),
             ..Outputs::default()
         };
         let mut files = Files::claim(outputs, options, &work)?;
@@ -90,6 +107,10 @@ impl Tune {
             Err(error) if result.generations.is_empty() => return Err(error.into()),
             ended => ended,
         };
+        let ended = ended.and_then(|tuned| match files.second.as_ref().zip(formula) {
+            Some((path, formula)) => write_whole(path, formula.text_with(&tuned).as_bytes()),
+            None => Ok(()),
+        });
         if ended.is_err() {
             let (done, all) = (result.generations.len(), self.generations);
             files.checkpoint.note_shortfall(

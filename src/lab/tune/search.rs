@@ -94,8 +94,8 @@ impl<'a> Search<'a> {
         table.contest(self.work)
     }
 
-    /// Fills in `result` as it goes, so that this outlasts an error or a stop.
-    pub fn run(&self, files: &mut Files, result: &mut TuneResult) -> Result<()> {
+    /// Fills in `result` as it goes, so that this outlasts an error or a stop. Returns the tuned spec.
+    pub fn run(&self, files: &mut Files, result: &mut TuneResult) -> Result<Spec> {
         let (work, mut history) = (self.work, self.history(&files.checkpoint)?);
         files.make_room(History::retention_of)?;
         let checkpoint = &mut files.checkpoint;
@@ -116,7 +116,9 @@ impl<'a> Search<'a> {
             let contest = |spec| self.contest(spec, Purpose::Trial, 0);
             let contests = [contest(&self.space.start)?, contest(&tuned)?];
             result.spec = contests[1].entrants[0].members[0].spec().to_string();
-            Trial::play(&contests, self.trial_blocks, work).map(|trial| result.trial = Some(trial))
+            Trial::play(&contests, self.trial_blocks, work)
+                .map(|trial| result.trial = Some(trial))?;
+            Ok(tuned)
         });
         history.is_finished = ended.is_ok();
         checkpoint.save(|| history.to_text())?;

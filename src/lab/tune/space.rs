@@ -48,7 +48,7 @@ impl Space {
     /// Every number but those that buy strength with time, unless the request fixes or bounds it.
     pub fn new(mut start: Spec, request: &Tune, work: &Work) -> Result<Self> {
         let (Tune { fix, bound, .. }, from_zero) = (request, request.from_zero);
-        let params = start.bot.params;
+        let params = &start.bot.params.clone();
         let mut dimensions: Vec<Dimension> =
             params.iter().filter(|param| !param.is_effort).filter_map(Dimension::of).collect();
         let named = bound.iter().map(|it| &it.0).chain(fix.iter().map(|it| &it.0));

@@ -8,7 +8,7 @@ use super::protocol;
 use crate::error::{Error, Result, bad_input, quote};
 use crate::game::Game;
 use crate::strategy::{Choice, Decision, Fault, FaultKind, Setup, Strategy};
-use crate::system::Cancel;
+use crate::system::{Cancel, paths};
 
 /// How long a [`Program`] may take.
 #[derive(Clone, Copy, Debug)]
@@ -39,10 +39,9 @@ impl Program {
             bad_input!("it has no command: name one, as in `exec:cmd='python3 bot.py'`")
         })?;
         // Any word, or the value in it, may name the script or a file that it reads.
-        let files = words
-            .iter()
-            .flat_map(|word| [&**word, word.split_once('=').map_or(&**word, |it| it.1)]);
-        files.map(Path::new).filter(|path| path.is_file()).for_each(|path| setup.work.reads(path));
+        for word in &words {
+            paths::named_in(word, Path::new("")).iter().for_each(|path| setup.work.reads(path));
+        }
         let (name, arguments, job) =
             (name.clone(), arguments.to_vec(), setup.work.job_cancel.clone());
         let mut program = Self { name, arguments, timeouts, process: None, job };

@@ -1,0 +1,83 @@
+//! Formula bots in lanes: the pools' waiting games go to them as columns, and come back answered.
+
+use super::pool::{Pool, lanes_of};
+use super::step::UNANSWERED;
+use crate::engine::{Deal, Referee};
+use crate::game::MAX_ARMS;
+use crate::strategy::formula::{Boards, Column};
+
+/// By seat: the number of the player.
+type Seating = [u8; MAX_ARMS];
+
+pub(super) struct Formulas {
+    boards: Boards,
+    /// By board.
+    seatings: Vec<Seating>,
+    /// By player: the boards that wait for it, if it is a formula.
+    waiting: [Vec<u16>; MAX_ARMS],
+    /// One bit for each player that is.
+    players: u8,
+}
+
+impl Formulas {
+    /// `None` if no player is one.
+    pub fn new(referee: &mut Referee) -> Option<Self> {
+        let all = 0..referee.policies.len();
+        let players = all
+            .fold(0, |bits, player| bits | u8::from(referee.formula(player).is_some()) << player);
+        let seatings = || vec![Seating::default(); Boards::SIZE];
+        (players != 0).then(|| Self {
+            boards: Boards::new(),
+            seatings: seatings(),
+            waiting: Default::default(),
+            players,
+        })
+    }
+
+    /// A game begins in the lane that has this board.
+    #[inline]
+    pub fn seat(&mut self, board: usize, deal: &Deal, arms: &[usize]) {
+        if let Some(seating) = self.seatings.get_mut(board) {
+            seating.iter_mut().zip(arms).for_each(|(player, &arm)| *player = deal.players[arm]);
+        }
+    }
+
+    /// Takes those of a pool's `asking` lanes that wait for a formula, and returns the rest.
+    pub fn collect(&mut self, pool: &dyn Pool, first: usize, mut asking: u128) -> u128 {
+        if asking == 0 || first + pool.lanes() > Boards::SIZE {
+            return asking;
+        }
+        for lane in lanes_of(asking & pool.export(&mut self.boards, first)) {
+            let board = first + lane;
+            let player = self.seatings[board][usize::from(self.boards.get(Column::Seat, board))];
+            if self.players >> player & 1 == 1 {
+                self.waiting[usize::from(player)].push(board as u16);
+                asking ^= 1 << lane;
+            }
+        }
+        asking
+    }
+
+    /// Answers all that were collected. The pools are in the order of their boards.
+    pub fn answer<'a>(
+        &mut self,
+        referee: &mut Referee,
+        pools: impl Iterator<Item = &'a mut Box<dyn Pool>>,
+    ) {
+        let mut chosen = [UNANSWERED; Boards::SIZE];
+        for (player, waiting) in
+            self.waiting.iter_mut().enumerate().filter(|(_, it)| !it.is_empty())
+        {
+            if let Some(formula) = referee.formula(player) {
+                formula.choose_on(&self.boards, waiting, &mut chosen);
+            }
+            waiting.clear();
+        }
+        for (index, pool) in pools.enumerate() {
+            let first = index * pool.lanes();
+            if first < Boards::SIZE {
+                pool.import(&self.boards, first, &chosen[first..]);
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Formulas to begin from.
+
+use std::path::Path;
+
+use super::files::Files;
+use super::{Options, Output};
+use crate::error::{Result, ensure};
+use crate::strategy::{Bot, Spec, formula};
+
+/// All but the first restate a bot that is written in Rust.
+const STARTERS: [(&str, &str); 4] = [
+    ("starter", include_str!("../../examples/bots/starter.bot")),
+    ("greedy", include_str!("../../examples/bots/greedy.bot")),
+    ("shortcut", include_str!("../../examples/bots/shortcut.bot")),
+    ("heuristic", include_str!("../../examples/bots/heuristic.bot")),
+];
+
+/// Writes a formula to edit: a commented starter, or the terms of the strategy `from`, such as
+/// `heuristic`. It never replaces a file.
+pub fn new_formula(path: &Path, from: Option<&str>) -> Result<()> {
+    check_formula_name(path)?;
+    let starters = STARTERS.iter().map(|(name, text)| Bot::from_formula(name, text));
+    let bots = [&starters.collect::<Result<Vec<_>>>()?, formula::built_in()].concat();
+    let spec = Spec::parse(from.unwrap_or(STARTERS[0].0), &bots);
+    let spec = spec.map_err(|error| error.within("no formula to begin from"))?;
+    let text = spec.bot.formula().map(|it| it.text_with(&spec)).unwrap_or_default();
+
+    let mut options = Options::default();
+    options.out = Output::File(path.to_owned());
+    let files = Files::single("", formula::EXTENSION, &options, &options.work()?)?;
+    ensure!(path.symlink_metadata().is_err(), "`{}` exists: choose another name", path.display());
+    files.finish_with((), text.as_bytes(), Ok(()))?;
+    Ok(())
+}
+
+pub(super) fn check_formula_name(path: &Path) -> Result<()> {
+    ensure!(
+        formula::names_file(&path.to_string_lossy()),
+        "`{}` cannot be played as a formula: end its name in .{}",
+        path.display(),
+        formula::EXTENSION
+    );
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! Many decisions side by side, one byte of each in every column. A kernel fills them straight from
+//! its lanes.
+
+use crate::game::{Game, MAX_ARMS, MAX_MARBLES, MAX_MOVES, Move, Place, Position, Roll, Stage};
+
+/// A column of [`Boards`]. Players have *slots*: 0 for `me`, and the others clockwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Column {
+    /// By slot and number, sorted as in a position.
+    Marble(usize, usize),
+    /// The place of `me` among the arms in use.
+    Seat,
+    /// The roller's slot, or the number of players once the game is over.
+    Roller,
+    Roll,
+    /// How many moves there are.
+    Count,
+    /// Of the move with this number. A pass leads from base to base, and a give from a slot.
+    Move(usize, Part),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    From,
+    To,
+    Shortcut,
+}
+
+/// What a formula reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Input {
+    Board(Column),
+    /// Of the move that is being scored.
+    Scored(Part),
+}
+
+impl Column {
+    const COUNT: usize = Self::Move(MAX_MOVES, Part::From).index();
+
+    const fn index(self) -> usize {
+        const MARBLES: usize = MAX_ARMS * MAX_MARBLES;
+        match self {
+            Self::Marble(slot, number) => slot * MAX_MARBLES + number,
+            Self::Seat => MARBLES,
+            Self::Roller => MARBLES + 1,
+            Self::Roll => MARBLES + 2,
+            Self::Count => MARBLES + 3,
+            Self::Move(number, part) => MARBLES + 4 + 3 * number + part as usize,
+        }
+    }
+}
+
+/// Its sizes are powers of two, so that indexing needs no bounds check.
+pub(crate) struct Boards(Box<[u8; Self::BYTES]>);
+
+impl Boards {
+    /// How many decisions it holds.
+    pub const SIZE: usize = 512;
+    const BYTES: usize = Column::COUNT.next_power_of_two() * Self::SIZE;
+
+    pub fn new() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+
+    #[inline(always)]
+    pub(super) fn place(column: Column, board: usize) -> usize {
+        column.index() * Self::SIZE + board
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, place: usize) -> u8 {
+        self.0[place % Self::BYTES]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, column: Column, board: usize) -> u8 {
+        self.at(Self::place(column, board))
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self, column: Column, first: usize, count: usize) -> &[u8] {
+        &self.0[Self::place(column, first)..][..count]
+    }
+
+    /// Fills a column from one board on.
+    #[inline(always)]
+    pub fn set(&mut self, column: Column, first: usize, bytes: &[u8]) {
+        self.0[Self::place(column, first)..][..bytes.len()].copy_from_slice(bytes);
+    }
+
+    /// A position as the arm `me` sees it, with its choices.
+    pub(super) fn put(
+        &mut self,
+        board: usize,
+        game: &Game,
+        (position, me): (&Position, usize),
+        roll: Option<Roll>,
+        moves: &[Move],
+    ) {
+        let mut set = |column, byte: usize| self.set(column, board, &[byte as u8]);
+        let seat = |arm| game.arms().partition_point(|&lower| lower < arm);
+        let slot = |arm| (seat(arm) + game.arms().len() - seat(me)) % game.arms().len();
+        for (slot, &arm) in [me].iter().chain(game.others(me)).enumerate() {
+            for (number, place) in position.marbles[arm].0.into_iter().enumerate() {
+                set(Column::Marble(slot, number), place.index());
+            }
+        }
+        set(Column::Seat, seat(me));
+        set(
+            Column::Roller,
+            if position.stage() == Stage::Over {
+                game.arms().len()
+            } else {
+                slot(position.roller())
+            },
+        );
+        set(Column::Roll, roll.map_or(0, |roll| roll.pips().into()));
+        set(Column::Count, moves.len());
+        for (number, mv) in moves.iter().enumerate() {
+            set(Column::Move(number, Part::From), mv.named().map_or(mv.from().index(), slot));
+            set(
+                Column::Move(number, Part::To),
+                mv.named().map_or(mv.to(), |_| Place::START).index(),
+            );
+            set(Column::Move(number, Part::Shortcut), mv.is_shortcut().into());
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! The mistakes that show without a game: names, calls, returns and recursion.
+
+use std::collections::BTreeMap;
+
+use super::ast::{
+    Checked, Clause, Expr, ExprKind, Function, Mistake, Module, Name, Statement, mistake,
+};
+use super::measures::{MARBLE, MOVE, PLAYER};
+use crate::error::{Error, quote};
+
+/// The functions that a file may define for the engine, each with what it is given.
+pub(super) const ENTRIES: [(&str, &str); 3] =
+    [("score", "move"), ("give", "player"), ("worth", "player")];
+pub(super) const CONSTANTS: [&str; 2] = ["LAST_HOLE", "FAR"];
+const CONTEXT: [&str; 3] = ["me", "roll", "moves"];
+const BUILT_IN: [&str; 7] = ["abs", "len", "sum", "any", "all", "min", "max"];
+
+pub(super) fn unknown<'a>(
+    what: &str,
+    name: &Name,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Mistake {
+    let mut known: Vec<&str> = known.into_iter().collect();
+    known.sort_unstable();
+    known.dedup();
+    mistake!(name.at, "{}", Error::unknown(what, &name.text, known))
+}
+
+pub(super) fn check(module: &Module) -> Checked<()> {
+    check_top_names(module)?;
+    let mut calls = BTreeMap::new();
+    let parameters = || module.parameters.iter().map(|it| &it.name);
+    let globals = || parameters().chain(module.constants.iter().map(|it| &it.0));
+    for (name, value) in &module.constants {
+        let earlier = globals().filter(|it| it.at < name.at).map(|it| &*it.text);
+        let mut scope = Scope {
+            module: &Module::default(),
+            names: earlier.chain(CONSTANTS).collect(),
+            calls: Vec::new(),
+        };
+        scope.expression(value)?;
+    }
+    for function in &module.functions {
+        let names =
+            globals().map(|it| &*it.text).chain(CONSTANTS).chain(CONTEXT).chain(function.locals());
+        let mut scope = Scope { module, names: names.collect(), calls: Vec::new() };
+        check_arguments(function)?;
+        if !scope.block(&function.body)? {
+            let name = &function.name;
+            return Err(mistake!(
+                name.at,
+                "`{}` can end without a `return`: add one at its end",
+                name.text
+            ));
+        }
+        calls.insert(&*function.name.text, scope.calls);
+    }
+    // What calls nothing that is left is taken away, until only circles remain.
+    while let Some(&leaf) = calls
+        .iter()
+        .find(|(_, own)| own.iter().all(|it| !calls.contains_key(&*it.text)))
+        .map(|it| it.0)
+    {
+        calls.remove(leaf);
+    }
+    let next = |name: &str| calls[name].iter().copied().find(|it| calls.contains_key(&*it.text));
+    match std::iter::successors(calls.keys().next().and_then(|it| next(it)), |call| {
+        next(&call.text)
+    })
+    .nth(calls.len())
+    {
+        Some(call) => Err(mistake!(
+            call.at,
+            "`{}` calls itself, directly or not, and there is no recursion: write the steps out",
+            call.text
+        )),
+        None if module.function("score").or(module.function("worth")).is_none() => {
+            Err(mistake!(0, "a formula needs `def score(move):` or `def worth(player):`"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_top_names(module: &Module) -> Checked<()> {
+    let values =
+        module.parameters.iter().map(|it| &it.name).chain(module.constants.iter().map(|it| &it.0));
+    let mut names: Vec<&Name> = values.chain(module.functions.iter().map(|it| &it.name)).collect();
+    names.sort_by_key(|name| name.at);
+    let mut seen = std::collections::BTreeSet::new();
+    for Name { at, text } in names {
+        if [&CONSTANTS[..], &CONTEXT, &BUILT_IN, &["param"]].concat().contains(&&**text) {
+            return Err(mistake!(*at, "`{text}` is built in: choose another name"));
+        } else if !seen.insert(text) {
+            return Err(mistake!(*at, "`{text}` is defined twice: rename one"));
+        }
+    }
+    let mut keys = std::collections::BTreeSet::from(["label".to_owned()]);
+    match module
+        .parameters
+        .iter()
+        .find(|it| !it.name.text.is_ascii() || !keys.insert(it.name.text.to_lowercase()))
+    {
+        Some(it) => Err(mistake!(
+            it.name.at,
+            "a parameter's name is ASCII, is not `label`, and differs from the others by more than letter case: rename it"
+        )),
+        None => Ok(()),
+    }
+}
+
+fn check_arguments(Function { name, arguments, .. }: &Function) -> Checked<()> {
+    if let Some((entry, given)) =
+        ENTRIES.iter().find(|it| it.0 == name.text && arguments.len() != 1)
+    {
+        return Err(mistake!(
+            name.at,
+            "`{entry}` takes one argument: write `def {entry}({given}):`"
+        ));
+    }
+    let is_repeat = |(index, it): &(usize, &Name)| {
+        arguments[..*index].iter().any(|earlier| earlier.text == it.text)
+    };
+    arguments
+        .iter()
+        .enumerate()
+        .find(is_repeat)
+        .map_or(Ok(()), |(_, it)| Err(mistake!(it.at, "two arguments have this name: rename one")))
+}
+
+struct Scope<'a, 'm> {
+    module: &'m Module,
+    names: Vec<&'a str>,
+    calls: Vec<&'a Name>,
+}
+
+impl<'a> Scope<'a, '_> {
+    /// Whether it returns on every path.
+    fn block(&mut self, block: &'a [Statement]) -> Checked<bool> {
+        let mut returns = false;
+        for statement in block {
+            returns |= match statement {
+                Statement::Assign(_, value) => self.expression(value).map(|()| false)?,
+                Statement::Return(value) => self.expression(value).map(|()| true)?,
+                Statement::If(branches, otherwise) => {
+                    let mut all = true;
+                    for (test, block) in branches {
+                        self.expression(test)?;
+                        all &= self.block(block)?;
+                    }
+                    self.block(otherwise)? && all
+                }
+            };
+        }
+        Ok(returns)
+    }
+
+    fn all(&mut self, expressions: impl IntoIterator<Item = &'a Expr>) -> Checked<()> {
+        expressions.into_iter().try_for_each(|it| self.expression(it))
+    }
+
+    fn expression(&mut self, Expr { at, kind, .. }: &'a Expr) -> Checked<()> {
+        match kind {
+            ExprKind::Number(_) => Ok(()),
+            ExprKind::Name(name) if self.names.contains(&&**name) => Ok(()),
+            ExprKind::Name(name)
+                if self.module.function(name).is_some() || BUILT_IN.contains(&&**name) =>
+            {
+                Err(mistake!(*at, "`{name}` is a function: call it, as in `{name}(…)`"))
+            }
+            ExprKind::Name(text) => Err(unknown(
+                "name",
+                &Name { at: *at, text: text.clone() },
+                self.names.iter().copied(),
+            )),
+            ExprKind::Member(of, name, arguments) => {
+                let members = [&MOVE[..], &PLAYER, &MARBLE].concat();
+                self.all([&**of].into_iter().chain(arguments.iter().flatten()))?;
+                if members.contains(&&*name.text) {
+                    Ok(())
+                } else {
+                    Err(unknown("attribute", name, members))
+                }
+            }
+            ExprKind::Call(name, arguments) => self.call(name, arguments),
+            ExprKind::Negate(operand) | ExprKind::Not(operand) => self.expression(operand),
+            ExprKind::Chain(first, rest) | ExprKind::Comparison(first, rest) => {
+                self.all([&**first].into_iter().chain(rest.iter().map(|it| &it.1)))
+            }
+            ExprKind::Conditional(cases, otherwise) => {
+                self.all(cases.iter().flat_map(|(value, test)| [value, test]).chain([&**otherwise]))
+            }
+            ExprKind::Generator(..) => Err(mistake!(
+                *at,
+                "a generator stands alone in `sum`, `any`, `all`, `min` or `max`. To count, write `sum(1 for …)`"
+            )),
+        }
+    }
+
+    fn call(&mut self, name: &'a Name, arguments: &'a [Expr]) -> Checked<()> {
+        let (text, given) = (&*name.text, arguments.len());
+        let wanted = match (text, arguments) {
+            _ if self.names.contains(&text) => {
+                return Err(mistake!(
+                    name.at,
+                    "`{text}` is a value here, not a function: rename that, or multiply with `*`"
+                ));
+            }
+            (
+                "sum" | "any" | "all" | "min" | "max",
+                [Expr { kind: ExprKind::Generator(item, clauses), .. }],
+            ) => return self.generator(item, clauses),
+            ("min" | "max", [_, _, ..]) => given,
+            ("sum" | "any" | "all" | "min" | "max", _) => {
+                return Err(mistake!(
+                    name.at,
+                    "`{text}` takes a generator, as in `{text}(m.progress for m in me.marbles)`"
+                ));
+            }
+            ("abs" | "len", _) => 1,
+            ("param", _) => {
+                return Err(mistake!(
+                    name.at,
+                    "a parameter is declared at the top of the file, alone: `name = param(…)`"
+                ));
+            }
+            _ => {
+                let known =
+                    || self.module.functions.iter().map(|it| &*it.name.text).chain(BUILT_IN);
+                self.calls.push(name);
+                self.module
+                    .function(text)
+                    .ok_or_else(|| unknown("function", name, known()))?
+                    .arguments
+                    .len()
+            }
+        };
+        if given != wanted {
+            return Err(mistake!(
+                name.at,
+                "{} takes {wanted} argument{}, not {given}",
+                quote(text),
+                if wanted == 1 { "" } else { "s" }
+            ));
+        }
+        self.all(arguments)
+    }
+
+    fn generator(&mut self, item: &'a Expr, clauses: &'a [Clause]) -> Checked<()> {
+        let outer = self.names.len();
+        for clause in clauses {
+            let (Clause::For(_, value) | Clause::If(value)) = clause;
+            self.expression(value)?;
+            if let Clause::For(name, _) = clause {
+                self.names.push(&name.text);
+            }
+        }
+        self.expression(item).map(|()| self.names.truncate(outer))
+    }
+}

@@ -1,0 +1,296 @@
+//! Arithmetic without branches. Equal parts are one node, and what is known beforehand is folded.
+
+use std::collections::HashMap;
+
+use super::boards::Input;
+
+/// Larger whole numbers are not all exact in a 32-bit float.
+const EXACT: i64 = 1 << 24;
+
+/// Nodes are numbered so that each comes after its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Node(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Op {
+    /// The bits of a float.
+    Constant(u32),
+    Input(Input),
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    /// As in Python: the first, unless the second is lower.
+    Min,
+    Max,
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    /// The second operand if the first is 1, and the third if it is 0.
+    Select,
+    /// The first less the second, plus the third if that is negative.
+    Wrap,
+    /// One bit for each face with which a marble on the first place lands on the second.
+    Faces,
+    Union,
+    CountFaces,
+}
+
+impl Op {
+    /// For any operation on floats. The machine and the folding of constants share it.
+    #[inline(always)]
+    pub fn on_floats(self, a: f32, b: f32, c: f32) -> f32 {
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => {
+                if b == 0.0 {
+                    0.0
+                } else {
+                    a / b
+                }
+            }
+            Self::Min => {
+                if b < a {
+                    b
+                } else {
+                    a
+                }
+            }
+            Self::Max => {
+                if b > a {
+                    b
+                } else {
+                    a
+                }
+            }
+            Self::Less => u8::from(a < b).into(),
+            Self::AtMost => u8::from(a <= b).into(),
+            Self::Equal => u8::from(a == b).into(),
+            Self::Unequal => u8::from(a != b).into(),
+            Self::Select => {
+                if a != 0.0 {
+                    b
+                } else {
+                    c
+                }
+            }
+            Self::Wrap => a - b + if a < b { c } else { 0.0 },
+            Self::Constant(_) | Self::Input(_) | Self::Faces | Self::Union | Self::CountFaces => {
+                f32::NAN
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub op: Op,
+    /// Those that the operation lacks repeat the first.
+    pub operands: [Node; 3],
+    /// Its lowest and highest value, if it is always an exact whole number.
+    pub range: Option<(i64, i64)>,
+}
+
+#[derive(Default)]
+pub(super) struct Graph {
+    pub steps: Vec<Step>,
+    known: HashMap<(Op, [Node; 3]), Node>,
+}
+
+impl Graph {
+    pub fn step(&self, node: Node) -> Step {
+        self.steps[node.0 as usize]
+    }
+
+    pub fn value(&self, node: Node) -> Option<f32> {
+        if let Op::Constant(bits) = self.step(node).op { Some(f32::from_bits(bits)) } else { None }
+    }
+
+    fn add(&mut self, op: Op, operands: [Node; 3], range: Option<(i64, i64)>) -> Node {
+        let range = range.filter(|&(low, high)| -EXACT <= low && high <= EXACT);
+        *self.known.entry((op, operands)).or_insert_with(|| {
+            self.steps.push(Step { op, operands, range });
+            Node(self.steps.len() as u32 - 1)
+        })
+    }
+
+    /// Nothing in the language can tell the sign of a zero, so there is only one.
+    pub fn constant(&mut self, value: impl Into<f32>) -> Node {
+        let value = value.into() + 0.0;
+        let range = (value.fract() == 0.0).then_some((value as i64, value as i64));
+        self.add(Op::Constant(value.to_bits()), [Node(0); 3], range)
+    }
+
+    pub fn input(&mut self, input: Input, highest: u8) -> Node {
+        self.add(Op::Input(input), [Node(0); 3], Some((0, highest.into())))
+    }
+
+    pub fn op(&mut self, op: Op, a: Node, b: Node) -> Node {
+        self.node(op, [a, b, a])
+    }
+
+    /// With a constant as its second operand.
+    pub fn with(&mut self, op: Op, a: Node, b: impl Into<f32>) -> Node {
+        let b = self.constant(b);
+        self.op(op, a, b)
+    }
+
+    /// `test` is 0 or 1, here and in the other logic.
+    pub fn select(&mut self, test: Node, yes: Node, no: Node) -> Node {
+        self.node(Op::Select, [test, yes, no])
+    }
+
+    pub fn select_or(&mut self, test: Node, yes: Node, no: impl Into<f32>) -> Node {
+        let no = self.constant(no);
+        self.select(test, yes, no)
+    }
+
+    pub fn and(&mut self, a: Node, b: Node) -> Node {
+        self.op(Op::Min, a, b)
+    }
+
+    pub fn or(&mut self, a: Node, b: Node) -> Node {
+        self.op(Op::Max, a, b)
+    }
+
+    pub fn not(&mut self, a: Node) -> Node {
+        self.with(Op::Equal, a, 0.0)
+    }
+
+    pub fn truth(&mut self, a: Node) -> Node {
+        if self.is_truth(a) { a } else { self.with(Op::Unequal, a, 0.0) }
+    }
+
+    fn is_truth(&self, node: Node) -> bool {
+        self.step(node).range.is_some_and(|(low, high)| low >= 0 && high <= 1)
+    }
+
+    /// The one of `choices` that `index` counts to.
+    pub fn pick(&mut self, index: Node, choices: &[Node]) -> Node {
+        let choose = |picked, (number, &choice): (u8, &Node)| {
+            let is_it = self.with(Op::Equal, index, number);
+            self.select(is_it, choice, picked)
+        };
+        (1..).zip(&choices[1..]).fold(choices[0], choose)
+    }
+
+    pub fn node(&mut self, op: Op, operands: [Node; 3]) -> Node {
+        if let Some(simpler) = self.simplified(op, operands) {
+            return simpler;
+        }
+        match range_of(op, operands.map(|it| self.step(it).range)) {
+            Some((low, high)) if low == high && low.abs() <= EXACT => self.constant(low as f32),
+            range => self.add(op, operands, range),
+        }
+    }
+
+    fn simplified(&mut self, op: Op, [a, b, c]: [Node; 3]) -> Option<Node> {
+        let values = [a, b, c].map(|it| self.value(it));
+        let [first, second, _] = [a, b, c].map(|it| self.step(it).range);
+        let is_at_most = |a: Option<(i64, i64)>, b: Option<(i64, i64)>| {
+            a.zip(b).is_some_and(|(a, b)| a.1 <= b.0)
+        };
+        Some(match (op, values) {
+            (Op::Faces | Op::CountFaces, _) => return None,
+            (Op::Union, [Some(0.0), ..]) => b,
+            (Op::Union, _) => return None,
+            (_, [Some(a), Some(b), Some(c)]) => self.constant(op.on_floats(a, b, c)),
+            (Op::Add, [Some(0.0), ..]) | (Op::Multiply, [Some(1.0), ..]) => b,
+            (Op::Add | Op::Subtract | Op::Wrap, [_, Some(0.0), _])
+            | (Op::Multiply | Op::Divide, [_, Some(1.0), _]) => a,
+            (Op::Wrap, _) if a == b => self.constant(0.0),
+            (Op::Multiply, _)
+                if self.is_truth(a)
+                    && (second.is_some() || values[1].is_some_and(f32::is_finite)) =>
+            {
+                self.select_or(a, b, 0.0)
+            }
+            (Op::Multiply, _)
+                if self.is_truth(b)
+                    && (first.is_some() || values[0].is_some_and(f32::is_finite)) =>
+            {
+                self.select_or(b, a, 0.0)
+            }
+            (Op::Min | Op::Max, _) if a == b => a,
+            (Op::Min | Op::Max, _) if is_at_most(first, second) => {
+                if op == Op::Min {
+                    a
+                } else {
+                    b
+                }
+            }
+            (Op::Min | Op::Max, _) if is_at_most(second, first) => {
+                if op == Op::Min {
+                    b
+                } else {
+                    a
+                }
+            }
+            (Op::Select, [Some(test), ..]) => {
+                if test == 0.0 {
+                    c
+                } else {
+                    b
+                }
+            }
+            (Op::Select, _) if b == c => b,
+            (Op::Select, [_, _, no]) if self.is_truth(b) && (no == Some(0.0) || c == a) => {
+                self.and(a, b)
+            }
+            (Op::Select, [_, yes, _]) if self.is_truth(c) && (yes == Some(1.0) || b == a) => {
+                self.or(a, c)
+            }
+            (Op::Less | Op::AtMost | Op::Equal | Op::Unequal, [_, Some(_), _]) => {
+                self.compared_within(a, |graph, it| graph.op(op, it, b))?
+            }
+            (Op::Less | Op::AtMost | Op::Equal | Op::Unequal, [Some(_), ..]) => {
+                self.compared_within(b, |graph, it| graph.op(op, a, it))?
+            }
+            _ => return None,
+        })
+    }
+
+    /// Compares each case of a choice such as "a distance, or else `FAR`", so that it stays in bytes.
+    fn compared_within(
+        &mut self,
+        choice: Node,
+        compare: impl Fn(&mut Self, Node) -> Node,
+    ) -> Option<Node> {
+        let Step { op, operands: [test, yes, no], .. } = self.step(choice);
+        let is_far = self.value(no).is_some_and(|it| it.abs() > i8::MAX.into());
+        (op == Op::Select && is_far && self.step(yes).op != Op::Select).then(|| {
+            let (yes, no) = (compare(self, yes), compare(self, no));
+            self.select(test, yes, no)
+        })
+    }
+}
+
+fn range_of(op: Op, [a, b, c]: [Option<(i64, i64)>; 3]) -> Option<(i64, i64)> {
+    let decided = |is_true: fn((i64, i64), (i64, i64)) -> bool,
+                   is_false: fn((i64, i64), (i64, i64)) -> bool| {
+        Some(a.zip(b).map_or((0, 1), |(a, b)| (is_true(a, b).into(), (!is_false(a, b)).into())))
+    };
+    let are_apart = |a: (i64, i64), b: (i64, i64)| a.1 < b.0 || b.1 < a.0;
+    Some(match op {
+        Op::Add => (a?.0 + b?.0, a?.1 + b?.1),
+        Op::Subtract => (a?.0 - b?.1, a?.1 - b?.0),
+        Op::Multiply => {
+            let corners = [a?.0 * b?.0, a?.0 * b?.1, a?.1 * b?.0, a?.1 * b?.1];
+            (corners.into_iter().min()?, corners.into_iter().max()?)
+        }
+        Op::Min => (a?.0.min(b?.0), a?.1.min(b?.1)),
+        Op::Max => (a?.0.max(b?.0), a?.1.max(b?.1)),
+        Op::Less => decided(|a, b| a.1 < b.0, |a, b| a.0 >= b.1)?,
+        Op::AtMost => decided(|a, b| a.1 <= b.0, |a, b| a.0 > b.1)?,
+        Op::Equal => decided(|_, _| false, are_apart)?,
+        Op::Unequal => decided(are_apart, |_, _| false)?,
+        Op::Select => (b?.0.min(c?.0), b?.1.max(c?.1)),
+        Op::Wrap => ((a?.0 - b?.1 + c?.0).min(0), (a?.1 - b?.0).max(c?.1 - 1)),
+        Op::Faces | Op::Union => (0, 0b11_1111),
+        Op::CountFaces => (0, 6),
+        Op::Divide | Op::Constant(_) | Op::Input(_) => return None,
+    })
+}

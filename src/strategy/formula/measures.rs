@@ -1,0 +1,421 @@
+//! What a formula can ask of moves, players and marbles, as nodes of its graph.
+
+use std::rc::Rc;
+
+use super::boards::{Column, Input, Part};
+use super::graph::{Graph, Node, Op};
+use crate::game::{ENTRY_PROGRESS, Game, Kind, Place, Roll};
+
+pub(super) const FAR: f32 = 999.0;
+pub(super) const MOVE: [&str; 8] =
+    ["source", "target", "after", "gain", "hit", "victim", "captured", "shortcut"];
+pub(super) const PLAYER: [&str; 5] = ["marbles", "progress", "rivals", "teammates", "on_turn"];
+pub(super) const MARBLE: [&str; 14] = [
+    "owner",
+    "progress",
+    "in_base",
+    "on_track",
+    "on_star",
+    "in_centre",
+    "in_home",
+    "hole",
+    "depth",
+    "stars_ahead",
+    "to_star",
+    "hole_for",
+    "distance_to",
+    "threats",
+];
+
+/// A position.
+#[derive(PartialEq)]
+pub(super) struct World {
+    /// By slot, in any order.
+    pub marbles: Vec<Vec<Node>>,
+    /// See [`Column::Roller`].
+    pub roller: Node,
+}
+
+#[derive(Clone)]
+pub(super) struct Player {
+    pub world: Rc<World>,
+    pub slot: Node,
+    /// Whether it only stands in for the owner of no victim.
+    pub is_nobody: Node,
+}
+
+#[derive(Clone)]
+pub(super) struct Marble {
+    pub owner: Player,
+    pub place: Node,
+}
+
+/// From, to, and whether it is a shortcut.
+pub(super) type MoveParts = [Node; 3];
+
+pub(super) struct Measures<'a> {
+    pub graph: Graph,
+    pub game: &'a Game,
+    pub me: Player,
+    players: u8,
+}
+
+impl<'a> Measures<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        let (mut graph, players) = (Graph::default(), game.arms().len());
+        let mut marble =
+            |slot, number| graph.input(Input::Board(Column::Marble(slot, number)), Place::BASE.0);
+        let marbles = (0..players).map(|slot| {
+            (0..game.rules().marbles.into()).map(|number| marble(slot, number)).collect()
+        });
+        let (marbles, players) = (marbles.collect(), players as u8);
+        let (roller, zero) =
+            (graph.input(Input::Board(Column::Roller), players), graph.constant(0.0));
+        let me = Player { world: Rc::new(World { marbles, roller }), slot: zero, is_nobody: zero };
+        Self { graph, game, me, players }
+    }
+
+    pub fn move_at(&mut self, input: impl Fn(Part) -> Input) -> MoveParts {
+        [(Part::From, Place::BASE.0), (Part::To, Place::BASE.0), (Part::Shortcut, 1)]
+            .map(|(part, highest)| self.graph.input(input(part), highest))
+    }
+
+    /// As many as these rules can offer, each with whether it is there and no pass.
+    pub fn moves(&mut self) -> Vec<(Node, MoveParts)> {
+        let most = |roll| {
+            let mut routes: Vec<usize> = self
+                .game
+                .board()
+                .places()
+                .map(|it| self.game.routes(roll).from(it).count())
+                .collect();
+            routes.sort_unstable();
+            routes.iter().rev().take(self.game.rules().marbles.into()).sum()
+        };
+        let most: usize = Roll::ALL.into_iter().map(most).fold(1, usize::max);
+        let count = self.graph.input(Input::Board(Column::Count), most as u8 + 1);
+        let listed = |number: usize| {
+            let (mv, below) = (
+                self.move_at(|part| Input::Board(Column::Move(number, part))),
+                self.graph.constant(number as u8),
+            );
+            let (is_there, moves_a_marble) = (
+                self.graph.op(Op::Less, below, count),
+                self.graph.with(Op::Less, mv[1], Place::BASE.0),
+            );
+            (self.graph.and(is_there, moves_a_marble), mv)
+        };
+        (0..most).map(listed).collect()
+    }
+
+    pub fn roll(&mut self) -> Node {
+        self.graph.input(Input::Board(Column::Roll), 6)
+    }
+
+    /// The teammate that a give names.
+    pub fn named(&mut self) -> Player {
+        Player {
+            slot: self.graph.input(Input::Scored(Part::From), self.players - 1),
+            ..self.me.clone()
+        }
+    }
+
+    fn sum(&mut self, terms: impl IntoIterator<Item = Node>) -> Node {
+        let zero = self.graph.constant(0.0);
+        terms.into_iter().fold(zero, |sum, term| self.graph.op(Op::Add, sum, term))
+    }
+
+    fn wrap(&mut self, from: Node, back: Node, ring: u8) -> Node {
+        let ring = self.graph.constant(ring);
+        self.graph.node(Op::Wrap, [from, back, ring])
+    }
+
+    fn slot_ahead(&mut self, slot: Node, ahead: u8) -> Node {
+        let back = self.graph.constant(self.players - ahead);
+        self.wrap(slot, back, self.players)
+    }
+
+    /// Clockwise from the player: its rivals, or its teammates.
+    pub fn others(&mut self, player: &Player, are_rivals: bool) -> Vec<Player> {
+        let (sides, is_nobody) = (self.game.sides() as u8, self.me.is_nobody);
+        let aheads = (1..self.players).filter(|ahead| (ahead % sides != 0) == are_rivals);
+        aheads
+            .map(|ahead| Player {
+                slot: self.slot_ahead(player.slot, ahead),
+                is_nobody,
+                world: player.world.clone(),
+            })
+            .collect()
+    }
+
+    pub fn on_turn(&mut self, player: &Player) -> Node {
+        let (is_roller, is_somebody) = (
+            self.graph.op(Op::Equal, player.slot, player.world.roller),
+            self.graph.not(player.is_nobody),
+        );
+        self.graph.and(is_roller, is_somebody)
+    }
+
+    /// In any order.
+    pub fn places(&mut self, player: &Player) -> Vec<Node> {
+        let base = self.graph.constant(Place::BASE.0);
+        let place = |number: usize| {
+            let by_slot: Vec<Node> =
+                player.world.marbles.iter().map(|marbles| marbles[number]).collect();
+            let place = self.graph.pick(player.slot, &by_slot);
+            self.graph.select(player.is_nobody, base, place)
+        };
+        (0..self.game.rules().marbles.into()).map(place).collect()
+    }
+
+    /// As the notation lists them: base, track, centre, home.
+    pub fn sorted(&mut self, mut places: Vec<Node>) -> Vec<Node> {
+        for unsorted in (1..places.len()).rev() {
+            for first in 0..unsorted {
+                let [a, b] = [places[first], places[first + 1]];
+                let [key_a, key_b] = [a, b].map(|place| {
+                    let (is_home, is_out) =
+                        (self.in_home(place), self.graph.with(Op::Less, place, Place::BASE.0));
+                    let late = self.graph.with(Op::Add, place, Place::CENTRE.0);
+                    let key = self.graph.select(is_home, late, place);
+                    self.graph.select_or(is_out, key, -1.0)
+                });
+                let swaps = self.graph.op(Op::Less, key_b, key_a);
+                (places[first], places[first + 1]) =
+                    (self.graph.select(swaps, b, a), self.graph.select(swaps, a, b));
+            }
+        }
+        places
+    }
+
+    pub fn player_progress(&mut self, player: &Player) -> Node {
+        let each: Vec<Node> =
+            self.places(player).into_iter().map(|place| self.progress(place)).collect();
+        self.sum(each)
+    }
+
+    pub fn is_at(&mut self, place: Node, at: Place) -> Node {
+        self.graph.with(Op::Equal, place, at.0)
+    }
+
+    pub fn on_track(&mut self, place: Node) -> Node {
+        self.graph.with(Op::AtMost, place, self.game.board().last_hole.0)
+    }
+
+    pub fn in_home(&mut self, place: Node) -> Node {
+        let last = self.graph.constant(self.game.board().last_hole.0);
+        let (is_past, is_within) = (
+            self.graph.op(Op::Less, last, place),
+            self.graph.with(Op::Less, place, Place::CENTRE.0),
+        );
+        self.graph.and(is_past, is_within)
+    }
+
+    pub fn hole(&mut self, place: Node) -> Node {
+        let on_track = self.on_track(place);
+        self.graph.select_or(on_track, place, -1.0)
+    }
+
+    pub fn depth(&mut self, place: Node) -> Node {
+        let board = self.game.board();
+        let (in_home, capped) =
+            (self.in_home(place), self.graph.with(Op::Min, place, board.home_end.0));
+        let depth = self.graph.with(Op::Subtract, capped, board.last_hole.0);
+        let depth = self.graph.with(Op::Max, depth, 0.0);
+        self.graph.select_or(in_home, depth, 0.0)
+    }
+
+    pub fn progress(&mut self, place: Node) -> Node {
+        let board = self.game.board();
+        let (capped, is_walking) = (
+            self.graph.with(Op::Min, place, board.home_end.0),
+            self.graph.with(Op::Less, place, Place::CENTRE.0),
+        );
+        let (walked, in_centre) =
+            (self.graph.with(Op::Add, capped, ENTRY_PROGRESS), self.is_at(place, Place::CENTRE));
+        let elsewhere = self.graph.with(Op::Multiply, in_centre, board.progress(Place::CENTRE));
+        self.graph.select(is_walking, walked, elsewhere)
+    }
+
+    pub fn on_star(&mut self, place: Node) -> Node {
+        let none = self.graph.constant(0.0);
+        self.game.board().stars().iter().fold(none, |any, &star| {
+            let is_there = self.is_at(place, star);
+            self.graph.or(any, is_there)
+        })
+    }
+
+    /// Every place off the track sorts after the last star.
+    pub fn stars_ahead(&mut self, place: Node) -> Node {
+        let ahead: Vec<Node> = self
+            .game
+            .board()
+            .stars()
+            .iter()
+            .map(|star| self.graph.with(Op::Less, place, star.0))
+            .collect();
+        self.sum(ahead)
+    }
+
+    pub fn to_star(&mut self, place: Node) -> Node {
+        let stars = self.game.board().stars();
+        let last = stars.last().map_or(0, |star| star.0);
+        let (mut next, has_one) =
+            (self.graph.constant(last), self.graph.with(Op::Less, place, last));
+        for star in stars.iter().rev().skip(1) {
+            let (is_ahead, star) =
+                (self.graph.with(Op::Less, place, star.0), self.graph.constant(star.0));
+            next = self.graph.select(is_ahead, star, next);
+        }
+        let holes = self.graph.op(Op::Subtract, next, place);
+        self.graph.select_or(has_one, holes, FAR)
+    }
+
+    /// The holes from the start of `me` to that of this slot.
+    fn offset(&mut self, slot: Node) -> Node {
+        let (board, arms) = (self.game.board(), self.game.arms());
+        let seat = self.graph.input(Input::Board(Column::Seat), self.players - 1);
+        let of_slot = |slot: usize| {
+            let holes = |seat: usize| {
+                board.arms_ahead(arms[seat], arms[(seat + slot) % arms.len()]) as u8
+                    * board.arm_holes
+            };
+            let by_seat: Vec<Node> =
+                (0..arms.len()).map(|seat| self.graph.constant(holes(seat))).collect();
+            self.graph.pick(seat, &by_seat)
+        };
+        let by_slot: Vec<Node> = (0..arms.len()).map(of_slot).collect();
+        self.graph.pick(slot, &by_slot)
+    }
+
+    /// Whether the player in `slot` can stand on the marble's hole of the track, and its number for it.
+    fn hole_in(&mut self, marble: &Marble, slot: Node) -> (Node, Node) {
+        let (own, other, ring) =
+            (self.offset(marble.owner.slot), self.offset(slot), self.game.board().ring);
+        let ahead = self.wrap(other, own, ring);
+        let hole = self.wrap(marble.place, ahead, ring);
+        let (here, there) = (self.on_track(marble.place), self.on_track(hole));
+        (self.graph.and(here, there), hole)
+    }
+
+    pub fn hole_for(&mut self, marble: &Marble, player: &Player) -> Node {
+        let (is_shared, hole) = self.hole_in(marble, player.slot);
+        self.graph.select_or(is_shared, hole, -1.0)
+    }
+
+    /// A marble off the track sorts after every hole, so nothing is ahead of it.
+    pub fn distance_to(&mut self, marble: &Marble, other: &Marble) -> Node {
+        let (is_shared, hole) = self.hole_in(other, marble.owner.slot);
+        let (holes, is_ahead) = (
+            self.graph.op(Op::Subtract, hole, marble.place),
+            self.graph.op(Op::AtMost, marble.place, hole),
+        );
+        let is_reached = self.graph.and(is_shared, is_ahead);
+        self.graph.select_or(is_reached, holes, FAR)
+    }
+
+    /// [`crate::game::Board::seen_by`].
+    fn seen_by(&mut self, marble: &Marble, slot: Node) -> Node {
+        let ((is_shared, hole), in_centre) =
+            (self.hole_in(marble, slot), self.is_at(marble.place, Place::CENTRE));
+        let elsewhere = self.graph.select_or(in_centre, marble.place, Place::NOWHERE.0);
+        self.graph.select(is_shared, hole, elsewhere)
+    }
+
+    pub fn threats(&mut self, marble: &Marble) -> Node {
+        let of_rival = |this: &mut Self, rival: Player| {
+            let (target, none) = (this.seen_by(marble, rival.slot), this.graph.constant(0.0));
+            let faces = this.places(&rival).into_iter().fold(none, |all, from| {
+                let faces = this.graph.op(Op::Faces, from, target);
+                this.graph.op(Op::Union, all, faces)
+            });
+            this.graph.op(Op::CountFaces, faces, faces)
+        };
+        let each: Vec<Node> = self
+            .others(&marble.owner, true)
+            .into_iter()
+            .map(|rival| of_rival(self, rival))
+            .collect();
+        self.sum(each)
+    }
+
+    pub fn mine(&self, place: Node) -> Marble {
+        Marble { owner: self.me.clone(), place }
+    }
+
+    /// For each slot but the first: where the move lands in its numbers, and whether it stands there.
+    fn landings(&mut self, [_, to, _]: MoveParts) -> Vec<(Node, Node)> {
+        let (world, target) = (self.me.world.clone(), self.mine(to));
+        let landing = |slot: u8| {
+            let (number, none) = (self.graph.constant(slot), self.graph.constant(0.0));
+            let there = self.seen_by(&target, number);
+            let is_hit = world.marbles[usize::from(slot)].iter().fold(none, |any, &place| {
+                let is_there = self.graph.op(Op::Equal, place, there);
+                self.graph.or(any, is_there)
+            });
+            (there, is_hit)
+        };
+        (1..world.marbles.len() as u8).map(landing).collect()
+    }
+
+    pub fn hit(&mut self, mv: MoveParts) -> Node {
+        let (sides, none) = (self.game.sides(), self.graph.constant(0.0));
+        (1..).zip(self.landings(mv)).fold(none, |hit, (slot, (_, is_hit)): (usize, _)| {
+            let sign = self.graph.constant(if slot % sides == 0 { -1.0 } else { 1.0 });
+            self.graph.select(is_hit, sign, hit)
+        })
+    }
+
+    pub fn victim(&mut self, mv: MoveParts) -> Marble {
+        let (mut slot, mut place) = (self.me.slot, self.graph.constant(Place::BASE.0));
+        for (number, (there, is_hit)) in (1_u8..).zip(self.landings(mv)) {
+            let (number, there) =
+                (self.graph.constant(number), self.graph.with(Op::Min, there, Place::BASE.0));
+            (slot, place) =
+                (self.graph.select(is_hit, number, slot), self.graph.select(is_hit, there, place));
+        }
+        Marble { owner: Player { slot, is_nobody: self.graph.not(slot), ..self.me.clone() }, place }
+    }
+
+    pub fn after(&mut self, mv: MoveParts) -> Player {
+        let ([from, to, _], before) = (mv, self.me.world.clone());
+        let (base, mut is_waiting) = (self.graph.constant(Place::BASE.0), self.graph.constant(1.0));
+        // Of several marbles in base, only the first enters.
+        let own = before.marbles[0].iter().map(|&place| {
+            let (is_there, is_elsewhere) =
+                (self.graph.op(Op::Equal, place, from), self.graph.op(Op::Unequal, place, from));
+            let moves = self.graph.and(is_waiting, is_there);
+            is_waiting = self.graph.and(is_waiting, is_elsewhere);
+            self.graph.select(moves, to, place)
+        });
+        let mut marbles = vec![own.collect::<Vec<Node>>()];
+        for (places, (there, _)) in before.marbles[1..].iter().zip(self.landings(mv)) {
+            let remains = |&place: &Node| {
+                let is_hit = self.graph.op(Op::Equal, place, there);
+                self.graph.select(is_hit, base, place)
+            };
+            marbles.push(places.iter().map(remains).collect());
+        }
+
+        let (roll, enters) = (self.roll(), self.is_at(from, Place::BASE));
+        let [on_entry, on_walk] = [Kind::Enter, Kind::Walk].map(|kind| {
+            let again = |pips| {
+                Roll::new(pips).is_some_and(|roll| self.game.rules().rolls_again(roll, kind))
+            };
+            let by_roll: Vec<Node> =
+                (0..=6).map(again).map(|again| self.graph.constant(u8::from(again))).collect();
+            self.graph.pick(roll, &by_roll)
+        });
+        let (again, next) =
+            (self.graph.select(enters, on_entry, on_walk), self.slot_ahead(before.roller, 1));
+        let (roller, mut is_won) =
+            (self.graph.select(again, before.roller, next), self.graph.constant(1.0));
+        for &place in marbles.iter().step_by(self.game.sides()).flatten() {
+            let in_home = self.in_home(place);
+            is_won = self.graph.and(is_won, in_home);
+        }
+        let nobody = self.graph.constant(self.players);
+        let roller = self.graph.select(is_won, nobody, roller);
+        Player { world: Rc::new(World { marbles, roller }), ..self.me.clone() }
+    }
+}

@@ -1,0 +1,243 @@
+//! A formula at work: as a strategy, and as an evaluator.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::boards::{Boards, Column, Part};
+use super::machine::{Faces, Machine, Row};
+use super::program::Program;
+use crate::eval::{Chances, Evaluator, LOGIT_UNIT};
+use crate::game::{Game, Kind, MAX_ARMS, Move, PLACES, Place, Position};
+use crate::strategy::{Choice, Decision, Policy, Strategy, Weights};
+use crate::system::Kernel;
+
+/// A formula's functions for one game and one value of each parameter.
+#[derive(Clone)]
+pub(super) struct Compiled {
+    pub game: Arc<Game>,
+    pub kernel: Kernel,
+    pub faces: Arc<Faces>,
+    pub score: Option<Arc<Program>>,
+    pub give: Option<Arc<Program>>,
+    pub worth: Option<Arc<Program>>,
+}
+
+/// One function with the room that it needs, which is only taken once it runs.
+struct Runner {
+    compiled: Compiled,
+    program: Arc<Program>,
+    machine: Option<Machine>,
+    rows: Vec<Row>,
+    results: Vec<f32>,
+}
+
+impl Runner {
+    fn of(compiled: &Compiled, program: &Option<Arc<Program>>) -> Option<Self> {
+        let (compiled, program) = (compiled.clone(), program.clone()?);
+        Some(Self { compiled, program, machine: None, rows: Vec::new(), results: Vec::new() })
+    }
+
+    fn run(&mut self, boards: &Boards) {
+        let Compiled { faces, kernel, .. } = &self.compiled;
+        let machine = self
+            .machine
+            .get_or_insert_with(|| Machine::new(self.program.clone(), faces.clone(), *kernel));
+        machine.run(boards, &self.rows, &mut self.results);
+    }
+
+    /// For every move of these boards, in order.
+    fn run_on_moves(&mut self, boards: &Boards, wanted: &[u16]) {
+        /// Most boards have no more moves, and writing this many for each saves a branch.
+        const USUAL: usize = 8;
+        let count_of = |board: &u16| usize::from(boards.get(Column::Count, (*board).into()));
+        let (total, mut next) = (wanted.iter().map(count_of).sum::<usize>(), 0);
+        self.rows.resize(total + USUAL, Row::default());
+        for board in wanted {
+            let (rows, count) = (&mut self.rows[next..], count_of(board));
+            rows[..USUAL].copy_from_slice(&std::array::from_fn::<_, USUAL, _>(|number| {
+                Row::new((*board).into(), number)
+            }));
+            (USUAL..count).for_each(|number| rows[number] = Row::new((*board).into(), number));
+            next += count;
+        }
+        self.rows.truncate(total);
+        self.run(boards);
+    }
+
+    /// Each side's summed worth, in each position.
+    fn worths(
+        &mut self,
+        boards: &mut Boards,
+        positions: &[Position],
+        mut each: impl FnMut(&Position, &[f32]),
+    ) {
+        let game = self.compiled.game.clone();
+        for positions in positions.chunks(Boards::SIZE / MAX_ARMS) {
+            self.rows.clear();
+            for (position, &arm) in
+                positions.iter().flat_map(|it| game.arms().iter().map(move |arm| (it, arm)))
+            {
+                boards.put(self.rows.len(), &game, (position, arm), None, &[]);
+                self.rows.push(Row::new(self.rows.len(), 0));
+            }
+            self.run(boards);
+            for (position, worths) in positions.iter().zip(self.results.chunks(game.arms().len())) {
+                let mut sums = [0.0; MAX_ARMS];
+                game.arms()
+                    .iter()
+                    .zip(worths)
+                    .for_each(|(&arm, worth)| sums[game.side_of(arm)] += worth);
+                // What is not a number is the lowest.
+                each(
+                    position,
+                    &sums.map(
+                        |sum| if sum.is_nan() { f32::MIN } else { sum.clamp(f32::MIN, f32::MAX) },
+                    )[..game.sides()],
+                );
+            }
+        }
+    }
+}
+
+/// Orders floats as they compare, with what is not a number lowest, but above 0.
+#[inline(always)]
+fn ordered(score: f32) -> u32 {
+    let bits = (score + 0.0).to_bits();
+    let ordered = bits ^ (((bits as i32) >> 31) as u32 | 1 << 31);
+    if score.is_nan() { 1 } else { ordered }
+}
+
+/// A formula as a strategy.
+pub struct FormulaPlayer {
+    score: Option<Runner>,
+    give: Option<Runner>,
+    worth: Option<Runner>,
+    boards: Option<Boards>,
+    /// By place: how ties go.
+    ranks: [u8; PLACES],
+}
+
+impl FormulaPlayer {
+    pub(super) fn new(compiled: &Compiled) -> Self {
+        let [score, give, worth] =
+            [&compiled.score, &compiled.give, &compiled.worth].map(|it| Runner::of(compiled, it));
+        let ranks =
+            std::array::from_fn(|place| Policy::rank(compiled.game.board(), Place(place as u8)));
+        Self { score, give, worth, boards: None, ranks }
+    }
+
+    /// Sets `chosen` to the number of the best move, for each of the `wanted` boards.
+    pub(crate) fn choose_on(
+        &mut self,
+        boards: &Boards,
+        wanted: &[u16],
+        chosen: &mut [u8; Boards::SIZE],
+    ) {
+        let Some(runner) = &mut self.score else { return };
+        runner.run_on_moves(boards, wanted);
+        let mut best = [0_u64; Boards::SIZE];
+        for (row, &score) in runner.rows.iter().zip(&runner.results) {
+            let [from, to] = [Part::From, Part::To].map(|part| row.read(boards, part));
+            let score = if to == Place::BASE.0 { 0 } else { ordered(score) };
+            let [from, to] = [from, to].map(|place| u64::from(self.ranks[Place(place).index()]));
+            let merit = u64::from(score) << 32 | from << 24 | to << 16 | u64::from(row.0);
+            best[row.board()] = best[row.board()].max(merit);
+        }
+        for board in wanted.iter().map(|&board| usize::from(board) % Boards::SIZE) {
+            chosen[board] = Row(best[board] as u16).number() as u8;
+        }
+    }
+
+    /// By move, or `None` if the formula leaves this decision to `greedy`. They are the log-odds of
+    /// the mover's side if they come from `worth`: a chance would soon round to 0 or 1.
+    fn values(&mut self, decision: &Decision) -> Option<Vec<f32>> {
+        let (game, position, boards) =
+            (decision.game(), decision.position(), self.boards.get_or_insert_with(Boards::new));
+        if let Some(runner) =
+            if decision.roll().is_some() { &mut self.score } else { &mut self.give }
+        {
+            boards.put(0, game, (position, position.mover()), decision.roll(), decision.moves());
+            runner.run_on_moves(boards, &[0]);
+            return Some(runner.results.clone());
+        }
+        let (runner, mut values) =
+            (self.worth.as_mut().filter(|_| decision.roll().is_some())?, Vec::new());
+        let afters: Vec<Position> = decision.moves().iter().map(|&mv| decision.after(mv)).collect();
+        runner.worths(boards, &afters, |after, sums| {
+            let others = || {
+                (0..sums.len())
+                    .filter(|&side| side != decision.side())
+                    .map(|side| f64::from(sums[side]))
+            };
+            let highest = others().fold(f64::MIN, f64::max);
+            let against = highest + libm::log2(others().map(|sum| libm::exp2(sum - highest)).sum());
+            let log_odds = (f64::from(sums[decision.side()]) - against).min(f32::MAX.into()) as f32;
+            values.push(if game.winner(after).is_some() { f32::INFINITY } else { log_odds });
+        });
+        Some(values)
+    }
+}
+
+impl Strategy for FormulaPlayer {
+    fn choose(&mut self, decision: &Decision) -> Choice {
+        let Some(values) = self.values(decision) else {
+            return Policy::Weighted(Weights::GREEDY).choose(decision);
+        };
+        let (mut values, rank) =
+            (values.into_iter().map(ordered), |place: Place| self.ranks[place.index()]);
+        Ok(decision.best_by(|mv: Move| {
+            (mv.kind() != Kind::Pass, values.next(), rank(mv.from()), rank(mv.to()))
+        }))
+    }
+
+    fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
+        let is_by_worth = self.score.is_none() && decision.roll().is_some();
+        let shown = |value: f32| match is_by_worth {
+            true => 1.0 / (1.0 + libm::exp2(-f64::from(value))),
+            false => f64::from(value + 0.0),
+        };
+        let Some(values) = self.values(decision) else {
+            return Policy::Weighted(Weights::GREEDY).scores(decision);
+        };
+        Some(values.into_iter().map(shown).collect())
+    }
+
+    fn batch_size(&self) -> usize {
+        if self.score.is_some() { Boards::SIZE } else { 1 }
+    }
+
+    fn in_lanes(&mut self) -> Option<&mut Self> {
+        self.score.is_some().then_some(self)
+    }
+}
+
+/// A formula's `worth`. Threads borrow the room to run it.
+pub(super) struct FormulaEvaluator {
+    pub compiled: Compiled,
+    spare: Mutex<Vec<(Runner, Boards)>>,
+}
+
+impl FormulaEvaluator {
+    pub fn new(compiled: Compiled) -> Self {
+        Self { compiled, spare: Mutex::default() }
+    }
+}
+
+impl Evaluator for FormulaEvaluator {
+    fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let (kept, new) = (spare().pop(), || {
+            Some((Runner::of(&self.compiled, &self.compiled.worth)?, Boards::new()))
+        });
+        let Some((mut runner, mut boards)) = kept.or_else(new) else { return };
+        runner.worths(&mut boards, positions, |position, sums| {
+            let (highest, mut logits) =
+                (sums.iter().copied().fold(f32::MIN, f32::max), [0; MAX_ARMS]);
+            logits.iter_mut().zip(sums).for_each(|(logit, sum)| {
+                *logit = ((sum - highest) * LOGIT_UNIT as f32).round() as i32
+            });
+            let finished = Chances::of_finished(&self.compiled.game, position);
+            chances.push(finished.unwrap_or_else(|| Chances::from_logits(&logits[..sums.len()])));
+        });
+        spare().push((runner, boards));
+    }
+}
