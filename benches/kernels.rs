@@ -1,4 +1,5 @@
-//! Times the `sim` command on each kernel in one run, as ratios to the plain engine, and two
+//! Times the `sim` command on each kernel in one run, as ratios to the plain engine; a formula
+//! against the bot that it restates; and two
 //! threads against two separate runs. `cargo bench` prints the tables of `docs/speed.md`.
 
 use std::error::Error;
@@ -59,6 +60,28 @@ fn main() -> Result<()> {
         };
         let ratios: Vec<String> = times[1..].iter().map(ratio).collect();
         println!("| `{case}` | {:.0} | {} |", f64::from(games) / quickest, ratios.join(" | "));
+    }
+
+    println!(
+        "\n| Players | `heuristic.bot`, games/s | as a share of `heuristic`: {} |",
+        KERNELS[1..].join(" | ")
+    );
+    println!("|---|---|---|---|---|");
+    for (players, games) in [(2, 300_000), (4, 100_000)] {
+        let (mut quickest, mut shares) = (f64::INFINITY, Vec::new());
+        for kernel in &KERNELS[1..] {
+            let time = |bot: &str| {
+                seconds(|| {
+                    Ok(vec![start(&format!("{bot},{bot} --players {players}"), games, kernel, 1)?])
+                })
+            };
+            let times = time("heuristic")?.zip(time("examples/bots/heuristic.bot")?);
+            quickest = times.map_or(quickest, |(_, formula)| quickest.min(formula));
+            shares.push(times.map_or("–".to_owned(), |(built_in, formula)| {
+                format!("{:.2}", built_in / formula)
+            }));
+        }
+        println!("| {players} | {:.0} | {} |", f64::from(games) / quickest, shares.join(" | "));
     }
 
     println!("\n| `--strategies` | two threads, as a share of two separate runs |\n|---|---|");

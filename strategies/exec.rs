@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use aggravation::Result;
-use aggravation::strategy::external::{Timeouts, Program};
+use aggravation::strategy::external::{Program, Timeouts};
 use aggravation::strategy::{Bot, Param, Setup, Strategy};
 
 const COMMAND: Param = Param::text("cmd", "", "the program and its arguments; no shell runs it");

@@ -21,6 +21,8 @@ impl Strategy for Perfect {
     }
 
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
-        Some(decision.moves().iter().map(|&mv| self.0.move_value(decision.position(), mv)).collect())
+        Some(
+            decision.moves().iter().map(|&mv| self.0.move_value(decision.position(), mv)).collect(),
+        )
     }
 }

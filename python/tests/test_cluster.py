@@ -7,7 +7,7 @@ import traceback
 import pytest
 from distributed import Client, KilledWorker, LocalCluster
 
-from aggravation import Batched, run, simulate
+from aggravation import Batched, Formula, run, simulate
 
 
 @pytest.fixture(scope="module")
@@ -125,3 +125,21 @@ def test_kept_shards_of_format_1_still_resume(client, repository, caplog):
     result = simulate("greedy,random", games=100, client=client, out="a.csv", resume=True)
     assert result.csv == simulate("greedy,random", games=100).csv
     assert "resuming after 2 of 3 shards" in caplog.text
+
+
+def test_formulas_travel(client, tmp_path):
+    (tmp_path / "my.bot").write_text(text := "def score(move): return move.gain + 3 * move.hit")
+    lineup = ["my.bot", Formula(text)]
+    assert simulate(lineup, games=500, client=client).csv == simulate(lineup, games=500).csv
+
+
+def test_nothing_that_the_job_reads_or_an_earlier_one_played_is_replaced(client, tmp_path):
+    (tmp_path / "house").write_text("marbles = 2")
+    (tmp_path / "grid.toml").write_text('strategies = "greedy,random"\nrules = "house"')
+    with pytest.raises(ValueError, match="reads it"):
+        run("grid.toml", out="house", client=client)
+    with pytest.raises(ValueError, match="reads it"):
+        simulate("exec:cmd='sh house',greedy", out="house", client=client)
+    simulate("greedy,random", games=1000, out="big.csv")
+    simulate("greedy,random", games=10, out="big.csv", client=client)
+    assert (tmp_path / "big.csv.checkpoint.old1").exists()

@@ -1,6 +1,7 @@
 """Calls share the cures of the commands, and name keywords where those name flags."""
 
 import fcntl
+import zlib
 import os
 import signal
 import subprocess
@@ -35,7 +36,7 @@ def test_files_are_guarded(call):
         call(out="mine.txt")
     with pytest.raises(ValueError, match=r"ends in \.csv"):
         call().to_csv("a.xlsx")
-    with Path(".a.csv.lock").open("w") as lock:
+    with Path(f".sim-{zlib.crc32(b'a.csv'):08x}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         with pytest.raises(BlockingIOError, match="another job"):
             call(out="a.csv")

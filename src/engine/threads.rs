@@ -14,6 +14,8 @@ use crate::system::Work;
 
 /// Chunks are sized to take about this long: little is lost on a stop, and threads end together.
 const CHUNK_TIME: Duration = Duration::from_millis(20);
+/// As a chunk ends its batches thin out, and a formula takes nearly as long for a thin one.
+const FORMULAS_CHUNK_TIME: Duration = Duration::from_millis(200);
 const MAX_GAMES_IN_CHUNK: u64 = 16_384;
 /// Bounds the results that wait for an earlier one, and so the memory.
 const CHUNKS_PER_THREAD: usize = 4;
@@ -65,8 +67,15 @@ pub(crate) fn play_blocks<T: Send>(
         }
     };
     let games_per_block: u64 = contests.iter().map(Contest::games_per_block).sum();
-    let batch = contests.iter().flat_map(Contest::players).map(|player| player.batch_size as u64);
-    let batch = batch.fold(1, u64::max) * contests.len() as u64;
+    let players = || contests.iter().flat_map(Contest::players);
+    // Beside a slow bot, a formula's batch is not worth the wait.
+    let all_in_lanes = players().all(|player| player.is_in_lanes);
+    let batch = players()
+        .filter(|it| it.is_in_lanes == all_in_lanes)
+        .map(|it| it.batch_size as u64)
+        .fold(1, u64::max);
+    let time = if all_in_lanes && batch > 1 { FORMULAS_CHUNK_TIME } else { CHUNK_TIME };
+    let batch = batch * contests.len() as u64;
     let [least, most] =
         [batch, MAX_GAMES_IN_CHUNK.max(batch)].map(|games| games.div_ceil(games_per_block));
 
@@ -94,7 +103,12 @@ pub(crate) fn play_blocks<T: Send>(
             work.check_cancel()?;
             if let Ok(report) = report {
                 let chunk: Chunk<T> = report.unwrap_or_else(|panic| resume_unwind(panic))?;
-                size = resized(&chunk).clamp(least, most);
+                let share = if time == CHUNK_TIME {
+                    most
+                } else {
+                    (blocks.end - ordered).div_ceil(wanted as u64)
+                };
+                size = resized(&chunk, time).min(share).clamp(least, most);
                 early.insert(chunk.blocks.start, chunk);
             }
             while let Some(chunk) = early.remove(&collected) {
@@ -132,8 +146,8 @@ fn serve<T>(
     Ok(())
 }
 
-/// The blocks that would take [`CHUNK_TIME`]. It grows by steps, as a small chunk is a poor sample.
-fn resized<T>(chunk: &Chunk<T>) -> u64 {
-    let growth = CHUNK_TIME.div_duration_f64(chunk.took).min(8.0);
+/// The blocks that would take this time. It grows by steps, as a small chunk is a poor sample.
+fn resized<T>(chunk: &Chunk<T>, time: Duration) -> u64 {
+    let growth = time.div_duration_f64(chunk.took).min(8.0);
     ((chunk.blocks.end - chunk.blocks.start) as f64 * growth).round() as u64
 }

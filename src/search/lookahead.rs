@@ -41,6 +41,16 @@ pub(crate) fn best_for(side: usize, chances: &[Chances]) -> usize {
     best.1
 }
 
+/// Each is played where it will lie: to copy a position that has just changed stalls the CPU.
+#[inline]
+fn add_successors(positions: &mut Vec<Position>, game: &Game, position: &Position, moves: &[Move]) {
+    for &mv in moves {
+        let next = positions.len();
+        positions.push(*position);
+        game.play(&mut positions[next], mv);
+    }
+}
+
 /// Evaluated positions, in a list that grows.
 pub(crate) struct Lookahead {
     pub positions: Vec<Position>,
@@ -67,7 +77,7 @@ impl Lookahead {
         moves: &[Move],
     ) {
         self.truncate(0);
-        self.positions.extend(moves.iter().map(|&mv| game.after(position, mv)));
+        add_successors(&mut self.positions, game, position, moves);
         evaluator.evaluate(&self.positions, &mut self.chances);
     }
 
@@ -89,7 +99,7 @@ impl Lookahead {
                 (branches.count > 1).then_some(Roll::ALL[branch]),
                 &mut self.moves,
             );
-            self.positions.extend(self.moves.iter().map(|&mv| game.after(position, mv)));
+            add_successors(&mut self.positions, game, position, &self.moves);
             branches.bounds[branch + 1] = (self.positions.len() - first) as u8;
         }
         evaluator.evaluate(&self.positions[first..], &mut self.chances);

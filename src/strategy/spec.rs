@@ -134,8 +134,9 @@ impl Spec {
                 setup.spec.values[index] = Value::Text(chosen.name);
                 setup.evaluator = Some(chosen.evaluator);
             }
-            let batch_size = self.bot.build(&setup)?.batch_size();
-            Ok(Player { setup, batch_size })
+            let mut strategy = self.bot.build(&setup)?;
+            let is_in_lanes = strategy.policy().is_some() || strategy.in_lanes().is_some();
+            Ok(Player { setup, batch_size: strategy.batch_size(), is_in_lanes })
         };
         ready().map_err(|error: Error| error.within(format!("strategy `{}`", self.bot.name)))
     }
@@ -163,8 +164,9 @@ impl fmt::Display for Spec {
 #[derive(Clone)]
 pub(crate) struct Player {
     setup: Setup,
-
     pub batch_size: usize,
+    /// Whether it is a policy or a formula.
+    pub is_in_lanes: bool,
 }
 
 impl Player {

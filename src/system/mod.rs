@@ -1,5 +1,6 @@
 //! The machine: its CPU, its threads and its files, and how long work is followed and stopped.
 
+pub(crate) mod backend;
 mod cpu;
 mod event;
 pub(crate) mod files;

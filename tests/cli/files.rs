@@ -147,3 +147,19 @@ fn an_ending_of_another_format_is_refused_and_any_other_works() {
     here.assert_refused(&format!("{PAIR} --checkpoint x.csv"), "ends in .checkpoint");
     here.assert_refused("solve --set marbles=1 --table x.csv", "ends in .table");
 }
+
+#[test]
+fn another_jobs_partial_result_and_a_script_within_a_shell_are_kept() {
+    let here = Workplace::new();
+    here.write("x.partial.csv", "strategy,partial\n");
+    here.write("x.partial.csv.checkpoint", "");
+    here.ok("--strategies greedy,random --games 2 --out x.csv");
+    assert!(here.path("x.partial.csv").exists());
+    here.ok(&format!("--strategies greedy,random --games 2 --out {}.csv", "n".repeat(240)));
+
+    here.write("script", include_str!("../bots/mock.sh"));
+    let ran = here.shell(
+        r#"sim --strategies "exec:cmd='sh -c \"sh script first\"',greedy" --games 2 --out script"#,
+    );
+    assert!(ran.stderr.contains("reads it"), "{}", ran.stderr);
+}

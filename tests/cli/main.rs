@@ -9,6 +9,7 @@ mod exec;
 mod experiments;
 #[cfg(unix)]
 mod files;
+mod formulas;
 mod large;
 mod leagues;
 mod learning;

@@ -1,8 +1,8 @@
 //! [`Key::draw`] in lanes.
 
-use super::backend::Backend;
 use super::vector::{Bytes, Mask};
 use crate::game::dice::{Key, MULTIPLIERS};
+use crate::system::backend::Backend;
 
 /// A count up to 65,535 for each game.
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
 //! [`Weights::score`] in lanes.
 
-use super::backend::Backend;
 use super::geometry::Geometry;
 use super::vector::{Bytes, Mask, Words};
 use super::view::{Victim, View};
 use crate::game::{ENTRY_PROGRESS, Place};
 use crate::strategy::{Feature, REACH, Weights};
+use crate::system::backend::Backend;
 
 /// Weights, with what they need worked out once.
 #[derive(Clone, Copy)]

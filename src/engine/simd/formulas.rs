@@ -6,7 +6,7 @@ use crate::engine::{Deal, Referee};
 use crate::game::MAX_ARMS;
 use crate::strategy::formula::{Boards, Column};
 
-/// By seat: the number of the player.
+/// By seat: the number of the player, or of the first with the same formula.
 type Seating = [u8; MAX_ARMS];
 
 pub(super) struct Formulas {
@@ -17,20 +17,29 @@ pub(super) struct Formulas {
     waiting: [Vec<u16>; MAX_ARMS],
     /// One bit for each player that is.
     players: u8,
+    /// By player: the first that scores alike. Together they make larger batches.
+    first_alike: [u8; MAX_ARMS],
 }
 
 impl Formulas {
     /// `None` if no player is one.
     pub fn new(referee: &mut Referee) -> Option<Self> {
         let all = 0..referee.policies.len();
-        let players = all
-            .fold(0, |bits, player| bits | u8::from(referee.formula(player).is_some()) << player);
+        let programs: Vec<_> =
+            all.map(|player| referee.formula(player).and_then(|it| it.program())).collect();
+        let players = (0..)
+            .zip(&programs)
+            .fold(0, |bits, (player, it)| bits | u8::from(it.is_some()) << player);
+        let first_alike = std::array::from_fn(|player| {
+            programs.iter().position(|it| Some(it) == programs.get(player)).unwrap_or(player) as u8
+        });
         let seatings = || vec![Seating::default(); Boards::SIZE];
         (players != 0).then(|| Self {
             boards: Boards::new(),
             seatings: seatings(),
             waiting: Default::default(),
             players,
+            first_alike,
         })
     }
 
@@ -38,7 +47,9 @@ impl Formulas {
     #[inline]
     pub fn seat(&mut self, board: usize, deal: &Deal, arms: &[usize]) {
         if let Some(seating) = self.seatings.get_mut(board) {
-            seating.iter_mut().zip(arms).for_each(|(player, &arm)| *player = deal.players[arm]);
+            seating.iter_mut().zip(arms).for_each(|(player, &arm)| {
+                *player = self.first_alike[usize::from(deal.players[arm])]
+            });
         }
     }
 
@@ -49,7 +60,7 @@ impl Formulas {
         }
         for lane in lanes_of(asking & pool.export(&mut self.boards, first)) {
             let board = first + lane;
-            let player = self.seatings[board][usize::from(self.boards.get(Column::Seat, board))];
+            let player = self.seatings[board][usize::from(self.boards.column(Column::Seat)[board])];
             if self.players >> player & 1 == 1 {
                 self.waiting[usize::from(player)].push(board as u16);
                 asking ^= 1 << lane;

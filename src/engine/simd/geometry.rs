@@ -1,9 +1,9 @@
 //! The board and the table as constants and 16-entry tables, which a lane can look up.
 
-use super::backend::Backend;
 use super::vector::{Bytes, Mask};
 use super::view::side_bit;
 use crate::game::{ENTRY_PROGRESS, Game, Hop, MAX_ARMS, Place, Roll, Rules};
+use crate::system::backend::Backend;
 
 pub(super) type Lookup = [u8; 16];
 

@@ -3,13 +3,13 @@
 //! Bit 0 is the entry or walk. Bit 1 + k is a hop that leaves at star k, or the way out of the
 //! centre to it. Bit 7 is the way in. Marble by marble and bit by bit, that is the engine's order.
 
-use super::backend::Backend;
 use super::geometry::{Geometry, Lookup, STAR_BIT};
 use super::shortcuts::Shortcuts;
 use super::turn_order::by_marble;
 use super::vector::{Bytes, Mask};
 use super::view::{Victim, View};
 use crate::game::{Centre, Hop, MAX_MARBLES, Place, Six, TeammateCapture};
+use crate::system::backend::Backend;
 
 pub(super) const PLAIN: u8 = 1;
 pub(super) const INTO_CENTRE: u8 = 1 << 7;

@@ -7,7 +7,6 @@
 //! inlined into the entry point is compiled without the vector instructions, and is far slower.
 #![allow(clippy::needless_range_loop)]
 
-mod backend;
 mod choosers;
 mod dice;
 mod features;

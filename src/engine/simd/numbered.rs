@@ -1,10 +1,10 @@
 //! Moves in lanes, and finding one by its number, as a uniform choice does.
 
-use super::backend::Backend;
 use super::geometry::{Geometry, Lookup};
 use super::legal::Legal;
 use super::vector::{Bytes, Mask};
 use crate::game::{MAX_MARBLES, Place};
+use crate::system::backend::Backend;
 
 const BITS_SET: Lookup = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 

@@ -1,6 +1,5 @@
 //! A register's worth of games behind one plain interface, whatever the back end.
 
-use super::backend::{Backend, Doubled, Portable};
 use super::choosers::Choosers;
 use super::dice::{Counter, Keys};
 use super::geometry::Geometry;
@@ -13,6 +12,7 @@ use crate::game::{Game, MAX_ARMS, Move, Position, Roll, Stage};
 use crate::strategy::Policy;
 use crate::strategy::formula::Boards;
 use crate::system::Kernel;
+use crate::system::backend::{Backend, Doubled, Portable};
 
 /// A lane's counters have 16 bits. The margin covers the steps between two looks at them.
 const MAX_ROLLS: u32 = 60_000;

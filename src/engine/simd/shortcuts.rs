@@ -2,13 +2,13 @@
 //!
 //! Few lanes have any, and those few. So each lane takes its next one, until none has any left.
 
-use super::backend::Backend;
 use super::geometry::{Geometry, Lookup, Stretch};
 use super::legal::{Candidates, INTO_CENTRE, Legal, PLAIN};
 use super::turn_order::by_marble;
 use super::vector::{Bytes, Mask};
 use super::view::View;
 use crate::game::{Hop, MAX_MARBLES, Place};
+use crate::system::backend::Backend;
 
 /// The number of a lone bit, by the low and the high nibble.
 const BIT_NUMBER: [Lookup; 2] = [

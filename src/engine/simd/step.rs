@@ -1,6 +1,5 @@
 //! The state of a register's worth of games, and one roll in all of them.
 
-use super::backend::Backend;
 use super::choosers::{Choosers, FIRST_SCORER, OUTSIDE, UNIFORM};
 use super::dice::{Counter, Keys};
 use super::geometry::Geometry;
@@ -12,6 +11,7 @@ use super::view::View;
 use super::weighted;
 use crate::game::{MAX_MARBLES, Place, Six};
 use crate::strategy::formula::{Boards, Column, Part};
+use crate::system::backend::Backend;
 
 /// What a lane is doing. Those up to `ANSWERED` take part in a step.
 pub(super) mod status {
@@ -120,7 +120,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         for slot in 0..players.len() {
             for number in 0..MAX_MARBLES {
                 boards.set(
-                    Column::Marble(slot, number),
+                    Column::Marble(slot as u8, number as u8),
                     first,
                     players[slot].marbles[number].as_slice(),
                 );
@@ -135,9 +135,9 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         while (waiting & moves.count().above(number)).any() {
             let Chosen { from, to, shortcuts } = moves
                 .get(geometry, Bytes::splat(roll.cpu, number).only(moves.count().above(number)));
-            boards.set(Column::Move(number.into(), Part::From), first, from.as_slice());
-            boards.set(Column::Move(number.into(), Part::To), first, to.as_slice());
-            boards.set(Column::Move(number.into(), Part::Shortcut), first, shortcuts.as_slice());
+            boards.set(Column::Move(number, Part::From), first, from.as_slice());
+            boards.set(Column::Move(number, Part::To), first, to.as_slice());
+            boards.set(Column::Move(number, Part::Shortcut), first, shortcuts.as_slice());
             number += 1;
         }
         waiting
@@ -153,17 +153,17 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         while left.any() {
             let mut mv = self.answer;
             mv.from.as_mut_slice().copy_from_slice(boards.lanes(
-                Column::Move(number.into(), Part::From),
+                Column::Move(number, Part::From),
                 first,
                 Bytes::<B>::LANES,
             ));
             mv.to.as_mut_slice().copy_from_slice(boards.lanes(
-                Column::Move(number.into(), Part::To),
+                Column::Move(number, Part::To),
                 first,
                 Bytes::<B>::LANES,
             ));
             mv.shortcuts.as_mut_slice().copy_from_slice(boards.lanes(
-                Column::Move(number.into(), Part::Shortcut),
+                Column::Move(number, Part::Shortcut),
                 first,
                 Bytes::<B>::LANES,
             ));

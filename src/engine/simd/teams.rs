@@ -1,12 +1,12 @@
 //! A finished player's roll in lanes: naming the teammate who gets it, and letting that one move.
 
-use super::backend::Backend;
 use super::choosers::{Choosers, FIRST_SCORER, OUTSIDE, UNIFORM};
 use super::geometry::Geometry;
 use super::step::{Lanes, UNNAMED, status};
 use super::turn_order::SeatMarbles;
 use super::vector::{Bytes, Mask, Words};
 use crate::strategy::Stream;
+use crate::system::backend::Backend;
 
 impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     /// Fills in `named` where the roller `gives`. Returns the lanes that must ask whom to name.

@@ -1,9 +1,9 @@
 //! The players' marbles, turned so that the one who moves is first in every lane.
 
-use super::backend::Backend;
 use super::geometry::Geometry;
 use super::vector::{Bytes, Mask};
 use crate::game::{MAX_MARBLES, Place};
+use crate::system::backend::Backend;
 
 /// An array with the expression's value for each marble. The compiler leaves long loops rolled,
 /// and their vectors in memory.

@@ -2,8 +2,8 @@
 
 use std::ops::{Add, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Index, IndexMut, Not, Sub};
 
-use super::backend::Backend;
 use crate::game::Place;
+use crate::system::backend::Backend;
 
 /// One byte for each game. Arithmetic wraps, and comparisons are unsigned.
 #[derive(Clone, Copy)]

@@ -1,10 +1,10 @@
 //! The table as the first player in the turn order sees it: who stands where a move would end.
 
-use super::backend::Backend;
 use super::geometry::Geometry;
 use super::turn_order::{SeatMarbles, TurnOrder, by_marble};
 use super::vector::{Bytes, Mask};
 use crate::game::{MAX_MARBLES, Place};
+use crate::system::backend::Backend;
 
 pub(super) struct View<'a, B: Backend, const SEATS: usize> {
     pub geometry: &'a Geometry<B>,

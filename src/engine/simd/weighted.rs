@@ -1,6 +1,5 @@
 //! [`Policy::Weighted`](crate::strategy::Policy) in lanes.
 
-use super::backend::Backend;
 use super::features::{Scorer, progress_won};
 use super::legal::Legal;
 use super::numbered::Chosen;
@@ -9,6 +8,7 @@ use super::turn_order::by_marble;
 use super::vector::{Bytes, Mask, Words};
 use super::view::View;
 use crate::game::{MAX_MARBLES, Place};
+use crate::system::backend::Backend;
 
 /// The best move by the scorer, in the lanes that are `wanted`.
 #[inline(always)]

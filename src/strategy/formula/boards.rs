@@ -1,13 +1,13 @@
 //! Many decisions side by side, one byte of each in every column. A kernel fills them straight from
 //! its lanes.
 
-use crate::game::{Game, MAX_ARMS, MAX_MARBLES, MAX_MOVES, Move, Place, Position, Roll, Stage};
+use crate::game::{Game, MAX_ARMS, MAX_MARBLES, Move, Place, Position, Roll, Stage};
 
 /// A column of [`Boards`]. Players have *slots*: 0 for `me`, and the others clockwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Column {
     /// By slot and number, sorted as in a position.
-    Marble(usize, usize),
+    Marble(u8, u8),
     /// The place of `me` among the arms in use.
     Seat,
     /// The roller's slot, or the number of players once the game is over.
@@ -16,7 +16,7 @@ pub(crate) enum Column {
     /// How many moves there are.
     Count,
     /// Of the move with this number. A pass leads from base to base, and a give from a slot.
-    Move(usize, Part),
+    Move(u8, Part),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,10 @@ pub(crate) enum Part {
     From,
     To,
     Shortcut,
+}
+
+impl Part {
+    pub(super) const COUNT: usize = 3;
 }
 
 /// What a formula reads.
@@ -35,46 +39,44 @@ pub(super) enum Input {
 }
 
 impl Column {
-    const COUNT: usize = Self::Move(MAX_MOVES, Part::From).index();
-
     const fn index(self) -> usize {
         const MARBLES: usize = MAX_ARMS * MAX_MARBLES;
         match self {
-            Self::Marble(slot, number) => slot * MAX_MARBLES + number,
+            Self::Marble(slot, number) => slot as usize * MAX_MARBLES + number as usize,
             Self::Seat => MARBLES,
             Self::Roller => MARBLES + 1,
             Self::Roll => MARBLES + 2,
             Self::Count => MARBLES + 3,
-            Self::Move(number, part) => MARBLES + 4 + 3 * number + part as usize,
+            Self::Move(number, part) => MARBLES + 4 + Part::COUNT * number as usize + part as usize,
         }
     }
 }
 
-/// Its sizes are powers of two, so that indexing needs no bounds check.
 pub(crate) struct Boards(Box<[u8; Self::BYTES]>);
 
 impl Boards {
     /// How many decisions it holds.
     pub const SIZE: usize = 512;
-    const BYTES: usize = Column::COUNT.next_power_of_two() * Self::SIZE;
+    const BYTES: usize = 2 << u16::BITS;
 
     pub fn new() -> Self {
         Self(bytemuck::zeroed_box())
     }
 
     #[inline(always)]
-    pub(super) fn place(column: Column, board: usize) -> usize {
+    fn place(column: Column, board: usize) -> usize {
         column.index() * Self::SIZE + board
     }
 
     #[inline(always)]
-    pub(super) fn at(&self, place: usize) -> u8 {
-        self.0[place % Self::BYTES]
+    pub fn column(&self, column: Column) -> &[u8] {
+        self.lanes(column, 0, Self::SIZE)
     }
 
+    /// This part of every move. Any `u16` is within it, which spares a bounds check.
     #[inline(always)]
-    pub fn get(&self, column: Column, board: usize) -> u8 {
-        self.at(Self::place(column, board))
+    pub(super) fn moves(&self, part: Part) -> &[u8] {
+        self.lanes(Column::Move(0, part), 0, 1 << u16::BITS)
     }
 
     #[inline(always)]
@@ -100,8 +102,8 @@ impl Boards {
         let mut set = |column, byte: usize| self.set(column, board, &[byte as u8]);
         let seat = |arm| game.arms().partition_point(|&lower| lower < arm);
         let slot = |arm| (seat(arm) + game.arms().len() - seat(me)) % game.arms().len();
-        for (slot, &arm) in [me].iter().chain(game.others(me)).enumerate() {
-            for (number, place) in position.marbles[arm].0.into_iter().enumerate() {
+        for (slot, &arm) in (0..).zip([me].iter().chain(game.others(me))) {
+            for (number, place) in (0..).zip(position.marbles[arm].0) {
                 set(Column::Marble(slot, number), place.index());
             }
         }
@@ -115,8 +117,9 @@ impl Boards {
             },
         );
         set(Column::Roll, roll.map_or(0, |roll| roll.pips().into()));
-        set(Column::Count, moves.len());
-        for (number, mv) in moves.iter().enumerate() {
+        // A position that is only evaluated takes one row.
+        set(Column::Count, moves.len().max(1));
+        for (number, mv) in (0..).zip(moves) {
             set(Column::Move(number, Part::From), mv.named().map_or(mv.from().index(), slot));
             set(
                 Column::Move(number, Part::To),

@@ -8,7 +8,7 @@ use super::boards::Input;
 const EXACT: i64 = 1 << 24;
 
 /// Nodes are numbered so that each comes after its operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Node(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +35,7 @@ pub(super) enum Op {
     Faces,
     Union,
     CountFaces,
+    OnStar,
 }
 
 impl Op {
@@ -70,17 +71,17 @@ impl Op {
             Self::AtMost => u8::from(a <= b).into(),
             Self::Equal => u8::from(a == b).into(),
             Self::Unequal => u8::from(a != b).into(),
-            Self::Select => {
-                if a != 0.0 {
-                    b
-                } else {
-                    c
-                }
-            }
+            // Written as a branch, this would load its lanes one by one.
+            Self::Select => f32::from_bits(
+                c.to_bits() ^ (b.to_bits() ^ c.to_bits()) & u32::from(a != 0.0).wrapping_neg(),
+            ),
             Self::Wrap => a - b + if a < b { c } else { 0.0 },
-            Self::Constant(_) | Self::Input(_) | Self::Faces | Self::Union | Self::CountFaces => {
-                f32::NAN
-            }
+            Self::Constant(_)
+            | Self::Input(_)
+            | Self::Faces
+            | Self::Union
+            | Self::CountFaces
+            | Self::OnStar => f32::NAN,
         }
     }
 }
@@ -149,7 +150,27 @@ impl Graph {
     }
 
     pub fn and(&mut self, a: Node, b: Node) -> Node {
-        self.op(Op::Min, a, b)
+        for (one, other) in [(a, b), (b, a)] {
+            match self.step(other) {
+                _ if self.implies(one, other, 3) => return one,
+                Step { op: Op::Select, operands: [test, yes, _], .. }
+                    if self.implies(one, test, 3) =>
+                {
+                    return self.op(Op::Min, one, yes);
+                }
+                _ => {}
+            }
+        }
+        self.op(Op::Min, a.min(b), a.max(b))
+    }
+
+    /// Whether `a` is `b`, or a conjunction that has it within `depth` steps.
+    fn implies(&self, a: Node, b: Node, depth: u32) -> bool {
+        let Step { op, operands, .. } = self.step(a);
+        a == b
+            || depth > 0
+                && op == Op::Min
+                && operands[..2].iter().any(|&it| self.implies(it, b, depth - 1))
     }
 
     pub fn or(&mut self, a: Node, b: Node) -> Node {
@@ -194,7 +215,7 @@ impl Graph {
             a.zip(b).is_some_and(|(a, b)| a.1 <= b.0)
         };
         Some(match (op, values) {
-            (Op::Faces | Op::CountFaces, _) => return None,
+            (Op::Faces | Op::CountFaces | Op::OnStar, _) => return None,
             (Op::Union, [Some(0.0), ..]) => b,
             (Op::Union, _) => return None,
             (_, [Some(a), Some(b), Some(c)]) => self.constant(op.on_floats(a, b, c)),
@@ -291,6 +312,7 @@ fn range_of(op: Op, [a, b, c]: [Option<(i64, i64)>; 3]) -> Option<(i64, i64)> {
         Op::Wrap => ((a?.0 - b?.1 + c?.0).min(0), (a?.1 - b?.0).max(c?.1 - 1)),
         Op::Faces | Op::Union => (0, 0b11_1111),
         Op::CountFaces => (0, 6),
+        Op::OnStar => (0, 1),
         Op::Divide | Op::Constant(_) | Op::Input(_) => return None,
     })
 }

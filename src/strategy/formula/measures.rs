@@ -65,9 +65,8 @@ impl<'a> Measures<'a> {
         let (mut graph, players) = (Graph::default(), game.arms().len());
         let mut marble =
             |slot, number| graph.input(Input::Board(Column::Marble(slot, number)), Place::BASE.0);
-        let marbles = (0..players).map(|slot| {
-            (0..game.rules().marbles.into()).map(|number| marble(slot, number)).collect()
-        });
+        let marbles = (0..players as u8)
+            .map(|slot| (0..game.rules().marbles).map(|number| marble(slot, number)).collect());
         let (marbles, players) = (marbles.collect(), players as u8);
         let (roller, zero) =
             (graph.input(Input::Board(Column::Roller), players), graph.constant(0.0));
@@ -96,7 +95,7 @@ impl<'a> Measures<'a> {
         let count = self.graph.input(Input::Board(Column::Count), most as u8 + 1);
         let listed = |number: usize| {
             let (mv, below) = (
-                self.move_at(|part| Input::Board(Column::Move(number, part))),
+                self.move_at(|part| Input::Board(Column::Move(number as u8, part))),
                 self.graph.constant(number as u8),
             );
             let (is_there, moves_a_marble) = (
@@ -238,11 +237,7 @@ impl<'a> Measures<'a> {
     }
 
     pub fn on_star(&mut self, place: Node) -> Node {
-        let none = self.graph.constant(0.0);
-        self.game.board().stars().iter().fold(none, |any, &star| {
-            let is_there = self.is_at(place, star);
-            self.graph.or(any, is_there)
-        })
+        self.graph.op(Op::OnStar, place, place)
     }
 
     /// Every place off the track sorts after the last star.

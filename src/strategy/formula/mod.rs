@@ -17,6 +17,7 @@ mod program;
 pub(crate) mod random;
 #[cfg(test)]
 mod reference;
+mod rows;
 #[cfg(test)]
 mod tests;
 mod unroll;
@@ -229,12 +230,12 @@ impl Formula {
             let Some(entry) = self.module.function(name) else { return Ok(None) };
             let (graph, result) = unroll::unroll(&self.module, entry, &values, game, false)
                 .map_err(|it| self.shown(&it))?;
-            Ok(Some(Arc::new(Program::new(&graph, result))))
+            Ok(Some(Arc::new(Program::new(graph, result))))
         });
         Ok(Compiled {
             game: game.clone(),
             kernel,
-            faces: machine::faces(game),
+            tables: Arc::new(machine::Tables::new(game)),
             score: score?,
             give: give?,
             worth: worth?,

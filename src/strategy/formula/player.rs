@@ -1,10 +1,12 @@
 //! A formula at work: as a strategy, and as an evaluator.
 
+use std::hint::select_unpredictable;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::boards::{Boards, Column, Part};
-use super::machine::{Faces, Machine, Row};
+use super::boards::{Boards, Part};
+use super::machine::{Machine, Tables};
 use super::program::Program;
+use super::rows::Row;
 use crate::eval::{Chances, Evaluator, LOGIT_UNIT};
 use crate::game::{Game, Kind, MAX_ARMS, Move, PLACES, Place, Position};
 use crate::strategy::{Choice, Decision, Policy, Strategy, Weights};
@@ -15,7 +17,7 @@ use crate::system::Kernel;
 pub(super) struct Compiled {
     pub game: Arc<Game>,
     pub kernel: Kernel,
-    pub faces: Arc<Faces>,
+    pub tables: Arc<Tables>,
     pub score: Option<Arc<Program>>,
     pub give: Option<Arc<Program>>,
     pub worth: Option<Arc<Program>>,
@@ -26,41 +28,26 @@ struct Runner {
     compiled: Compiled,
     program: Arc<Program>,
     machine: Option<Machine>,
-    rows: Vec<Row>,
-    results: Vec<f32>,
 }
 
 impl Runner {
     fn of(compiled: &Compiled, program: &Option<Arc<Program>>) -> Option<Self> {
         let (compiled, program) = (compiled.clone(), program.clone()?);
-        Some(Self { compiled, program, machine: None, rows: Vec::new(), results: Vec::new() })
+        Some(Self { compiled, program, machine: None })
     }
 
-    fn run(&mut self, boards: &Boards) {
-        let Compiled { faces, kernel, .. } = &self.compiled;
-        let machine = self
-            .machine
-            .get_or_insert_with(|| Machine::new(self.program.clone(), faces.clone(), *kernel));
-        machine.run(boards, &self.rows, &mut self.results);
+    fn machine(&mut self) -> &mut Machine {
+        let Compiled { tables, kernel, .. } = &self.compiled;
+        self.machine
+            .get_or_insert_with(|| Machine::new(self.program.clone(), tables.clone(), *kernel))
     }
 
-    /// For every move of these boards, in order.
-    fn run_on_moves(&mut self, boards: &Boards, wanted: &[u16]) {
-        /// Most boards have no more moves, and writing this many for each saves a branch.
-        const USUAL: usize = 8;
-        let count_of = |board: &u16| usize::from(boards.get(Column::Count, (*board).into()));
-        let (total, mut next) = (wanted.iter().map(count_of).sum::<usize>(), 0);
-        self.rows.resize(total + USUAL, Row::default());
-        for board in wanted {
-            let (rows, count) = (&mut self.rows[next..], count_of(board));
-            rows[..USUAL].copy_from_slice(&std::array::from_fn::<_, USUAL, _>(|number| {
-                Row::new((*board).into(), number)
-            }));
-            (USUAL..count).for_each(|number| rows[number] = Row::new((*board).into(), number));
-            next += count;
-        }
-        self.rows.truncate(total);
-        self.run(boards);
+    /// For every move of the first `count` boards, in order.
+    fn results(&mut self, boards: &Boards, count: usize) -> Vec<f32> {
+        let mut all = Vec::new();
+        self.machine()
+            .run(boards, &Vec::from_iter(0..count as u16), |_, results| all.extend(results));
+        all
     }
 
     /// Each side's summed worth, in each position.
@@ -72,15 +59,13 @@ impl Runner {
     ) {
         let game = self.compiled.game.clone();
         for positions in positions.chunks(Boards::SIZE / MAX_ARMS) {
-            self.rows.clear();
-            for (position, &arm) in
-                positions.iter().flat_map(|it| game.arms().iter().map(move |arm| (it, arm)))
-            {
-                boards.put(self.rows.len(), &game, (position, arm), None, &[]);
-                self.rows.push(Row::new(self.rows.len(), 0));
+            let players =
+                positions.iter().flat_map(|it| game.arms().iter().map(move |&arm| (it, arm)));
+            for (board, player) in players.enumerate() {
+                boards.put(board, &game, player, None, &[]);
             }
-            self.run(boards);
-            for (position, worths) in positions.iter().zip(self.results.chunks(game.arms().len())) {
+            let results = self.results(boards, positions.len() * game.arms().len());
+            for (position, worths) in positions.iter().zip(results.chunks(game.arms().len())) {
                 let mut sums = [0.0; MAX_ARMS];
                 game.arms()
                     .iter()
@@ -112,17 +97,24 @@ pub struct FormulaPlayer {
     give: Option<Runner>,
     worth: Option<Runner>,
     boards: Option<Boards>,
-    /// By place: how ties go.
-    ranks: [u8; PLACES],
+    /// By place: how ties go, above the 16 bits of a row.
+    ranks: [u32; 256],
+    keys: Vec<u32>,
 }
 
 impl FormulaPlayer {
     pub(super) fn new(compiled: &Compiled) -> Self {
         let [score, give, worth] =
             [&compiled.score, &compiled.give, &compiled.worth].map(|it| Runner::of(compiled, it));
-        let ranks =
-            std::array::from_fn(|place| Policy::rank(compiled.game.board(), Place(place as u8)));
-        Self { score, give, worth, boards: None, ranks }
+        let ranks = std::array::from_fn(|place| {
+            u32::from(Policy::rank(compiled.game.board(), Place((place % PLACES) as u8))) << 16
+        });
+        Self { score, give, worth, boards: None, ranks, keys: Vec::new() }
+    }
+
+    /// Equal for players that make the same moves.
+    pub(crate) fn program(&self) -> Option<impl PartialEq + use<>> {
+        self.score.as_ref().map(|it| it.program.clone())
     }
 
     /// Sets `chosen` to the number of the best move, for each of the `wanted` boards.
@@ -133,17 +125,27 @@ impl FormulaPlayer {
         chosen: &mut [u8; Boards::SIZE],
     ) {
         let Some(runner) = &mut self.score else { return };
-        runner.run_on_moves(boards, wanted);
-        let mut best = [0_u64; Boards::SIZE];
-        for (row, &score) in runner.rows.iter().zip(&runner.results) {
-            let [from, to] = [Part::From, Part::To].map(|part| row.read(boards, part));
-            let score = if to == Place::BASE.0 { 0 } else { ordered(score) };
-            let [from, to] = [from, to].map(|place| u64::from(self.ranks[Place(place).index()]));
-            let merit = u64::from(score) << 32 | from << 24 | to << 16 | u64::from(row.0);
-            best[row.board()] = best[row.board()].max(merit);
-        }
+        let (ranks, kernel, mut best_rows) =
+            (&self.ranks, runner.compiled.kernel, [Row::default(); Boards::SIZE]);
+        let (froms, tos) = (boards.moves(Part::From), boards.moves(Part::To));
+        runner.machine().run(boards, wanted, |rows, scores| {
+            let (keys, mut best) = (&mut self.keys, 0);
+            keys.resize(keys.len().max(rows.len()), 0);
+            kernel.vectorised(
+                #[inline(always)]
+                || keys.iter_mut().zip(scores).for_each(|(key, &score)| *key = ordered(score)),
+            );
+            for (&row, &key) in rows.iter().zip(&*keys) {
+                let [from, to] = [froms, tos].map(|places| usize::from(places[usize::from(row.0)]));
+                let key = if to == Place::BASE.index() { 0 } else { key };
+                let merit = u64::from(key) << 32
+                    | u64::from(ranks[from] << 8 | ranks[to] | u32::from(row.0));
+                best = select_unpredictable(row.is_first(), merit, best.max(merit));
+                best_rows[row.board()] = Row(best as u16);
+            }
+        });
         for board in wanted.iter().map(|&board| usize::from(board) % Boards::SIZE) {
-            chosen[board] = Row(best[board] as u16).number() as u8;
+            chosen[board] = best_rows[board].number() as u8;
         }
     }
 
@@ -156,8 +158,7 @@ impl FormulaPlayer {
             if decision.roll().is_some() { &mut self.score } else { &mut self.give }
         {
             boards.put(0, game, (position, position.mover()), decision.roll(), decision.moves());
-            runner.run_on_moves(boards, &[0]);
-            return Some(runner.results.clone());
+            return Some(runner.results(boards, 1));
         }
         let (runner, mut values) =
             (self.worth.as_mut().filter(|_| decision.roll().is_some())?, Vec::new());

@@ -3,10 +3,10 @@
 use bytemuck::cast;
 use wide::{i8x16, i16x8, i16x16, i32x8, u8x16, u32x4};
 
-use super::{Backend, instructions};
+use super::{Backend, OWN_BITS, instructions};
 
 #[derive(Clone, Copy)]
-pub(in crate::engine::simd) struct Portable;
+pub(crate) struct Portable;
 
 impl Backend for Portable {
     type Register = u8x16;
@@ -41,6 +41,10 @@ impl Backend for Portable {
         fn mask_or(a: u8x16, b: u8x16) -> u8x16 = a | b;
         fn mask_not(a: u8x16) -> u8x16 = !a;
         fn mask_bits(a: u8x16) -> u128 = a.to_bitmask().into();
+        fn mask_of(bits: u128) -> u8x16 = {
+            let own = cast([OWN_BITS; 2]);
+            self.equal(cast::<_, u8x16>([[bits as u8; 8], [(bits >> 8) as u8; 8]]) & own, own)
+        };
 
         fn interleave(a: u8x16, b: u8x16) -> [u8x16; 2] = [u8x16::unpack_low(a, b), u8x16::unpack_high(a, b)];
         fn interleave16(a: u8x16, b: u8x16) -> [u8x16; 2] = cast(zip(cast(a), cast(b)));

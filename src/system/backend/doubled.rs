@@ -6,7 +6,7 @@
 use super::{Backend, instructions};
 
 #[derive(Clone, Copy)]
-pub(in crate::engine::simd) struct Doubled<B>(pub B);
+pub(crate) struct Doubled<B>(pub B);
 
 type Two<B> = [<B as Backend>::Register; 2];
 type TwoMasks<B> = [<B as Backend>::Mask; 2];
@@ -45,6 +45,8 @@ impl<B: Backend> Backend for Doubled<B> {
         fn mask_not(a: TwoMasks<B>) -> TwoMasks<B> = [self.0.mask_not(a[0]), self.0.mask_not(a[1])];
         fn mask_bits(a: TwoMasks<B>) -> u128 =
             self.0.mask_bits(a[0]) | self.0.mask_bits(a[1]) << size_of::<B::Register>();
+        fn mask_of(bits: u128) -> TwoMasks<B> =
+            [self.0.mask_of(bits), self.0.mask_of(bits >> size_of::<B::Register>())];
 
         fn interleave(a: Two<B>, b: Two<B>) -> [Two<B>; 2] =
             transposed([self.0.interleave(a[0], b[0]), self.0.interleave(a[1], b[1])]);

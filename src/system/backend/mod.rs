@@ -1,18 +1,21 @@
-//! The few instructions that the kernel needs, for each kind of CPU.
+//! The few instructions that the kernel and formulas need, for each kind of CPU.
 
 mod doubled;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(super) use doubled::Doubled;
-pub(super) use portable::Portable;
+pub(crate) use doubled::Doubled;
+pub(crate) use portable::Portable;
+
+/// For each of eight lanes, its bit in a byte.
+const OWN_BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 
 /// A register's instructions. A value of the type proves that the CPU has them.
 ///
 /// Lanes are bytes unless a name gives another width. Instructions that move data stay within each
 /// run of 16 bytes, as x86 does; `narrow` undoes `interleave`.
-pub(super) trait Backend: Copy + 'static {
+pub(crate) trait Backend: Copy + 'static {
     type Register: bytemuck::Pod;
     type Mask: Copy;
 
@@ -44,6 +47,8 @@ pub(super) trait Backend: Copy + 'static {
     fn mask_not(self, a: Self::Mask) -> Self::Mask;
     /// One bit for each lane.
     fn mask_bits(self, a: Self::Mask) -> u128;
+    /// Undoes `mask_bits`.
+    fn mask_of(self, bits: u128) -> Self::Mask;
 
     fn interleave(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2];
     fn interleave16(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2];

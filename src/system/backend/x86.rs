@@ -5,7 +5,7 @@ use std::arch::x86_64::{__m256i as Ymm, __m512i as Zmm};
 use bytemuck::cast;
 use pulp::x86::{V3, V4};
 
-use super::{Backend, instructions};
+use super::{Backend, OWN_BITS, instructions};
 
 impl Backend for V3 {
     type Register = Ymm;
@@ -40,6 +40,10 @@ impl Backend for V3 {
         fn mask_or(a: Ymm, b: Ymm) -> Ymm = self.or(a, b);
         fn mask_not(a: Ymm) -> Ymm = self.xor(a, self.splat(u8::MAX));
         fn mask_bits(a: Ymm) -> u128 = u128::from(self.avx2._mm256_movemask_epi8(a) as u32);
+        fn mask_of(bits: u128) -> Ymm = {
+            let (own, bytes) = (cast([OWN_BITS; 4]), cast([[0_u8; 8], [1; 8], [2; 8], [3; 8]]));
+            self.equal(self.and(self.avx2._mm256_shuffle_epi8(self.splat32(bits as u32), bytes), own), own)
+        };
 
         fn interleave(a: Ymm, b: Ymm) -> [Ymm; 2] =
             [self.avx2._mm256_unpacklo_epi8(a, b), self.avx2._mm256_unpackhi_epi8(a, b)];
@@ -94,6 +98,7 @@ impl Backend for V4 {
         fn mask_or(a: u64, b: u64) -> u64 = a | b;
         fn mask_not(a: u64) -> u64 = !a;
         fn mask_bits(a: u64) -> u128 = a.into();
+        fn mask_of(bits: u128) -> u64 = bits as u64;
 
         fn interleave(a: Zmm, b: Zmm) -> [Zmm; 2] =
             [self.avx512bw._mm512_unpacklo_epi8(a, b), self.avx512bw._mm512_unpackhi_epi8(a, b)];
