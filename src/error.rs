@@ -94,7 +94,7 @@ impl Error {
         let typed = clip(name).to_lowercase();
         let nearest = known
             .iter()
-            .map(|candidate| (strsim::jaro_winkler(&typed, candidate), candidate))
+            .map(|candidate| (strsim::jaro_winkler(&typed, &candidate.to_lowercase()), candidate))
             .filter(|(likeness, _)| *likeness >= ALIKE)
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let hint = nearest.map_or(String::new(), |(_, name)| format!(" Did you mean `{name}`?"));

@@ -17,9 +17,18 @@ if TYPE_CHECKING:
 
 LARGEST_BATCH = 8192
 LONGEST_NAME = 100
-# Any other built-in gives way to a caller's strategy of its name, so that a new one breaks no program.
+# Any other built-in gives way to a caller's strategy of its name, so a new one breaks no program.
 RESERVED_NAMES = [
-    "exec", "expectiminimax", "greedy", "heuristic", "learned", "mcts", "montecarlo", "perfect", "random", "shortcut",
+    "exec",
+    "expectiminimax",
+    "greedy",
+    "heuristic",
+    "learned",
+    "mcts",
+    "montecarlo",
+    "perfect",
+    "random",
+    "shortcut",
 ]
 NOT_IN_A_NAME = re.compile(r"[^\w.-]")
 

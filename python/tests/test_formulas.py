@@ -52,7 +52,11 @@ class Marble:
         self.hole = int(place) if self.on_track else -1
         self.depth = int(place[1:]) if self.in_home else 0
         ahead = [star - self.hole for star in STARS if 0 <= self.hole < star]
-        self.on_star, self.stars_ahead, self.to_star = self.hole in STARS, len(ahead), min([*ahead, FAR])
+        self.on_star, self.stars_ahead, self.to_star = (
+            self.hole in STARS,
+            len(ahead),
+            min([*ahead, FAR]),
+        )
         walked = LAST_HOLE + self.depth if self.in_home else 74 if self.in_centre else self.hole
         self.progress = 0 if self.in_base else walked + 7
 
@@ -67,7 +71,10 @@ class Marble:
     @property
     def threats(self):
         return sum(
-            any(("c" if self.in_centre else str(self.hole_for(rival))) in reach(it.place, roll) for it in rival.marbles)
+            any(
+                ("c" if self.in_centre else str(self.hole_for(rival))) in reach(it.place, roll)
+                for it in rival.marbles
+            )
             for rival in self.owner.rivals
             for roll in range(1, 7)
         )
@@ -80,8 +87,14 @@ def modelled(me, move):
         owner = Player(me.position, move.victim)
         victim = Marble(owner, "c" if target.in_centre else str(target.hole_for(owner)))
     return SimpleNamespace(
-        source=source, target=target, after=after, victim=victim, shortcut=move.is_shortcut,
-        gain=target.progress - source.progress, hit=int(move.victim is not None), captured=victim.progress,
+        source=source,
+        target=target,
+        after=after,
+        victim=victim,
+        shortcut=move.is_shortcut,
+        gain=target.progress - source.progress,
+        hit=int(move.victim is not None),
+        captured=victim.progress,
     )
 
 
@@ -93,12 +106,22 @@ def random_positions(game):
         yield str(position)
 
 
-@pytest.mark.parametrize("file", [it for it in FILES if "def score" in it.read_text()], ids=lambda it: it.stem)
+@pytest.mark.parametrize(
+    "file", [it for it in FILES if "def score" in it.read_text()], ids=lambda it: it.stem
+)
 @pytest.mark.parametrize("players", [2, 4])
 def test_python_itself_gives_the_same_scores(file, players):
     game, names = Game(players), {"param": lambda default, *_: default, "FAR": FAR}
     exec(file.read_text(), names)
-    command = [Path(sys.executable).with_name("sim"), "choose", "--scores", "--strategy", file, "--positions", "-"]
+    command = [
+        Path(sys.executable).with_name("sim"),
+        "choose",
+        "--scores",
+        "--strategy",
+        file,
+        "--positions",
+        "-",
+    ]
     printed = subprocess.check_output(command, input="\n".join(random_positions(game)), text=True)
     rows = [row for row in csv.DictReader(io.StringIO(printed)) if row["score"]]
     assert len(rows) > 3000
@@ -112,7 +135,11 @@ def test_python_itself_gives_the_same_scores(file, players):
 def test_a_text_a_path_and_a_spec_play_the_same_games(tmp_path):
     (file := tmp_path / "a, b's.bot").write_text(HUNTER.replace("(2,", "(3,"))
     (tmp_path / "grid.toml").write_text('strategies = "mine,greedy"\ngames = 500')
-    bots = [Formula(HUNTER, name="cautious", greed=3), file, "formula:score='move.gain + 3 * move.captured'"]
+    bots = [
+        Formula(HUNTER, name="cautious", greed=3),
+        file,
+        "formula:score='move.gain + 3 * move.captured'",
+    ]
     rows = [simulate([bot, "greedy"], games=500)[0] for bot in bots]
     assert [row["strategy"] for row in rows] == ["cautious", "a, b's", "formula"]
     rows.append(run("grid.toml", bots={"mine": bots[0]})[0])

@@ -1,12 +1,12 @@
 """Calls share the cures of the commands, and name keywords where those name flags."""
 
 import fcntl
-import zlib
 import os
 import signal
 import subprocess
 import sys
 import threading
+import zlib
 from pathlib import Path
 
 import numpy as np

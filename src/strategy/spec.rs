@@ -45,6 +45,13 @@ impl Spec {
         let bot = match named(name) {
             Some(bot) => bot.clone(),
             None if formula::names_file(name) => formula::read(name)?,
+            None if Path::new(&format!("{name}.{}", formula::EXTENSION)).is_file() => {
+                return Err(bad_input!(
+                    "unknown strategy {}. For the file, write `{name}.{}`",
+                    quote(name),
+                    formula::EXTENSION
+                ));
+            }
             None => {
                 return Err(Error::unknown(
                     "strategy",
@@ -77,6 +84,16 @@ impl Spec {
             })?;
             let key = key.trim().to_ascii_lowercase();
             ensure!(!seen.contains(&key), "{} is given twice: keep one", quote(&key));
+            let is_for_evaluator = key != LABEL
+                && self.index_of(&key).is_none()
+                && self
+                    .get(Param::EVALUATOR.key)
+                    .is_some_and(|it| formula::names_file(&it.to_string()));
+            ensure!(
+                !is_for_evaluator,
+                "unknown key {}. An evaluator's own go inside quotes, as in `eval='my.bot:{key}=1'`",
+                quote(&key)
+            );
             self.set(&key, &syntax::unquoted(value.trim()))?;
             seen.push(key);
         }

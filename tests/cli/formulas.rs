@@ -69,10 +69,10 @@ fn a_changed_file_neither_resumes_nor_replays() {
     let here = Workplace::new();
     here.ok("new my.bot");
     here.ok("--strategies my.bot:greed=3,greedy --games 100 --out run.csv");
-    assert!(rows(&here.read("run.csv"))[0]["spec"].ends_with(":greed=3:caution=0.5"));
-    here.ok("replay run.csv --game 1");
+    assert!(rows(&here.read("run.csv"))[0]["spec"].ends_with(":greed=3:caution=0.25"));
+    here.ok("replay --from run.csv --game 1");
     here.write("my.bot", here.read("my.bot").replace("move.gain +", "2 * move.gain +"));
-    here.assert_refused("replay run.csv --game 1", "has changed");
+    here.assert_refused("replay --from run.csv --game 1", "has changed");
     here.assert_refused(
         "--strategies my.bot:greed=3,greedy --games 200 --out run.csv --resume",
         "my.bot@",

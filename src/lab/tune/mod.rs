@@ -108,7 +108,11 @@ impl Tune {
             ended => ended,
         };
         let ended = ended.and_then(|tuned| match files.second.as_ref().zip(formula) {
-            Some((path, formula)) => write_whole(path, formula.text_with(&tuned).as_bytes()),
+            Some((path, formula)) => {
+                let done = if path.exists() { "replaces" } else { "is saved as" };
+                write_whole(path, formula.text_with(&tuned).as_bytes())
+                    .map(|()| work.note(format!("the tuned formula {done} `{}`", path.display())))
+            }
             None => Ok(()),
         });
         if ended.is_err() {

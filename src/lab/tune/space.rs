@@ -76,7 +76,7 @@ impl Space {
         }
         ensure!(
             !dimensions.is_empty(),
-            "`{}` has no number left to tune. `sim strategies` lists its keys; a bound frees one that is a budget",
+            "`{}` has no number left to tune. `sim strategies` lists its keys; a bound frees one that is a budget, and an evaluator's formula is tuned as a strategy of its own",
             start.bot.name
         );
         dimensions

@@ -33,12 +33,16 @@ pub(super) fn check(module: &Module) -> Checked<()> {
     let globals = || parameters().chain(module.constants.iter().map(|it| &it.0));
     for (name, value) in &module.constants {
         let earlier = globals().filter(|it| it.at < name.at).map(|it| &*it.text);
-        let mut scope = Scope {
-            module: &Module::default(),
-            names: earlier.chain(CONSTANTS).collect(),
-            calls: Vec::new(),
-        };
+        let mut scope =
+            Scope { module, names: earlier.chain(CONSTANTS).collect(), calls: Vec::new() };
         scope.expression(value)?;
+        if let Some(call) = scope.calls.first() {
+            return Err(mistake!(
+                call.at,
+                "a constant cannot call the file's functions: call `{}` within `score`",
+                call.text
+            ));
+        }
     }
     for function in &module.functions {
         let names =
@@ -54,6 +58,20 @@ pub(super) fn check(module: &Module) -> Checked<()> {
             ));
         }
         calls.insert(&*function.name.text, scope.calls);
+    }
+    let is_called = |name: &str| calls.values().flatten().any(|it| it.text == name);
+    for Function { name, .. } in module.functions.iter().filter(|it| !is_called(&it.name.text)) {
+        let is_meant = |entry: &&str| {
+            module.function(entry).is_none()
+                && strsim::osa_distance(&name.text.to_lowercase(), entry) <= 1
+        };
+        if let Some(entry) = ENTRIES.into_iter().map(|it| it.0).find(is_meant) {
+            return Err(mistake!(
+                name.at,
+                "nothing calls `{}`. Did you mean `{entry}`?",
+                name.text
+            ));
+        }
     }
     // What calls nothing that is left is taken away, until only circles remain.
     while let Some(&leaf) = calls
@@ -95,14 +113,10 @@ fn check_top_names(module: &Module) -> Checked<()> {
         }
     }
     let mut keys = std::collections::BTreeSet::from(["label".to_owned()]);
-    match module
-        .parameters
-        .iter()
-        .find(|it| !it.name.text.is_ascii() || !keys.insert(it.name.text.to_lowercase()))
-    {
+    match module.parameters.iter().find(|it| !keys.insert(it.name.text.to_lowercase())) {
         Some(it) => Err(mistake!(
             it.name.at,
-            "a parameter's name is ASCII, is not `label`, and differs from the others by more than letter case: rename it"
+            "a parameter's name is not `label`, and differs from the others by more than letter case: rename it"
         )),
         None => Ok(()),
     }
@@ -125,6 +139,20 @@ fn check_arguments(Function { name, arguments, .. }: &Function) -> Checked<()> {
         .enumerate()
         .find(is_repeat)
         .map_or(Ok(()), |(_, it)| Err(mistake!(it.at, "two arguments have this name: rename one")))
+}
+
+/// The attributes to suggest, as far as the last word tells its kind.
+fn members_of(value: &Expr) -> Vec<&'static str> {
+    let word = match &value.kind {
+        ExprKind::Name(word) | ExprKind::Member(_, Name { text: word, .. }, _) => word,
+        _ => "",
+    };
+    match word {
+        "move" => MOVE.into(),
+        "me" | "player" | "owner" | "after" => PLAYER.into(),
+        "marble" | "source" | "target" | "victim" => MARBLE.into(),
+        _ => [&MOVE[..], &PLAYER, &MARBLE].concat(),
+    }
 }
 
 struct Scope<'a, 'm> {
@@ -170,12 +198,12 @@ impl<'a> Scope<'a, '_> {
             ExprKind::Name(text) => Err(unknown(
                 "name",
                 &Name { at: *at, text: text.clone() },
-                self.names.iter().copied(),
+                self.names.iter().copied().chain(["True", "False"]),
             )),
             ExprKind::Member(of, name, arguments) => {
-                let members = [&MOVE[..], &PLAYER, &MARBLE].concat();
+                let members = members_of(of);
                 self.all([&**of].into_iter().chain(arguments.iter().flatten()))?;
-                if members.contains(&&*name.text) {
+                if [&MOVE[..], &PLAYER, &MARBLE].concat().contains(&&*name.text) {
                     Ok(())
                 } else {
                     Err(unknown("attribute", name, members))

@@ -15,6 +15,8 @@ pub(super) enum Header {
 /// A line may open a block, hold statements, or both.
 pub(super) type Line = (Option<Header>, Vec<Statement>);
 
+/// Of signs, `not` and attributes.
+const MAX_IN_A_ROW: usize = 20;
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else \
     except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
 
@@ -23,7 +25,7 @@ peg::parser! {
     pub(super) grammar python(base: usize) for str {
         rule _ = [' ' | '\t' | '\x0c']*
         rule here() -> usize = at:position!() { base + at }
-        rule letter() = [it if it.is_alphanumeric() || it == '_']
+        rule letter() = [it if it.is_ascii_alphanumeric() || it == '_']
         rule word(text: &'static str) = #{|input, at| input.parse_string_literal(at, text)} !letter() _
         rule mark(text: &'static str) = #{|input, at| input.parse_string_literal(at, text)} _
         rule bare_name() -> Name = at:here() text:$(!['0'..='9'] letter()+) {?
@@ -64,15 +66,15 @@ peg::parser! {
             = first:operand() rest:(operator:operator() _ next:operand() { (operator, next) })* { (first, rest) }
         rule disjunction() -> Expr = it:chained(<conjunction()>, <word("or") { Operator::Or }>) { chain(it.0, it.1, ExprKind::Chain) }
         rule conjunction() -> Expr = it:chained(<negation()>, <word("and") { Operator::And }>) { chain(it.0, it.1, ExprKind::Chain) }
-        rule negation() -> Expr = nots:(at:here() word("not") { at })*<,20> it:comparison() { prefixed(nots, it, ExprKind::Not) }
+        rule negation() -> Expr = nots:(at:here() word("not") { at })*<,{MAX_IN_A_ROW}> it:comparison() { prefixed(nots, it, ExprKind::Not) }
         rule comparison() -> Expr = it:chained(<sum()>, <relation()>) { chain(it.0, it.1, ExprKind::Comparison) }
         rule relation() -> Operator
             = "<=" { Operator::AtMost } / ">=" { Operator::AtLeast } / "==" { Operator::Equal }
             / "!=" { Operator::Unequal } / !"<<" "<" { Operator::Less } / !">>" ">" { Operator::Greater }
         rule sum() -> Expr = it:chained(<product()>, <"+" { Operator::Add } / "-" { Operator::Subtract }>) { chain(it.0, it.1, ExprKind::Chain) }
         rule product() -> Expr = it:chained(<factor()>, <times()>) { chain(it.0, it.1, ExprKind::Chain) }
-        rule factor() -> Expr = signs:(at:here() mark("-") { at })*<,20> it:member() { prefixed(signs, it, ExprKind::Negate) }
-        rule member() -> Expr = first:atom() _ rest:(mark(".") name:name() call:arguments()? _ end:here() { (name, call, end) })*<,20> {
+        rule factor() -> Expr = signs:(at:here() mark("-") { at })*<,{MAX_IN_A_ROW}> it:member() { prefixed(signs, it, ExprKind::Negate) }
+        rule member() -> Expr = first:atom() _ rest:(mark(".") name:name() call:arguments()? _ end:here() { (name, call, end) })*<,{MAX_IN_A_ROW}> {
             rest.into_iter().fold(first, |of, (name, call, end)| Expr { at: of.at, end, kind: ExprKind::Member(of.into(), name, call) })
         }
         rule arguments() -> Vec<Expr> = mark("(") all:list(<generator()>) ")" { all }
@@ -172,14 +174,14 @@ const ADVICE: [(&str, &str); 16] = [
     ),
     (
         "=",
-        "compare with `==`. Only a plain name can be assigned to, and arguments have no keywords or defaults",
+        "assign to one plain name at a time, and compare with `==`, `<=` or `>=`. Arguments have no keywords: `min` and `max` of nothing are 0",
     ),
     (",", "there are no tuples: give each value a line of its own"),
     ("+", "a value is missing before it, and a plus sign needs none: leave it out"),
 ];
 
 fn explained(line: &str, offset: usize, base: usize) -> Mistake {
-    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
+    let is_letter = |it: char| it.is_ascii_alphanumeric() || it == '_';
     // A keyword fails where it ends.
     let before = line[..offset].trim_end_matches(is_letter);
     let is_keyword = KEYWORDS.split_whitespace().any(|it| it == &line[before.len()..offset]);
@@ -190,7 +192,29 @@ fn explained(line: &str, offset: usize, base: usize) -> Mistake {
     let found =
         ADVICE.iter().find_map(|(all, advice)| Some((all.split(' ').find(matches)?, advice)));
     let at = base + start;
+    let (text, count) = (line.trim_start(), |word| {
+        line.split(|it| !is_letter(it)).filter(|&it| it == word).count()
+    });
     match (found, rest.chars().next()) {
+        _ if ["+", "-", "*", "/", "and ", "or "].iter().any(|it| text.starts_with(it)) => {
+            mistake!(
+                at,
+                "a line cannot go on from the one above it: put round brackets about the whole value"
+            )
+        }
+        _ if text.starts_with("else if") => mistake!(at, "write `elif`"),
+        (None, Some(letter)) if !letter.is_ascii() => {
+            mistake!(at, "{} is not ASCII, and so is only for comments", quote(&letter.to_string()))
+        }
+        (None, Some('-' | '.' | 'n'))
+            if line.matches(['-', '.']).count() + count("not") > MAX_IN_A_ROW
+                && (word.is_empty() || word == "not") =>
+        {
+            mistake!(
+                at,
+                "at most {MAX_IN_A_ROW} signs, `not` or attributes may follow each other, and each needs a value"
+            )
+        }
         (Some((what, advice)), _) => mistake!(at, "{} is not for here: {advice}", quote(what)),
         (None, None)
             if ["if ", "elif ", "else", "def "]
@@ -199,6 +223,9 @@ fn explained(line: &str, offset: usize, base: usize) -> Mistake {
                 && !line.contains(':') =>
         {
             mistake!(at, "the line needs a `:` at its end")
+        }
+        (None, None) if count("if") > count("else") + count("for") => {
+            mistake!(at, "`else` is missing: write `a if test else b`")
         }
         (None, None) => mistake!(
             at,

@@ -252,7 +252,7 @@ impl<'a> Measures<'a> {
         self.sum(ahead)
     }
 
-    pub fn to_star(&mut self, place: Node) -> Node {
+    pub fn holes_to_star(&mut self, place: Node) -> Node {
         let stars = self.game.board().stars();
         let last = stars.last().map_or(0, |star| star.0);
         let (mut next, has_one) =

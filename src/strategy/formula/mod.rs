@@ -15,6 +15,7 @@ mod player;
 mod program;
 #[cfg(test)]
 pub(crate) mod random;
+mod recipes;
 #[cfg(test)]
 mod reference;
 mod rows;

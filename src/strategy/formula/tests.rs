@@ -116,6 +116,13 @@ fn mistakes_have_a_place_a_cause_and_their_line() {
         ("import math", "2:5", "nothing can be imported"),
         ("return sum(m for m in me.marbles)", "2:16", "a marble, where a number belongs"),
         ("return sum(p for p in me.teammates)", "2:16", "a player, where a number belongs"),
+        ("return 1\n    + roll", "3:5", "round brackets"),
+        ("return move.victim.owner == me", "2:12", "distance_to"),
+        ("return move.gain if roll", "2:29", "`else` is missing"),
+        ("return true", "2:12", "Did you mean `True`"),
+        ("x\u{b2} = 1", "2:6", "not ASCII"),
+        ("return 1\ndef gives(player): return 1", "3:5", "Did you mean `give`"),
+        ("return 1\nk = score(1)", "3:5", "a constant cannot call"),
         ("return min(1)", "2:12", "takes a generator"),
         ("if roll: x = 1\n    return x", "3:12", "may have no value"),
         ("return (1 +\n  2", "2:12", "("),
@@ -146,6 +153,7 @@ fn what_is_past_a_limit_is_refused() {
         (score("(".repeat(9000) + "1" + &")".repeat(9000)), "50"),
         (with_calls(doubling.collect(), 40), "500000 steps"),
         (with_calls(calls.collect(), 2000), "200 deep"),
+        (score("-".repeat(21) + "1"), "at most 20"),
         (
             (0..501).map(|n| format!("p{n} = param(0, 0, 1)\n")).collect::<String>()
                 + &score("1".into()),

@@ -8,7 +8,7 @@ use super::ast::{
 use super::boards::Input;
 use super::graph::{Graph, Node, Op};
 use super::measures::{FAR, Measures};
-use super::value::Value;
+use super::value::{MAX_LIST, Value};
 use crate::game::Game;
 
 /// Of expressions that are worked out, and of the nodes that they make.
@@ -126,6 +126,9 @@ impl<'a> Unroller<'a> {
     fn choose(&mut self, at: usize, test: Node, yes: &Value, no: &Value) -> Checked<Value> {
         let chosen = self.measures.choose(test, yes, no);
         chosen.ok_or_else(|| {
+            if yes.kind() == no.kind() {
+                return mistake!(at, "lists that are chosen between must hold one kind of thing, and at most {MAX_LIST} in all");
+            }
             mistake!(
                 at,
                 "this gives {} in one case and {} in another: make them alike",
@@ -280,7 +283,19 @@ impl<'a> Unroller<'a> {
                 })?
             }
             ExprKind::Comparison(first, rest) => {
-                let (mut left, mut all) = (self.number(first, locals)?, self.graph().constant(1.0));
+                let left = self.value(first, locals)?;
+                if let (
+                    Value::Marble(_) | Value::Player(_) | Value::Move(_),
+                    Operator::Equal | Operator::Unequal,
+                ) = (&left, rest[0].0)
+                {
+                    return Err(mistake!(
+                        first.at,
+                        "this is {}, where a number belongs. Two marbles stand on one hole if `a.distance_to(b) == 0`, and `move.hit` tells whose marble is captured",
+                        left.kind()
+                    ));
+                }
+                let (mut left, mut all) = (left.number(first.at)?, self.graph().constant(1.0));
                 for (operator, right) in rest {
                     let right = self.number(right, locals)?;
                     let holds = self.apply(*operator, std::mem::replace(&mut left, right), right);

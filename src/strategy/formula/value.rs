@@ -145,7 +145,7 @@ impl Measures<'_> {
             "hole" => self.hole(place),
             "depth" => self.depth(place),
             "stars_ahead" => self.stars_ahead(place),
-            "to_star" => self.to_star(place),
+            "to_star" => self.holes_to_star(place),
             "threats" => self.threats(marble),
             _ => return None,
         }))
@@ -224,4 +224,4 @@ impl Measures<'_> {
 }
 
 /// Each choice between lists adds up their lengths.
-const MAX_LIST: usize = 1000;
+pub(super) const MAX_LIST: usize = 1000;
