@@ -11,7 +11,7 @@ impl Game {
     #[inline]
     pub fn moves(&self, position: &Position, roll: Roll) -> Moves {
         let mut moves = Moves::new();
-        self.list_moves(position, roll, &mut moves);
+        self.list_moves(position, roll, &self.other_owners(position), &mut moves);
         moves
     }
 
@@ -39,19 +39,43 @@ impl Game {
     #[inline]
     pub(crate) fn list_choices(&self, position: &Position, roll: Option<Roll>, moves: &mut Moves) {
         match roll {
-            Some(roll) => self.list_moves(position, roll, moves),
+            Some(roll) => self.list_moves(position, roll, &self.other_owners(position), moves),
             None => *moves = self.gives(position),
+        }
+    }
+
+    /// Gives `each` the gives, or else the moves of one roll after another, in `moves`.
+    #[inline]
+    pub(crate) fn list_each_choice(
+        &self,
+        position: &Position,
+        moves: &mut Moves,
+        mut each: impl FnMut(&Moves),
+    ) {
+        if position.stage == Stage::Give {
+            return each(&self.gives(position));
+        }
+        let owners = self.other_owners(position);
+        for roll in Roll::ALL {
+            self.list_moves(position, roll, &owners, moves);
+            each(moves);
         }
     }
 
     /// [`Game::moves`] into a list that a hot loop uses again.
     #[inline]
-    fn list_moves(&self, position: &Position, roll: Roll, moves: &mut Moves) {
+    fn list_moves(
+        &self,
+        position: &Position,
+        roll: Roll,
+        owners: &[u8; PLACES],
+        moves: &mut Moves,
+    ) {
         moves.clear();
         if position.stage != Stage::Roll {
             return;
         }
-        self.add_open_routes(position, roll, moves);
+        self.add_open_routes(position, roll, owners, moves);
         let rules = self.rules();
         if rules.entry_first {
             self.put_entry_first(position, moves);
@@ -68,8 +92,14 @@ impl Game {
     }
 
     #[inline]
-    fn add_open_routes(&self, position: &Position, roll: Roll, moves: &mut Moves) {
-        let (routes, owners) = (self.routes(roll), self.other_owners(position));
+    fn add_open_routes(
+        &self,
+        position: &Position,
+        roll: Roll,
+        owners: &[u8; PLACES],
+        moves: &mut Moves,
+    ) {
+        let routes = self.routes(roll);
         let own = position.marbles[position.mover()].bitboard();
         let capturing = |route: &Route| Move { other: owners[route.mv.to.index()], ..route.mv };
         let mut previous = Place::NOWHERE;

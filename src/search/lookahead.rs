@@ -1,7 +1,7 @@
 //! One step of looking ahead: what can follow a position, and what that makes it worth.
 
 use crate::eval::{Chances, Evaluator};
-use crate::game::{Game, Move, Moves, Position, Roll, Stage};
+use crate::game::{Game, Move, Moves, Position};
 
 /// Which successors belong to which roll. A give has one branch, and a roll has six.
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,19 +89,12 @@ impl Lookahead {
         position: &Position,
     ) -> Branches {
         let first = self.positions.len();
-        let mut branches = Branches {
-            count: if position.stage() == Stage::Give { 1 } else { 6 },
-            ..Branches::default()
-        };
-        for branch in 0..branches.count() {
-            game.list_choices(
-                position,
-                (branches.count > 1).then_some(Roll::ALL[branch]),
-                &mut self.moves,
-            );
-            add_successors(&mut self.positions, game, position, &self.moves);
-            branches.bounds[branch + 1] = (self.positions.len() - first) as u8;
-        }
+        let mut branches = Branches::default();
+        game.list_each_choice(position, &mut self.moves, |moves| {
+            add_successors(&mut self.positions, game, position, moves);
+            branches.count += 1;
+            branches.bounds[branches.count()] = (self.positions.len() - first) as u8;
+        });
         evaluator.evaluate(&self.positions[first..], &mut self.chances);
         branches
     }

@@ -18,10 +18,11 @@ pub(crate) fn aligned(rows: &[Vec<String>], text_columns: usize) -> String {
             .max()
             .unwrap_or(0)
     };
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     let line = |row: &Vec<String>| {
         let padded = |(column, cell): (usize, &String)| match column < text_columns {
-            true => format!("{cell:<0$}", width(column)),
-            false => format!("{cell:>0$}", width(column)),
+            true => format!("{cell:<0$}", widths[column]),
+            false => format!("{cell:>0$}", widths[column]),
         };
         row.iter().enumerate().map(padded).collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
