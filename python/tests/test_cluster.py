@@ -116,7 +116,8 @@ def test_finished_shards_outlast_one_that_kills_every_worker(client, tmp_path, c
     with pytest.raises(ValueError, match=r"another run than the checkpoint: it has seed `2`"):
         simulate([mortal, "greedy"], **settings, seed=2, resume=True)
     assert simulate([mortal, "greedy"], **settings, resume=True).csv == local.csv
-    assert "of 5 shards" in caplog.records[-1].message
+    notes = [it.message for it in caplog.records if it.name == "aggravation"]  # Dask logs too.
+    assert "of 5 shards" in notes[-1]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "a.csv.checkpoint"]
 
 
