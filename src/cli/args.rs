@@ -106,17 +106,30 @@ pub(super) struct SaveArgs {
     /// The CSV file, or - for standard output [default: a new file under results/]
     #[arg(long, value_name = "FILE|-")]
     out: Option<PathBuf>,
-    /// Go on from the checkpoint: finish interrupted work, or extend finished work
-    #[arg(long)]
-    resume: bool,
-    /// Where the checkpoint is kept [default: beside the CSV file]
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
 }
 
 impl SaveArgs {
     pub fn apply(self, options: &mut Options) {
         options.out = self.out.map_or(Output::NewFile, Output::File);
+        self.checkpoint.apply(options);
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Files")]
+pub(super) struct CheckpointArgs {
+    /// Go on from the checkpoint: finish interrupted work, or extend finished games
+    #[arg(long)]
+    resume: bool,
+    /// Where the checkpoint is kept [default: beside the result]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+}
+
+impl CheckpointArgs {
+    pub fn apply(self, options: &mut Options) {
         (options.resume, options.checkpoint) = (self.resume, self.checkpoint);
     }
 }

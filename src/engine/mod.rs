@@ -7,6 +7,7 @@ mod plain;
 mod referee;
 pub(crate) mod simd;
 mod threads;
+mod watcher;
 
 pub(crate) use contest::{Contest, Entrant};
 pub use deal::Dice;
@@ -15,3 +16,4 @@ pub(crate) use outcome::Outcome;
 pub(crate) use plain::{GameState, Ply};
 pub(crate) use referee::{Answer, Forfeit, Referee};
 pub(crate) use threads::{Worker, play_blocks};
+pub(crate) use watcher::Watcher;

@@ -89,9 +89,14 @@ impl<'a> Referee<'a> {
     pub fn ask_many(&mut self, player: usize, decisions: &[Decision]) -> Result<Vec<Answer>> {
         let choices = self.guarded(player, |strategy| strategy.choose_many(decisions))?;
         let answered = choices.len();
-        let checked = |(decision, choice)| self.checked(player, decision, choice);
-        let moves = decisions.iter().zip(choices).map(checked).collect::<Result<_>>()?;
-        if decisions.iter().any(Decision::is_cancelled) {
+        let mut moves = Vec::with_capacity(answered);
+        for (decision, choice) in decisions.iter().zip(choices) {
+            moves.push(match choice {
+                Ok(chosen) if chosen.is_among(decision.moves()) => Ok(chosen),
+                _ => self.checked(player, decision, choice)?,
+            });
+        }
+        if decisions.first().is_some_and(Decision::is_cancelled) {
             Err(Error::Interrupted)
         } else if answered != decisions.len() {
             Err(self.failure(
@@ -127,7 +132,9 @@ impl<'a> Referee<'a> {
             Err(Fault::Abort(error)) => return Err(Error::Strategy(error)),
             // The answer may have been cut short, so it must not count.
             _ if decision.is_cancelled() => return Err(Error::Interrupted),
-            Ok(chosen) if decision.moves().contains(&chosen) => return Ok(Ok(chosen)),
+            Ok(chosen) if chosen.is_among(decision.moves()) => {
+                return Ok(Ok(chosen));
+            }
             Ok(chosen) => {
                 let game = decision.game();
                 let (mv, position) =

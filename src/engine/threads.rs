@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use super::simd::Games;
-use super::{Contest, Forfeit, Outcome, Referee};
+use super::{Contest, Forfeit, Outcome, Referee, Watcher};
 use crate::error::{Error, Result, bad_input};
 use crate::system::Work;
 
@@ -32,7 +32,13 @@ impl Worker<'_> {
     /// The outcomes of these blocks' games, in order.
     pub fn play(&mut self, blocks: &Range<u64>) -> Result<Vec<Outcome>> {
         let games = self.referee.contest.games_of(blocks);
-        self.games.play(&mut self.referee, games)
+        self.games.play(&mut self.referee, games, None)
+    }
+
+    /// [`Worker::play`], and `watcher` sees each ply.
+    pub fn show(&mut self, blocks: &Range<u64>, watcher: &mut dyn Watcher) -> Result<Vec<Outcome>> {
+        let games = self.referee.contest.games_of(blocks);
+        self.games.play(&mut self.referee, games, Some(watcher))
     }
 }
 

@@ -55,20 +55,12 @@ impl Chances {
     /// The softmax of one logit for each side.
     #[inline(always)]
     pub(crate) fn from_logits(logits: &[i32]) -> Self {
-        let highest = logits.iter().copied().fold(i32::MIN, i32::max);
-        let halvings = &*HALVINGS;
-        let mut odds = [0; MAX_ARMS];
-        for (odds, logit) in odds.iter_mut().zip(logits) {
-            let behind = highest.abs_diff(*logit);
-            *odds = halvings[(behind % LOGIT_UNIT as u32) as usize]
-                >> (behind / LOGIT_UNIT as u32).min(31);
-        }
-        Self::from_odds(&odds[..logits.len()])
+        Self(softmax::<1>(logits.as_chunks().0).map(|[chance]| chance))
     }
 
     /// The mean over the six faces of the die.
     #[inline]
-    pub(crate) fn mean(of_rolls: &[Self; 6]) -> Self {
+    pub(crate) fn mean(of_rolls: [&Self; 6]) -> Self {
         Self::with_rest_to_first(std::array::from_fn(|side| {
             of_rolls.iter().map(|roll| roll.0[side]).sum::<i32>() / 6
         }))
@@ -82,9 +74,59 @@ impl Chances {
     }
 }
 
+/// The [`Chances`] of a few positions at once. Logits and chances are by side, then position.
+#[inline(always)]
+pub(super) fn softmax<const COUNT: usize>(logits: &[[i32; COUNT]]) -> [[i32; COUNT]; MAX_ARMS] {
+    let (halvings, mut highest) = (&*HALVINGS, logits[0]);
+    for logits in &logits[1..] {
+        for at in 0..COUNT {
+            highest[at] = highest[at].max(logits[at]);
+        }
+    }
+    let (mut odds, mut totals) = ([[0; COUNT]; MAX_ARMS], [0; COUNT]);
+    for (odds, logits) in odds.iter_mut().zip(logits) {
+        for at in 0..COUNT {
+            let behind = highest[at].wrapping_sub(logits[at]) as u32;
+            odds[at] = (halvings[(behind % LOGIT_UNIT as u32) as usize]
+                >> (behind / LOGIT_UNIT as u32).min(31)) as i32;
+            totals[at] += odds[at];
+        }
+    }
+    odds[0] = [Chances::CERTAIN; COUNT];
+    for side in 1..logits.len().min(MAX_ARMS) {
+        for at in 0..COUNT {
+            odds[side][at] = share(odds[side][at], totals[at]);
+            odds[0][at] -= odds[side][at];
+        }
+    }
+    odds
+}
+
+/// What [`Chances::from_odds`] gives, in a way that vector units can work out. For totals below 2²⁷
+/// a quotient is whole or at least 2⁻²⁷ from that, so it is exact.
+#[inline(always)]
+fn share(odds: i32, total: i32) -> i32 {
+    /// Adding it rounds to a whole number, in the lowest bits.
+    const ROUNDING: f64 = 1.5 * (1_u64 << 52) as f64;
+    const NEARLY_HALF: f64 = 0.5 - 1.0 / (1 << 29) as f64;
+    let quotient = f64::from(odds) * f64::from(Chances::CERTAIN) / f64::from(total);
+    (quotient - NEARLY_HALF + ROUNDING).to_bits() as i32
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn shares_are_rounded_down_exactly() {
+        for total in (1 << 24..6 << 24).step_by(9973).chain([1 << 24, 1 << 25, 3 << 24]) {
+            let near_whole = |chance: i64| (chance * i64::from(total) >> 20) as i32;
+            for odds in [0, 1, 1 << 24, total / 8, near_whole(777), near_whole(100_001) + 1] {
+                let expected = Chances::from_odds(&[(total - odds) as u32, odds as u32]).of(1);
+                assert_eq!(share(odds, total), expected, "{odds} of {total}");
+            }
+        }
+    }
 
     #[test]
     fn one_logit_doubles_the_odds_and_extremes_stay_in_range() {

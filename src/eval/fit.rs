@@ -1,42 +1,61 @@
-//! Whether weights can judge a game, and whether they were learned for it.
+//! Whether weights can judge a game, and how near to it they were learned.
 
-use super::inputs::Scope;
+use super::scope::Scope;
 use crate::error::{Result, bad_input};
-use crate::game::{Game, Rules};
+use crate::game::{Game, Hop, Rules};
+
+pub(crate) fn have_same_track(one: &Rules, other: &Rules) -> bool {
+    let track = |rules: &Rules| (rules.arms, rules.arm_holes, rules.first_star, rules.gap);
+    track(one) == track(other)
+}
 
 pub(crate) fn check_fit(scope: &Scope, game: &Game) -> Result<()> {
     let rules = game.rules();
-    let track = |rules: &Rules| (rules.arms, rules.arm_holes, rules.first_star, rules.gap);
-    let table = Scope { tables: vec![game.arms().to_vec()], ..scope.clone() };
-    let misfit = if track(&scope.rules) != track(rules) || scope.rules.marbles < rules.marbles {
+    let misfit = if !have_same_track(&scope.rules, rules) || scope.rules.marbles < rules.marbles {
         format!("on the board of `{}`, not of `{rules}`", scope.rules)
     } else if scope.team_size != game.team_size() {
         format!("with a team size of {}, not {}", scope.team_size, game.team_size())
-    } else if !table.distances().iter().all(|distance| scope.distances().contains(distance)) {
+    } else if !Scope::of(game).distances().iter().all(|it| scope.distances().contains(it)) {
         format!("on arms {:?}, not {:?}", scope.tables, game.arms())
     } else {
         return Ok(());
     };
-    Err(bad_input!("the weights were learned {misfit}: use `auto`, or `sim train`"))
+    Err(bad_input!("the weights were learned {misfit}: use `auto` or `adapt`"))
+}
+
+/// Weights that steer for the stars are worse than none where there are no hops.
+pub(crate) fn is_helpful(scope: &Scope, game: &Game) -> bool {
+    (scope.rules.hop == Hop::Off) == (game.rules().hop == Hop::Off)
+}
+
+/// How unlike the game the weights' training was: by its teams, its switches, and then its table.
+pub(crate) fn distance(scope: &Scope, game: &Game) -> impl Ord + Copy + use<> {
+    let has_as_many = scope.tables.iter().any(|arms| arms.len() == game.arms().len());
+    (
+        scope.team_size != game.team_size(),
+        !has_as_many,
+        scope.rules.switches_unlike(game.rules()),
+        !has_table(scope, game),
+    )
 }
 
 /// How the weights' training differs from the game, if it does.
 pub(crate) fn difference(scope: &Scope, game: &Game) -> Option<String> {
-    let rules = game.rules();
-    let is_turned = |arms: &Vec<usize>, turn: usize| {
-        arms.len() == game.arms().len()
-            && arms.iter().all(|arm| game.arms().contains(&((arm + turn) % game.board().arms)))
-    };
-    if *rules != (Rules { preset: rules.preset, max_rolls: rules.max_rolls, ..scope.rules.clone() })
-    {
-        Some(format!("under `{}`, not `{rules}`", scope.rules))
-    } else if !scope
-        .tables
-        .iter()
-        .any(|arms| (0..game.board().arms).any(|turn| is_turned(arms, turn)))
-    {
+    if scope.rules.switches_unlike(game.rules()) > 0 {
+        Some(format!("under `{}`, not `{}`", scope.rules, game.rules()))
+    } else if !has_table(scope, game) {
         Some(format!("on other arms than {:?}", game.arms()))
     } else {
         None
     }
+}
+
+/// Up to turning the board.
+fn has_table(scope: &Scope, game: &Game) -> bool {
+    let on_board = game.board().arms;
+    let is_turned = |arms: &Vec<usize>, turn: usize| {
+        arms.len() == game.arms().len()
+            && arms.iter().all(|arm| game.arms().contains(&((arm + turn) % on_board)))
+    };
+    scope.tables.iter().any(|arms| (0..on_board).any(|turn| is_turned(arms, turn)))
 }

@@ -4,14 +4,21 @@
 
 mod chances;
 pub(crate) mod fit;
-pub(crate) mod inputs;
+mod hidden;
+mod inputs;
+pub(crate) mod learned;
+pub(crate) mod learning;
+mod lookahead;
+
 pub(crate) mod network;
 pub(crate) mod race;
+pub(crate) mod scope;
 mod threats;
 pub(crate) mod weights_file;
 
 pub use chances::Chances;
 pub(crate) use chances::LOGIT_UNIT;
+pub(crate) use lookahead::{Lookahead, best_for};
 
 use crate::game::Position;
 
@@ -39,4 +46,10 @@ use crate::game::Position;
 pub trait Evaluator: Send + Sync {
     /// Appends one entry to `chances` for each position. A finished game is certain for its winner.
     fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>);
+
+    /// How many games to keep going at once, for an evaluator that gains from large batches. A search
+    /// gathers the positions of them all into each call.
+    fn batch_size(&self) -> usize {
+        1
+    }
 }

@@ -1,7 +1,7 @@
 //! An evaluator that needs no training: the rolls that each marble needs to get home, and its danger.
 
 use super::chances::LOGIT_UNIT;
-use super::threats::{HITTING_FACES, Threats, without_absent};
+use super::threats::{Dangers, Found, HITTING_FACES, Threats, with_shape};
 use super::{Chances, Evaluator};
 use crate::game::{Game, MAX_ARMS, PLACES, Place, Position, Roll, Stage};
 
@@ -31,15 +31,13 @@ impl Race {
         Self { game: game.clone(), threats: Threats::new(game), gained }
     }
 
-    fn chances(&self, position: &Position) -> Chances {
-        let game = &self.game;
-        let marbles = without_absent(position.marbles, game.rules().marbles.into());
-        let mut leads = [0; MAX_ARMS];
+    fn chances(&self, position: &Position, threats: Found) -> Chances {
+        let (game, mut leads) = (&self.game, [0; MAX_ARMS]);
         leads[game.side_of(position.roller())] = ROLL_UNIT / 2;
-        for &arm in game.arms() {
+        for (&arm, threats) in game.arms().iter().zip(threats) {
             let faces_to_lose_all = FACES_TO_LOSE_ALL
                 [usize::from(arm == position.mover() && position.stage == Stage::Roll)];
-            for (place, threat) in marbles[arm].0.iter().zip(self.threats.to(&marbles, arm)) {
+            for (place, threat) in game.marbles(position, arm).iter().zip(threats.to_le_bytes()) {
                 let gained = self.gained[place.index()];
                 let faces = (threat & HITTING_FACES).count_ones() as i32;
                 leads[game.side_of(arm)] += gained - gained * faces / faces_to_lose_all;
@@ -52,10 +50,12 @@ impl Race {
 
 impl Evaluator for Race {
     fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
-        let judge = |position| {
-            Chances::of_finished(&self.game, position).unwrap_or_else(|| self.chances(position))
-        };
-        chances.extend(positions.iter().map(judge));
+        with_shape!(self.game, shape => {
+            let (finder, mut dangers) = (self.threats.finder(shape), Dangers::NONE);
+            chances.extend(self.threats.without_absent(positions).iter().map(|position| {
+                Chances::of_finished(&self.game, position).unwrap_or_else(|| self.chances(position, finder.find(position, &mut dangers)))
+            }));
+        });
     }
 }
 

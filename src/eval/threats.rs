@@ -1,6 +1,8 @@
-//! Which rolls let one marble hit another, as a table over both their places.
+//! Which rolls let one marble hit another, as a table of what each marble reaches.
 
-use crate::game::{Game, Kind, MAX_ARMS, MAX_MARBLES, Marbles, PLACES, Place, Roll};
+use std::borrow::Cow;
+
+use crate::game::{Game, Kind, MAX_ARMS, MAX_MARBLES, Place, Position, Roll};
 
 /// Bits 0 to 5 of a threat: the faces with which a rival hits the marble.
 pub(super) const HITTING_FACES: u8 = 0b11_1111;
@@ -10,64 +12,257 @@ const FRIEND_BEHIND: u8 = 1 << 6;
 const RIVAL_NEARING: u8 = 1 << 7;
 pub(super) const THREAT_BITS: usize = 8;
 
-/// One attacker's threat to each place. Vectors join a few of these faster than single bytes could be fetched.
-type Reach = [u8; PLACES];
+/// A table by place or by cell. With an entry for every byte it needs no bounds check.
+pub(super) type ByByte<T> = [T; 256];
+
+/// A cell is a hole of the board, whoever stands on it. Only a marble on its own start has a cell
+/// apart, since its fellows in base are no threat to it.
+const CELLS: usize = 128;
+/// Enough for all but the largest boards.
+const USUAL_CELLS: usize = 96;
+/// The cell of a marble that nothing can reach.
+const SHELTER: u8 = CELLS as u8 - 1;
 
 /// No load then straddles two cache lines.
 const ALIGNMENT: usize = 64;
 
-/// By the attacker's place.
-type ReachTable = [Reach; PLACES];
+/// The kind of table that code is compiled for, so that its loops unroll. `SIDES` is even, and the
+/// game has that many or one fewer.
+#[derive(Clone, Copy)]
+pub(super) struct Shape<const SIDES: usize, const HAS_TEAMS: bool>;
+
+/// Evaluates the expression with `$shape` as the game's [`Shape`].
+macro_rules! with_shape {
+    ($game:expr, $shape:ident => $body:expr) => {{
+        use $crate::eval::threats::Shape;
+        match ($game.sides(), $game.team_size()) {
+            (2, 1) => {
+                let $shape = Shape::<2, false>;
+                $body
+            }
+            (..=4, 1) => {
+                let $shape = Shape::<4, false>;
+                $body
+            }
+            (_, 1) => {
+                let $shape = Shape::<6, false>;
+                $body
+            }
+            _ => {
+                let $shape = Shape::<4, true>;
+                $body
+            }
+        }
+    }};
+}
+
+pub(super) use with_shape;
+
+/// A loop up to [`MAX_ARMS`] that is written out, as the compiler leaves long ones rolled.
+macro_rules! unrolled {
+    ($index:ident < $end:expr => $body:expr) => { unrolled!($index in [0, 1, 2, 3, 4, 5] < $end => $body) };
+    ($index:ident in [$($number:literal),*] < $end:expr => $body:expr) => {
+        $(if let Some($index) = (0..$end).nth($number) { $body })*
+    };
+}
+
+/// By side, then cell: the threat to a marble of that side.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Dangers<const SIDES: usize>([ByByte<u8>; SIDES]);
+
+impl<const SIDES: usize> Dangers<SIDES> {
+    pub const NONE: Self = Self([[0; _]; SIDES]);
+}
+
+/// By seat, then place: what a marble threatens in each cell.
+type Reach = [ByByte<[u8; CELLS]>; MAX_ARMS];
 
 /// Threats as on an otherwise empty board: marbles in the attacker's way are ignored.
 pub(super) struct Threats {
-    /// From `start`: a table for each number of arms that the attacker may sit clockwise from the
-    /// target's owner. They are aligned by hand, as glibc's allocator hardly uses aligned blocks again.
+    /// A [`Reach`] from `start`. It is aligned by hand, as glibc's allocator hardly uses aligned blocks again.
     bytes: Vec<u8>,
     start: usize,
-    /// For each arm: every player, itself too, with the table that applies.
-    attackers: [Vec<(usize, usize)>; MAX_ARMS],
+    /// By seat, then place.
+    cells: [ByByte<u8>; MAX_ARMS],
+    is_large: bool,
+    arms: [usize; MAX_ARMS],
+    sides: usize,
+    team_size: usize,
+    marbles: usize,
 }
 
 impl Threats {
     pub fn new(game: &Game) -> Self {
-        let mut bytes = vec![0; ALIGNMENT + size_of::<ReachTable>() * game.board().arms];
+        let mut bytes = vec![0; ALIGNMENT + size_of::<Reach>()];
         let start = bytes.as_ptr().addr().wrapping_neg() % ALIGNMENT;
-        let tables: &mut [ReachTable] = bytes[start..].as_chunks_mut().0.as_chunks_mut().0;
-        let mut attackers = [const { Vec::new() }; MAX_ARMS];
-        for &arm in game.arms() {
-            for &attacker in game.arms() {
-                let ahead = game.board().arms_ahead(arm, attacker);
-                fill(&mut tables[ahead], game, arm, attacker);
-                attackers[arm].push((attacker, ahead));
+        let reach: &mut Reach = bytemuck::from_bytes_mut(&mut bytes[start..][..size_of::<Reach>()]);
+        let arms = std::array::from_fn(|seat| game.arms()[seat % game.arms().len()]);
+        let cells = arms.map(|arm| std::array::from_fn(|at| cell(game, arm, Place(at as u8))));
+        for (reach, &attacker) in reach.iter_mut().zip(game.arms()) {
+            for (cells, &arm) in cells.iter().zip(game.arms()) {
+                each_threat(game, arm, attacker, |from, target, threat| {
+                    reach[from.index()][usize::from(cells[target.index()])] |= threat;
+                });
             }
         }
-        Self { bytes, start, attackers }
+        let is_large = usize::from(cell(game, 0, Place::CENTRE)) >= USUAL_CELLS;
+        let (sides, team_size, marbles) =
+            (game.sides(), game.team_size(), game.rules().marbles.into());
+        Self { bytes, start, cells, is_large, arms, sides, team_size, marbles }
     }
 
-    /// The threat to each marble of `arm`.
+    /// For a loop over many positions, with all that it can look up beforehand.
     #[inline(always)]
-    pub fn to(&self, marbles: &[Marbles; MAX_ARMS], arm: usize) -> [u8; MAX_MARBLES] {
-        let tables: &[ReachTable] = self.bytes[self.start..].as_chunks().0.as_chunks().0;
-        let mut threats: Reach = [0; PLACES];
-        for &(attacker, ahead) in &self.attackers[arm] {
-            let table = &tables[ahead];
-            for from in marbles[attacker].0 {
-                for (threat, added) in threats.iter_mut().zip(&table[from.index()]) {
-                    *threat |= added;
-                }
-            }
+    pub fn finder<const SIDES: usize, const HAS_TEAMS: bool>(
+        &self,
+        _: Shape<SIDES, HAS_TEAMS>,
+    ) -> Finder<'_, SIDES, HAS_TEAMS> {
+        Finder {
+            reach: bytemuck::from_bytes(&self.bytes[self.start..][..size_of::<Reach>()]),
+            cells: &self.cells,
+            is_large: self.is_large,
+            arms: self.arms.map(|arm| arm.min(MAX_ARMS - 1)),
+            sides: if SIDES == 2 { 2 } else { self.sides },
+            team_size: if HAS_TEAMS { self.team_size } else { 1 },
         }
-        marbles[arm].0.map(|target| threats[target.index()])
+    }
+
+    /// With the marbles that the rules leave out on their [`absent_place`], as a [`Finder`] wants them.
+    pub fn without_absent<'a>(&self, positions: &'a [Position]) -> Cow<'a, [Position]> {
+        let mut positions = Cow::Borrowed(positions);
+        for marble in self.marbles..MAX_MARBLES {
+            let players = positions.to_mut().iter_mut().flat_map(|position| &mut position.marbles);
+            players.for_each(|player| player.0[marble] = absent_place(marble));
+        }
+        positions
     }
 }
 
-/// Sides alternate evenly round the board, so all pairs of arms at one distance fill a table alike.
-fn fill(table: &mut ReachTable, game: &Game, arm: usize, attacker: usize) {
+/// [`Threats`] at work.
+pub(super) struct Finder<'a, const SIDES: usize, const HAS_TEAMS: bool> {
+    reach: &'a Reach,
+    cells: &'a [ByByte<u8>; MAX_ARMS],
+    is_large: bool,
+    arms: [usize; MAX_ARMS],
+    pub sides: usize,
+    team_size: usize,
+}
+
+/// By seat: a byte for each marble with the threat to it, the first lowest.
+pub(super) type Found = [u32; MAX_ARMS];
+
+impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
+    #[inline(always)]
+    fn has(&self, side: usize) -> bool {
+        (!HAS_TEAMS && side + 1 < SIDES) || side < self.sides
+    }
+
+    #[inline(always)]
+    pub fn fill(&self, position: &Position, dangers: &mut Dangers<SIDES>) {
+        self.fill_cells::<0, USUAL_CELLS>(position, dangers);
+        if self.is_large {
+            self.fill_cells::<USUAL_CELLS, { CELLS - USUAL_CELLS }>(position, dangers);
+        }
+    }
+
+    #[inline(always)]
+    fn fill_cells<const FIRST: usize, const COUNT: usize>(
+        &self,
+        position: &Position,
+        dangers: &mut Dangers<SIDES>,
+    ) {
+        // What one side or more threatens, and what two or more do.
+        let (mut once, mut twice, mut own) = ([0; COUNT], [0; COUNT], [[0; COUNT]; SIDES]);
+        unrolled!(side < SIDES => if self.has(side) {
+            own[side] = self.joined::<FIRST, COUNT>(position, side);
+            for cell in 0..COUNT {
+                twice[cell] |= once[cell] & own[side][cell];
+                once[cell] |= own[side][cell];
+            }
+        });
+        unrolled!(side < SIDES => for cell in 0..COUNT {
+            let rivals = if SIDES == 2 { own[side ^ 1][cell] } else { twice[cell] | (once[cell] ^ own[side][cell]) };
+            dangers.0[side][FIRST + cell] = (rivals & !FRIEND_BEHIND) | (own[side][cell] & FRIEND_BEHIND);
+        });
+    }
+
+    /// What a side's marbles threaten in `COUNT` cells from `FIRST` on.
+    #[inline(always)]
+    fn joined<const FIRST: usize, const COUNT: usize>(
+        &self,
+        position: &Position,
+        side: usize,
+    ) -> [u8; COUNT] {
+        let mut cells = [0; COUNT];
+        for member in 0..self.team_size {
+            let seat = side + member * self.sides;
+            for from in self.places(position, seat) {
+                for (cell, added) in
+                    cells.iter_mut().zip(&self.reach[seat][usize::from(from.0)][FIRST..])
+                {
+                    *cell |= added;
+                }
+            }
+        }
+        cells
+    }
+
+    /// The marbles of a player.
+    #[inline(always)]
+    pub fn places<'p>(&self, position: &'p Position, seat: usize) -> &'p [Place; MAX_MARBLES] {
+        &position.marbles[self.arms[seat]].0
+    }
+
+    /// Shows `visit` each seat in turn, with its side.
+    #[inline(always)]
+    pub fn each_seat(&self, mut visit: impl FnMut(usize, usize)) {
+        for member in 0..self.team_size {
+            unrolled!(side < SIDES => if self.has(side) { visit(side + member * self.sides, side) });
+        }
+    }
+
+    /// From the position's [filled](Finder::fill) dangers.
+    #[inline(always)]
+    pub fn read(&self, position: &Position, dangers: &Dangers<SIDES>, found: &mut Found) {
+        self.each_seat(
+            #[inline(always)]
+            |seat, side| {
+                let mut threats = [0; MAX_MARBLES];
+                for (threat, place) in threats.iter_mut().zip(self.places(position, seat)) {
+                    *threat = dangers.0[side][usize::from(self.cells[seat][usize::from(place.0)])];
+                }
+                found[seat] = u32::from_le_bytes(threats);
+            },
+        );
+    }
+
+    /// [`Finder::fill`] and then [`Finder::read`].
+    #[inline(always)]
+    pub fn find(&self, position: &Position, dangers: &mut Dangers<SIDES>) -> Found {
+        let mut found = [0; _];
+        self.fill(position, dangers);
+        self.read(position, dangers, &mut found);
+        found
+    }
+}
+
+fn cell(game: &Game, arm: usize, place: Place) -> u8 {
+    let board = game.board();
+    match place {
+        Place::START => board.ring + arm as u8,
+        Place::CENTRE => board.ring + board.arms as u8,
+        _ if board.is_track(place) => (place.0 + arm as u8 * board.arm_holes) % board.ring,
+        _ => SHELTER,
+    }
+}
+
+/// Tells `mark` each place of `attacker` with each place of `arm` that it threatens, and how.
+fn each_threat(game: &Game, arm: usize, attacker: usize, mut mark: impl FnMut(Place, Place, u8)) {
     let is_friend = game.are_teammates(arm, attacker);
     let mut mark = |from: Place, to, threat| {
         if let Some(target) = game.board().translate(to, attacker, arm) {
-            table[from.index()][target.index()] |= threat;
+            mark(from, target, threat);
         }
     };
     for from in game.board().places() {
@@ -94,16 +289,36 @@ pub(super) fn absent_place(marble: usize) -> Place {
     Place(Place::BASE.0 + 1 + marble as u8)
 }
 
-/// The marbles, with those beyond the first `in_play` on their [`absent_place`].
-#[inline(always)]
-pub(super) fn without_absent(
-    mut marbles: [Marbles; MAX_ARMS],
-    in_play: usize,
-) -> [Marbles; MAX_ARMS] {
-    for marble in in_play..MAX_MARBLES {
-        for player in &mut marbles {
-            player.0[marble] = absent_place(marble);
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::game::random::{random_game, random_position};
+
+    #[test]
+    fn cells_give_what_each_pair_of_marbles_does() {
+        let (mut rng, mut seen) = (rand_pcg::Pcg64Mcg::seed_from_u64(1), 0);
+        for _ in 0..1000 {
+            let game = random_game(&mut rng);
+            let (threats, position) = (Threats::new(&game), random_position(&game, &mut rng));
+            let placed = threats.without_absent(std::slice::from_ref(&position))[0];
+            let found = with_shape!(game, shape => threats.finder(shape).find(&placed, &mut { Dangers::NONE }));
+            for (threats, &arm) in found.iter().zip(game.arms()) {
+                let mut expected = [0; 256];
+                for &attacker in game.arms() {
+                    each_threat(&game, arm, attacker, |from, target, threat| {
+                        let stands = game.marbles(&position, attacker).contains(&from);
+                        expected[target.index()] |= if stands { threat } else { 0 };
+                    });
+                }
+                for (place, found) in game.marbles(&position, arm).iter().zip(threats.to_le_bytes())
+                {
+                    assert_eq!(found, expected[place.index()], "{}", game.rules());
+                    seen |= found;
+                }
+            }
         }
+        assert_eq!(seen, u8::MAX);
     }
-    marbles
 }

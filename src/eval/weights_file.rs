@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::inputs::Scope;
 use super::network::{GROUP, Group, MAX_OUTPUT, Network};
-use crate::error::{Result, bad_input, ensure};
+use super::scope::Scope;
+use crate::error::{Error, Result, bad_input, ensure};
 
 const MAGIC: &str = "aggravation-weights";
 const VERSION: u32 = 1;
@@ -27,9 +27,24 @@ struct Header {
     hidden: usize,
     /// How the weights were made. For people: nothing reads it.
     training: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    partial: bool,
 }
 
-pub(crate) fn encode(network: &Network, training: &str) -> Vec<u8> {
+impl Header {
+    fn scope(&self) -> Result<Scope> {
+        if !(1..=MAX_TABLES).contains(&self.tables.len()) {
+            return Err(damaged());
+        }
+        Ok(Scope {
+            rules: self.rules.parse()?,
+            team_size: self.team_size,
+            tables: self.tables.clone(),
+        })
+    }
+}
+
+pub(crate) fn encode(network: &Network, training: &str, partial: bool) -> Vec<u8> {
     let Scope { rules, team_size, tables } = network.scope.clone();
     let hidden = network.groups * GROUP;
     let header = Header {
@@ -38,6 +53,7 @@ pub(crate) fn encode(network: &Network, training: &str) -> Vec<u8> {
         tables,
         hidden,
         training: training.to_owned(),
+        partial,
     };
     let mut bytes = format!("{MAGIC} {VERSION}\n{}\n", serde_json::json!(header)).into_bytes();
     let weights = network.rows.iter().chain(&network.outputs).flat_map(|group| group.0);
@@ -52,6 +68,15 @@ pub(crate) fn is_at(path: &Path) -> bool {
     path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == MAGIC.as_bytes()
+}
+
+/// Whether the weights in a file are of a training that was cut short.
+pub(crate) fn is_partial(path: &Path) -> bool {
+    let header = || {
+        let line = BufReader::new(File::open(path).ok()?.take(1 << 20)).lines().nth(1)?.ok()?;
+        serde_json::from_str::<Header>(&line).ok()
+    };
+    header().is_some_and(|header| header.partial)
 }
 
 /// The checksum that ends the file, which also names the weights in a strategy's spec.
@@ -73,8 +98,17 @@ pub(crate) fn shared(bytes: &[u8]) -> Result<Arc<Network>> {
     Ok(network)
 }
 
+/// What the weights are for, at no cost of reading them.
+pub(crate) fn scope(bytes: &[u8]) -> Result<Scope> {
+    let line = bytes.split(|&byte| byte == b'\n').nth(1).unwrap_or_default();
+    serde_json::from_slice::<Header>(line).map_err(|_| damaged())?.scope()
+}
+
+fn damaged() -> Error {
+    bad_input!("the weights are damaged or cut short: copy or train them again")
+}
+
 pub(crate) fn decode(bytes: &[u8]) -> Result<Network> {
-    let damaged = || bad_input!("the weights are damaged or cut short: copy or train them again");
     let content = &bytes[..bytes.len().saturating_sub(size_of::<u32>())];
     let mut parts = content.splitn(3, |&byte| byte == b'\n');
     check_version(parts.next().unwrap_or_default())?;
@@ -83,12 +117,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Network> {
     }
     let header: Header =
         serde_json::from_slice(parts.next().unwrap_or_default()).map_err(|_| damaged())?;
-    if !(1..=MAX_TABLES).contains(&header.tables.len()) {
-        return Err(damaged());
-    }
     check_hidden(header.hidden)?;
-    let scope =
-        Scope { rules: header.rules.parse()?, team_size: header.team_size, tables: header.tables };
+    let scope = header.scope()?;
     scope.games()?;
 
     let groups = header.hidden / GROUP;

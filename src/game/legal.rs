@@ -1,7 +1,24 @@
 //! The legal moves: routes tested against the mover's bitboard, then the rules that force or excuse.
 
+use std::hint::select_unpredictable;
+
 use super::routes::Route;
-use super::{Game, Kind, Move, Moves, PLACES, Place, Position, Roll, Six, Stage, TeammateCapture};
+use super::{
+    Game, Kind, MAX_MARBLES, Move, Moves, PLACES, Place, Position, Roll, Six, Stage,
+    TeammateCapture,
+};
+
+/// What the moves of every roll are found from, in the mover's numbers.
+struct View {
+    /// The mover's bitboard.
+    own: u128,
+    /// The mover's marbles, with nowhere for one that adds no moves.
+    movable: [Place; MAX_MARBLES],
+    /// By place: the other player who stands there.
+    owners: [u8; PLACES],
+    /// Whether any rule may force or excuse a move.
+    has_duties: bool,
+}
 
 impl Game {
     /// The distinct legal moves for a roll: a lone pass if there is no other, and none unless the
@@ -11,7 +28,7 @@ impl Game {
     #[inline]
     pub fn moves(&self, position: &Position, roll: Roll) -> Moves {
         let mut moves = Moves::new();
-        self.list_moves(position, roll, &self.other_owners(position), &mut moves);
+        self.list_moves(position, roll, &self.view(position), &mut moves);
         moves
     }
 
@@ -39,43 +56,34 @@ impl Game {
     #[inline]
     pub(crate) fn list_choices(&self, position: &Position, roll: Option<Roll>, moves: &mut Moves) {
         match roll {
-            Some(roll) => self.list_moves(position, roll, &self.other_owners(position), moves),
+            Some(roll) => self.list_moves(position, roll, &self.view(position), moves),
             None => *moves = self.gives(position),
         }
     }
 
-    /// Gives `each` the gives, or else the moves of one roll after another, in `moves`.
+    /// The moves of all six rolls.
     #[inline]
-    pub(crate) fn list_each_choice(
-        &self,
-        position: &Position,
-        moves: &mut Moves,
-        mut each: impl FnMut(&Moves),
-    ) {
-        if position.stage == Stage::Give {
-            return each(&self.gives(position));
-        }
-        let owners = self.other_owners(position);
-        for roll in Roll::ALL {
-            self.list_moves(position, roll, &owners, moves);
-            each(moves);
+    pub(super) fn list_every_roll(&self, position: &Position, lists: &mut [Moves; 6]) {
+        let view = self.view(position);
+        for (roll, moves) in Roll::ALL.into_iter().zip(lists) {
+            self.list_moves(position, roll, &view, moves);
         }
     }
 
     /// [`Game::moves`] into a list that a hot loop uses again.
-    #[inline]
-    fn list_moves(
-        &self,
-        position: &Position,
-        roll: Roll,
-        owners: &[u8; PLACES],
-        moves: &mut Moves,
-    ) {
+    #[inline(always)]
+    fn list_moves(&self, position: &Position, roll: Roll, view: &View, moves: &mut Moves) {
         moves.clear();
         if position.stage != Stage::Roll {
             return;
         }
-        self.add_open_routes(position, roll, owners, moves);
+        self.add_open_routes(roll, view, moves);
+        let may_decline = view.has_duties && self.apply_duties(position, roll, moves);
+        moves.push_if(moves.is_empty() | may_decline, self.routes(roll).pass);
+    }
+
+    /// The rules that force or excuse. Returns whether a pass is legal beside other moves.
+    fn apply_duties(&self, position: &Position, roll: Roll, moves: &mut Moves) -> bool {
         let rules = self.rules();
         if rules.entry_first {
             self.put_entry_first(position, moves);
@@ -87,43 +95,51 @@ impl Game {
             let captures_opponent = mv.victim().is_some() && !self.captures_teammate(position, mv);
             self.is_declinable(roll, mv, captures_opponent)
         };
-        let may_decline = rules.may_decline && !forced && moves.iter().all(is_declinable);
-        moves.push_if(moves.is_empty() | may_decline, self.routes(roll).pass);
+        rules.may_decline && !forced && moves.iter().all(is_declinable)
     }
 
-    #[inline]
-    fn add_open_routes(
-        &self,
-        position: &Position,
-        roll: Roll,
-        owners: &[u8; PLACES],
-        moves: &mut Moves,
-    ) {
+    #[inline(always)]
+    fn add_open_routes(&self, roll: Roll, view: &View, moves: &mut Moves) {
         let routes = self.routes(roll);
-        let own = position.marbles[position.mover()].bitboard();
-        let capturing = |route: &Route| Move { other: owners[route.mv.to.index()], ..route.mv };
-        let mut previous = Place::NOWHERE;
-        for &from in self.marbles(position, position.mover()) {
-            // Marbles in base are alike, so only the first of them enters.
-            let plain = &routes.plain[from.index()];
-            moves.push_if((own & plain.path == 0) & (from != previous), capturing(plain));
-            for shortcut in &routes.shortcuts[from.index()] {
-                moves.push_if(own & shortcut.path == 0, capturing(shortcut));
+        let mut add = |route: &Route| {
+            moves.push_capturing_if(
+                view.own & route.path == 0,
+                &route.mv,
+                view.owners[route.mv.to.index()],
+            );
+        };
+        if view.own & routes.with_shortcuts == 0 {
+            for from in view.movable {
+                add(&routes.plain[from.index()]);
             }
-            previous = from;
+        } else {
+            for from in view.movable {
+                add(&routes.plain[from.index()]);
+                routes.shortcuts[from.index()].iter().for_each(&mut add);
+            }
         }
     }
 
-    /// For each of the mover's places, the other player who stands there.
-    #[inline]
-    fn other_owners(&self, position: &Position) -> [u8; PLACES] {
-        let mut owners = [Move::NOBODY; PLACES];
-        for &other in self.others(position.mover()) {
-            for place in position.marbles[other].0 {
-                owners[self.board().seen_by(place, other, position.mover()).index()] = other as u8;
+    #[inline(always)]
+    fn view(&self, position: &Position) -> View {
+        let (mover, rules) = (position.mover(), self.rules());
+        let (own, has_duties) = (
+            position.marbles[mover],
+            rules.entry_first | rules.may_decline | (self.team_size() > 1),
+        );
+        let mut view =
+            View { own: own.bitboard(), movable: own.0, owners: [Move::NOBODY; _], has_duties };
+        for &other in self.others(mover) {
+            for &place in &position.marbles[other].0 {
+                view.owners[self.board().seen_by(place, other, mover).index()] = other as u8;
             }
         }
-        owners
+        // Marbles in base are alike, so only the first of them enters.
+        for marble in 1..MAX_MARBLES {
+            let is_idle = (marble >= rules.marbles.into()) | (own.0[marble] == own.0[marble - 1]);
+            view.movable[marble] = select_unpredictable(is_idle, Place::NOWHERE, own.0[marble]);
+        }
+        view
     }
 
     fn put_entry_first(&self, position: &Position, moves: &mut Moves) {

@@ -11,6 +11,7 @@
 //! ```
 
 mod board;
+mod choices;
 pub(crate) mod dice;
 mod legal;
 mod moves;
@@ -35,6 +36,7 @@ pub use rules::Rules;
 pub use table::Game;
 
 pub(crate) use board::{ENTRY_PROGRESS, PLACES};
+pub(crate) use choices::{Branches, Choices};
 pub(crate) use moves::MAX_MOVES;
 pub(crate) use position::Marbles;
 pub(crate) use rules::{Centre, Hop, Six, TeammateCapture};

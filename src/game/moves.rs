@@ -82,6 +82,29 @@ impl Move {
         Self { kind: Kind::Give, other: teammate as u8, ..Self::pass(true) }
     }
 
+    /// Whether the list has it. The first few are compared with no branch, as nearly all lists are short.
+    #[inline]
+    pub(crate) fn is_among(self, moves: &[Self]) -> bool {
+        let bits = |mv: &Self| {
+            u64::from_le_bytes([
+                mv.kind as u8,
+                mv.again.into(),
+                mv.from.0,
+                mv.to.0,
+                mv.other,
+                0,
+                0,
+                0,
+            ])
+        };
+        let is_at = |index: usize| {
+            moves
+                .get(index.min(moves.len().wrapping_sub(1)))
+                .is_some_and(|mv| bits(mv) == bits(&self))
+        };
+        (is_at(0) | is_at(1) | is_at(2) | is_at(3)) || moves.contains(&self)
+    }
+
     /// What the move does.
     #[inline]
     pub fn kind(self) -> Kind {
@@ -145,6 +168,26 @@ impl Moves {
     pub(crate) fn push_if(&mut self, legal: bool, item: Move) {
         self.items[self.count % MAX_MOVES] = item;
         self.count += usize::from(legal);
+    }
+
+    /// [`Moves::push_if`] with `victim` as the move's other arm. To set that in place is far quicker
+    /// than to put a move together.
+    #[inline]
+    pub(crate) fn push_capturing_if(&mut self, legal: bool, item: &Move, victim: u8) {
+        let slot = &mut self.items[self.count % MAX_MOVES];
+        *slot = *item;
+        slot.other = victim;
+        self.count += usize::from(legal);
+    }
+
+    /// It may write past its own moves: a copy of one length, which is nearly always enough, needs no loop.
+    #[inline]
+    pub(crate) fn copy_to(&self, room: &mut [Move]) {
+        const USUAL: usize = 8;
+        match self.count {
+            ..=USUAL => room[..USUAL].copy_from_slice(&self.items[..USUAL]),
+            _ => room[..self.count].copy_from_slice(self),
+        }
     }
 
     pub(crate) fn retain(&mut self, keep: impl Fn(Move) -> bool) {

@@ -1,5 +1,8 @@
 //! Where every marble stands, and whose turn it is.
 
+use bytemuck::cast;
+use wide::{i8x16, u8x16, u32x4};
+
 use super::{MAX_ARMS, MAX_MARBLES, Place};
 
 /// What a position waits for.
@@ -62,12 +65,27 @@ impl Marbles {
         self.0.iter().fold(false, |found, &marble| found | (marble == place))
     }
 
-    /// With the marble on `from` standing on `to`. Sorted by minima and maxima, which need no branch.
+    /// One place in each byte, the first lowest.
+    #[inline(always)]
+    pub fn packed(self) -> u32 {
+        u32::from_le_bytes(self.0.map(|place| place.0))
+    }
+
+    /// With the marble on `from` standing on `to`, sorted again with no branch. From base to base, nothing changes.
     #[inline]
     pub fn moved(self, from: Place, to: Place) -> Self {
-        let [a, b, c, d] = self.0.map(|place| place.0);
-        let rest = |marble, next| if marble < from.0 { marble } else { next };
-        let (a, b, c, to) = (rest(a, b), rest(b, c), rest(c, d), to.0);
-        Self([a.min(to), b.min(a.max(to)), c.min(b.max(to)), c.max(to)].map(Place))
+        let (places, next) =
+            (vector(self.packed()), vector(self.packed() >> 8 | u32::from(Place::NOWHERE.0) << 24));
+        let stays: u8x16 = cast(i8x16::splat(from.0 as i8).simd_gt(cast::<_, i8x16>(places)));
+        let rest = next ^ (stays & (places ^ next));
+        let previous: u8x16 = cast(cast::<_, u32x4>(rest) << 8);
+        let sorted = rest.min(previous.max(u8x16::splat(to.0)));
+        Self(cast::<_, [u32; 4]>(sorted)[0].to_le_bytes().map(Place))
     }
+}
+
+/// With these four bytes first.
+#[inline(always)]
+fn vector(packed: u32) -> u8x16 {
+    cast([packed, 0, 0, 0])
 }

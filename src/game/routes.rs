@@ -20,14 +20,20 @@ pub(crate) struct Routes {
     pub plain: [Route; PLACES],
     /// By target, the centre last.
     pub shortcuts: [Vec<Route>; PLACES],
+    /// A bitboard of the places that have any.
+    pub with_shortcuts: u128,
     pub pass: Move,
 }
 
 impl Routes {
     pub fn new(rules: &Rules, board: &Board, roll: Roll) -> Self {
         let pass = Move::pass(rules.rolls_again(roll, Kind::Pass));
-        let mut routes =
-            Self { plain: [NO_ROUTE; PLACES], shortcuts: [const { Vec::new() }; PLACES], pass };
+        let mut routes = Self {
+            plain: [NO_ROUTE; PLACES],
+            shortcuts: [const { Vec::new() }; PLACES],
+            with_shortcuts: 0,
+            pass,
+        };
         for from in board.places() {
             let planner = Planner { rules, board, roll, from };
             let (plain, shortcuts) = match from {
@@ -38,6 +44,7 @@ impl Routes {
                 _ => (planner.walk(), planner.hops().chain(planner.centre_entry()).collect()),
             };
             routes.plain[from.index()] = plain.unwrap_or(NO_ROUTE);
+            routes.with_shortcuts |= if shortcuts.is_empty() { 0 } else { from.bit() };
             routes.shortcuts[from.index()] = shortcuts;
         }
         routes

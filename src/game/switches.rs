@@ -92,6 +92,12 @@ impl Rules {
         SWITCHES.iter().map(|switch| switch.key)
     }
 
+    /// In how many switches the play differs. The limit of rolls is no part of it.
+    pub(crate) fn switches_unlike(&self, other: &Self) -> usize {
+        let other = Self { max_rolls: self.max_rolls, ..other.clone() };
+        SWITCHES.iter().filter(|switch| (switch.get)(self) != (switch.get)(&other)).count()
+    }
+
     /// One switch's value, as [`Rules::set`] reads it.
     pub fn get(&self, key: &str) -> Result<String> {
         Ok((find(key)?.get)(self))

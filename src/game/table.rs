@@ -28,6 +28,8 @@ pub struct Game {
     /// The other players, clockwise from each arm.
     others: [Vec<usize>; MAX_ARMS],
     routes: Vec<Routes>,
+    /// The marbles of a player who has finished, [packed](Marbles::packed).
+    pub(super) all_home: u32,
 }
 
 impl Game {
@@ -64,7 +66,20 @@ impl Game {
         }
         let board = Board::new(rules);
         let routes = Roll::ALL.iter().map(|&roll| Routes::new(rules, &board, roll)).collect();
-        Ok(Self { rules: rules.clone(), board, arms, team_size, side_of, others, routes })
+        let mut all_home = Marbles::IN_BASE;
+        (0..rules.marbles).for_each(|marble| {
+            all_home.0[usize::from(marble)] = Place(board.last_hole.0 + 1 + marble)
+        });
+        Ok(Self {
+            rules: rules.clone(),
+            board,
+            arms,
+            team_size,
+            side_of,
+            others,
+            routes,
+            all_home: all_home.packed(),
+        })
     }
 
     /// The rules in force.

@@ -1,6 +1,18 @@
 //! Playing a move: marbles shift, the turn passes, the game ends.
 
-use super::{Game, Kind, Move, Place, Position, Stage};
+use std::hint::select_unpredictable;
+
+use super::{Game, Kind, Marbles, Move, Place, Position, Stage};
+
+/// What all the moves of a position have in common.
+struct Turn {
+    mover: usize,
+    own: Marbles,
+    roller: u8,
+    left: u8,
+    all_home: u32,
+    has_teams: bool,
+}
 
 impl Game {
     /// The position after one of its legal moves.
@@ -12,9 +24,60 @@ impl Game {
         next
     }
 
+    /// Appends the position after each move.
+    #[inline]
+    pub(crate) fn add_successors(
+        &self,
+        position: &Position,
+        moves: &[Move],
+        positions: &mut Vec<Position>,
+    ) {
+        // Each is played where it will lie: to copy a position that has just changed stalls the CPU.
+        let (first, turn) = (positions.len(), self.turn(position));
+        // Few lists are longer, so the CPU can foresee how many copies are made.
+        positions.resize(first + moves.len().next_multiple_of(4), *position);
+        positions.truncate(first + moves.len());
+        for (next, &mv) in positions[first..].iter_mut().zip(moves) {
+            self.play_turn(&turn, mv, next);
+        }
+    }
+
     /// [`Game::after`] in place.
     #[inline]
     pub(crate) fn play(&self, position: &mut Position, mv: Move) {
+        self.play_turn(&self.turn(position), mv, position);
+    }
+
+    #[inline(always)]
+    fn turn(&self, position: &Position) -> Turn {
+        let (mover, left) = (position.mover(), self.others(position.roller())[0] as u8);
+        Turn {
+            mover,
+            own: position.marbles[mover],
+            roller: position.roller,
+            left,
+            all_home: self.all_home,
+            has_teams: self.team_size() > 1,
+        }
+    }
+
+    #[inline(always)]
+    fn play_turn(&self, turn: &Turn, mv: Move, position: &mut Position) {
+        let (own, roller) = (
+            turn.own.moved(mv.from, mv.to),
+            select_unpredictable(mv.again, turn.roller, turn.left),
+        );
+        position.marbles[turn.mover] = own;
+        if (mv.other != Move::NOBODY) | (own.packed() == turn.all_home) | turn.has_teams {
+            self.finish_turn(mv, position, roller.into());
+        } else {
+            (position.roller, position.mover) = (roller, roller);
+        }
+    }
+
+    /// What only some moves need: captures, gives, wins and finished rollers.
+    #[inline(never)]
+    fn finish_turn(&self, mv: Move, position: &mut Position, roller: usize) {
         let mover = position.mover();
         if mv.kind == Kind::Give {
             (position.mover, position.stage) = (mv.other, Stage::Roll);
@@ -23,17 +86,12 @@ impl Game {
         if let (Some(victim), Some(place)) = (mv.victim(), self.captured_place(position, mv)) {
             position.marbles[victim] = position.marbles[victim].moved(place, Place::BASE);
         }
-        let own = position.marbles[mover];
-        position.marbles[mover] =
-            if mv.kind == Kind::Pass { own } else { own.moved(mv.from, mv.to) };
-
         if self.is_finished(position, mover)
             && self.unfinished_teammates(position, mover).next().is_none()
         {
             self.end(position, self.side_of(mover));
         } else {
-            let left = self.others(position.roller())[0];
-            self.hand_die_to(position, if mv.again { position.roller() } else { left });
+            self.hand_die_to(position, roller);
         }
     }
 
@@ -46,9 +104,8 @@ impl Game {
     /// Whether all of one player's marbles are home.
     #[inline]
     pub fn is_finished(&self, position: &Position, arm: usize) -> bool {
-        let marbles = self.marbles(position, arm);
-        (marbles[0] > self.board().last_hole)
-            & (marbles[marbles.len() - 1] <= self.board().home_end)
+        // Marbles are sorted and home has a hole for each, so they can fill it in only one way.
+        position.marbles[arm].packed() == self.all_home
     }
 
     pub(super) fn unfinished_teammates(

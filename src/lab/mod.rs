@@ -32,6 +32,7 @@ mod options;
 #[doc(hidden)]
 pub mod parse;
 mod results;
+mod resume;
 mod run;
 pub(crate) mod sheet;
 mod simulation;

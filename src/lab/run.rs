@@ -51,12 +51,13 @@ impl Run {
 
     /// Plays it.
     pub fn play(&self, options: &Options) -> Played<RunResult> {
-        let mut plan = Plan::new(Form::Run, options)?;
-        let table = Match::parse(&self.strategies, &self.conditions, &options.all_bots())?;
-        let until = Until::precision(self.precision)?;
-        let cell = plan.add(vec![table], self.games, until, self.luck.as_deref())?;
-        cell.by_seat = self.by_seat;
-        let title = cell.headings[0].labels.join("-");
+        let mut plan = Plan::new(Form::Run, options, |plan| {
+            let table = Match::parse(&self.strategies, &self.conditions, &options.all_bots())?;
+            let until = Until::precision(self.precision)?;
+            plan.add(vec![table], self.games, until, self.luck.as_deref())?.by_seat = self.by_seat;
+            Ok(())
+        })?;
+        let title = plan.study.cells[0].headings[0].labels.join("-");
         let files = plan.open(&title, None)?;
         plan.play(files, RunResult::of)
     }

@@ -67,12 +67,13 @@ impl Sprt {
 
     /// Plays it.
     pub fn play(&self, options: &Options) -> Played<SprtResult> {
-        let mut plan = Plan::new(Form::Run, options)?;
-        let table = Match::parse(&self.strategies, &self.conditions, &options.all_bots())?;
-        let until = Until::Test(self.hypotheses(table.entries.len())?);
-        let cell = plan.add(vec![table], self.games, until, None)?;
-        cell.by_seat = self.by_seat;
-        let title = format!("sprt-{}", cell.headings[0].labels.join("-"));
+        let mut plan = Plan::new(Form::Run, options, |plan| {
+            let table = Match::parse(&self.strategies, &self.conditions, &options.all_bots())?;
+            let until = Until::Test(self.hypotheses(table.entries.len())?);
+            plan.add(vec![table], self.games, until, None)?.by_seat = self.by_seat;
+            Ok(())
+        })?;
+        let title = format!("sprt-{}", plan.study.cells[0].headings[0].labels.join("-"));
         let files = plan.open(&title, None)?;
         plan.play(files, |study| {
             let (llr, verdict) = study.cells[0].evidence().unwrap_or_default();

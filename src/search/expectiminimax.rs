@@ -1,12 +1,15 @@
 //! A full-width search to a fixed depth, with chance nodes.
 
-use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Lookahead, best_for};
-use crate::eval::{Chances, Evaluator};
-use crate::game::{MAX_ARMS, Stage};
+use super::star1::Star1;
+use crate::eval::{Chances, Evaluator, Lookahead};
+use crate::game::{Branches, MAX_ARMS, Stage};
 use crate::strategy::{Choice, Decision, Strategy};
+
+/// Nodes that are expanded together, unless the evaluator wants more.
+const NODES_AT_ONCE: usize = 32;
 
 /// Looks a fixed number of rolls ahead, through every roll and move.
 ///
@@ -17,13 +20,26 @@ pub struct Expectiminimax {
     depth: u32,
     is_paranoid: bool,
     stack: Lookahead,
+    /// One for each position of the stack.
+    nodes: Vec<Node>,
 }
 
 /// Chances times 6 to the power of the depth left. Sums need no division, so nothing is rounded.
-type Worth = i64;
+pub(super) type Worth = i64;
 
-fn scale(depth: u32) -> Worth {
+pub(super) fn scale(depth: u32) -> Worth {
     6_i64.pow(depth)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// The side whose decision it is searched for.
+    decider: usize,
+    /// The rolls still to look ahead.
+    depth: u32,
+    branches: Branches,
+    /// By side.
+    worth: [Worth; MAX_ARMS],
 }
 
 impl Expectiminimax {
@@ -32,12 +48,8 @@ impl Expectiminimax {
 
     /// `depth` counts the rolls after the move. At 0 the evaluator decides alone.
     pub fn new(evaluator: Arc<dyn Evaluator>, depth: u32) -> Self {
-        Self {
-            evaluator,
-            depth: depth.min(Self::DEEPEST),
-            is_paranoid: false,
-            stack: Lookahead::new(),
-        }
+        let depth = depth.min(Self::DEEPEST);
+        Self { evaluator, depth, is_paranoid: false, stack: Lookahead::new(), nodes: Vec::new() }
     }
 
     /// Assumes that all other sides play against this one, which allows pruning at any table.
@@ -46,138 +58,124 @@ impl Expectiminimax {
         Self { is_paranoid: true, ..self }
     }
 
-    /// The index of the best move, and its worth. Of equals, the one that the evaluator prefers.
-    pub(super) fn search(&mut self, decision: &Decision, prune: bool) -> (usize, Worth) {
-        let side = decision.side();
-        self.stack.begin(decision.game(), &*self.evaluator, decision.position(), decision.moves());
-        if self.depth == 0 {
-            let best = best_for(side, &self.stack.chances);
-            return (best, self.stack.chances[best].of(side).into());
-        }
-        let mut best = (0, -1);
-        for node in self.likeliest_first(0..decision.moves().len(), side) {
-            let worth = match prune {
-                true => self.star1(decision, node, self.depth, (best.1, Worth::MAX / 8)),
-                false => self.max_n(decision, node, self.depth)[side],
-            };
-            best = if worth > best.1 { (node, worth) } else { best };
-        }
-        best
+    /// Pruning saves nothing on the last roll, and it splits the batches that some evaluators want.
+    fn prunes(&self, decision: &Decision) -> bool {
+        self.depth > 1
+            && self.evaluator.batch_size() == 1
+            && (self.is_paranoid || decision.game().sides() == 2)
     }
 
-    fn likeliest_first(
-        &self,
-        nodes: std::ops::Range<usize>,
-        side: usize,
-    ) -> arrayvec::ArrayVec<usize, 32> {
-        let mut nodes: arrayvec::ArrayVec<usize, 32> = nodes.collect();
-        nodes.sort_by_key(|&node| Reverse(self.stack.chances[node].of(side)));
-        nodes
-    }
-
-    fn is_leaf(&self, decision: &Decision, node: usize, depth: u32) -> bool {
-        depth == 0 || self.stack.positions[node].stage() == Stage::Over || decision.is_cancelled()
-    }
-
-    /// Every side's worth of a node.
-    fn max_n(&mut self, decision: &Decision, node: usize, depth: u32) -> [Worth; MAX_ARMS] {
-        if self.is_leaf(decision, node, depth) {
-            return self.stack.chances[node].0.map(|chance| Worth::from(chance) * scale(depth));
+    /// Starts over with the chances after all the decisions' moves, in order.
+    fn begin(&mut self, decisions: &[Decision]) {
+        self.stack.truncate(0);
+        for decision in decisions {
+            self.stack.add_moves(decision.game(), decision.position(), decision.moves());
         }
-        let (position, first) = (self.stack.positions[node], self.stack.positions.len());
-        let branches = self.stack.expand(decision.game(), &*self.evaluator, &position);
-        let (side, depth_below) =
-            (decision.game().side_of(position.mover()), depth - u32::from(branches.count() > 1));
-        let mut total = [0; MAX_ARMS];
+        self.stack.evaluate(&*self.evaluator);
+    }
+
+    /// [`Expectiminimax::begin`], and then a node for each move, with its worth.
+    fn search(&mut self, decisions: &[Decision]) {
+        self.begin(decisions);
+        self.nodes.clear();
+        for decision in decisions {
+            let root = Node { decider: decision.side(), depth: self.depth, ..Node::default() };
+            self.nodes.resize(self.nodes.len() + decision.moves().len(), root);
+        }
+        self.deepen(&decisions[0], 0..self.nodes.len());
+    }
+
+    /// Gives these nodes their worth. `any` stands for all the decisions, which share a game.
+    fn deepen(&mut self, any: &Decision, nodes: Range<usize>) {
+        let at_once = NODES_AT_ONCE.max(self.evaluator.batch_size());
+        for start in nodes.clone().step_by(at_once) {
+            let (group, first) = (start..nodes.end.min(start + at_once), self.nodes.len());
+            for index in group.clone() {
+                let (node, position) = (&mut self.nodes[index], self.stack.positions[index]);
+                if node.depth == 0 || position.stage() == Stage::Over || any.is_cancelled() {
+                    node.worth = self.stack.chances[index]
+                        .0
+                        .map(|chance| Worth::from(chance) * scale(node.depth));
+                    continue;
+                }
+                node.branches = self.stack.expand(any.game(), &position);
+                let depth = node.depth - u32::from(node.branches.count() > 1);
+                let child = Node { decider: node.decider, depth, ..Node::default() };
+                self.nodes.resize(self.stack.positions.len(), child);
+            }
+            self.stack.evaluate(&*self.evaluator);
+            self.deepen(any, first..self.nodes.len());
+            let mut children = first;
+            for index in group {
+                self.back_up(
+                    index,
+                    children,
+                    any.game().side_of(self.stack.positions[index].mover()),
+                );
+                children += self.nodes[index].branches.total();
+            }
+            self.stack.truncate(first);
+            self.nodes.truncate(first);
+        }
+    }
+
+    /// Adds up the children that `side` would choose.
+    fn back_up(&mut self, index: usize, first_child: usize, side: usize) {
+        let Node { decider, branches, mut worth, .. } = self.nodes[index];
+        let (judged, sign) =
+            if self.is_paranoid && side != decider { (decider, -1) } else { (side, 1) };
         for branch in 0..branches.count() {
-            let worths =
-                branches.get(branch).map(|child| self.max_n(decision, first + child, depth_below));
-            let best = worths.max_by_key(|worth| worth[side]).unwrap_or_default();
-            total = std::array::from_fn(|side| total[side] + best[side]);
-        }
-        self.stack.truncate(first);
-        total
-    }
-
-    /// The deciding side's worth of a node, if that lies between `alpha` and `beta`; else a bound beyond them.
-    fn star1(
-        &mut self,
-        decision: &Decision,
-        node: usize,
-        depth: u32,
-        (alpha, beta): (Worth, Worth),
-    ) -> Worth {
-        if self.is_leaf(decision, node, depth) {
-            return Worth::from(self.stack.chances[node].of(decision.side())) * scale(depth);
-        }
-        let (position, first) = (self.stack.positions[node], self.stack.positions.len());
-        let branches = self.stack.expand(decision.game(), &*self.evaluator, &position);
-        let (side, depth_below) =
-            (decision.game().side_of(position.mover()), depth - u32::from(branches.count() > 1));
-        let mut total = 0;
-        for branch in 0..branches.count() {
-            // The branches to come are worth from nothing to this much.
-            let rest = (branches.count() - 1 - branch) as Worth
-                * Worth::from(Chances::CERTAIN)
-                * scale(depth_below);
-            let (low, high) = (alpha - total - rest, beta - total);
-            let children = branches.get(branch);
-            let worth = self.best_child(
-                decision,
-                (first + children.start..first + children.end, side),
-                depth_below,
-                (low, high),
-            );
-            total += worth;
-            if worth <= low || worth >= high {
-                total += if worth <= low { rest } else { 0 };
-                break;
+            let children = self.nodes[first_child..][branches.get(branch)].iter();
+            if let Some(best) = children.max_by_key(|child| sign * child.worth[judged]) {
+                worth = std::array::from_fn(|side| worth[side] + best.worth[side]);
             }
         }
-        self.stack.truncate(first);
-        total
-    }
-
-    /// Alpha-beta over the moves that `side` has for one roll.
-    fn best_child(
-        &mut self,
-        decision: &Decision,
-        (children, side): (std::ops::Range<usize>, usize),
-        depth: u32,
-        (mut alpha, mut beta): (Worth, Worth),
-    ) -> Worth {
-        let maximises = side == decision.side();
-        let mut best = if maximises { Worth::MIN } else { Worth::MAX };
-        for child in self.likeliest_first(children, side) {
-            let worth = self.star1(decision, child, depth, (alpha, beta));
-            if maximises {
-                (best, alpha) = (best.max(worth), alpha.max(worth));
-            } else {
-                (best, beta) = (best.min(worth), beta.min(worth));
-            }
-            if alpha >= beta {
-                break;
-            }
-        }
-        best
+        self.nodes[index].worth = worth;
     }
 }
 
 impl Strategy for Expectiminimax {
     fn choose(&mut self, decision: &Decision) -> Choice {
-        let (best, _) = self.search(decision, self.is_paranoid || decision.game().sides() == 2);
-        Ok(decision.moves()[best])
+        super::choose_one(self, decision)
+    }
+
+    fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
+        let mut choices = Vec::with_capacity(decisions.len());
+        if self.depth == 0 {
+            self.begin(decisions);
+            super::add_best(decisions, &self.stack.chances, &mut choices);
+        } else if decisions.iter().all(|decision| self.prunes(decision)) {
+            choices.extend(decisions.iter().map(|decision| {
+                let mut search =
+                    Star1 { decision, evaluator: &*self.evaluator, stack: &mut self.stack };
+                Ok(decision.moves()[search.best(self.depth)])
+            }));
+        } else {
+            self.search(decisions);
+            // Of equals, the one that the evaluator prefers.
+            let mut roots = self
+                .nodes
+                .iter()
+                .zip(&self.stack.chances)
+                .map(|(node, chances)| (node.worth[node.decider], chances.of(node.decider)));
+            choices.extend(decisions.iter().map(|decision| Ok(decision.best_by(|_| roots.next()))));
+        }
+        choices
+    }
+
+    fn batch_size(&self) -> usize {
+        // Each roll ahead brings about ten times the positions.
+        self.evaluator
+            .batch_size()
+            .max(super::GAMES_AT_ONCE)
+            .div_ceil(10_usize.saturating_pow(self.depth))
     }
 
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
-        self.stack.begin(decision.game(), &*self.evaluator, decision.position(), decision.moves());
-        let chance = |node| {
-            let worth = match self.is_paranoid || decision.game().sides() == 2 {
-                true => self.star1(decision, node, self.depth, (-1, Worth::MAX / 8)),
-                false => self.max_n(decision, node, self.depth)[decision.side()],
-            };
-            worth as f64 / scale(self.depth) as f64 / f64::from(Chances::CERTAIN)
+        self.search(&[*decision]);
+        let chance = |node: &Node| {
+            node.worth[node.decider] as f64 / scale(self.depth) as f64 / f64::from(Chances::CERTAIN)
         };
-        Some((0..decision.moves().len()).map(chance).collect())
+        Some(self.nodes.iter().map(chance).collect())
     }
 }

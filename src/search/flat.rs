@@ -1,5 +1,6 @@
 //! Flat Monte Carlo: short playouts from each move, on shared dice.
 
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 use crate::engine::simd::Playouts;
@@ -10,6 +11,8 @@ use crate::strategy::{Choice, Decision, Policy, Setup, Strategy};
 
 /// Playouts of each move at a time, so that memory does not grow with their number.
 const BATCH: usize = 64;
+/// Playouts are gathered until there are this many, or as many as the evaluator wants.
+const GATHERED: usize = 512;
 
 /// Plays each move on a number of times, evaluates where the playouts end, and takes the best mean.
 ///
@@ -23,6 +26,8 @@ pub struct FlatPlayouts {
     positions: Vec<Position>,
     keys: Vec<Key>,
     chances: Vec<Chances>,
+    /// By playout: its move's place among the totals, and the side that chooses.
+    owners: Vec<(usize, usize)>,
 }
 
 impl FlatPlayouts {
@@ -43,43 +48,67 @@ impl FlatPlayouts {
             positions: Vec::new(),
             keys: Vec::new(),
             chances: Vec::new(),
+            owners: Vec::new(),
         }
     }
 
-    /// By move: the summed chances of its playouts.
-    fn totals(&mut self, decision: &Decision) -> Vec<i64> {
-        let (moves, side, key) = (decision.moves(), decision.side(), decision.key());
-        let roller = decision.after(moves[0]).roller();
-        let mut totals = vec![0_i64; moves.len()];
-        for first in (0..self.playouts).step_by(BATCH).take_while(|_| !decision.is_cancelled()) {
-            let batch = first..self.playouts.min(first + BATCH);
-            self.positions.clear();
-            self.keys.clear();
-            self.chances.clear();
-            self.keys.extend(batch.clone().map(|playout| dice_for(key, playout, roller)));
-            for &mv in moves {
-                self.positions.extend(std::iter::repeat_n(decision.after(mv), batch.len()));
-            }
-            (1..moves.len()).for_each(|_| self.keys.extend_from_within(..batch.len()));
-            self.engine.play(&mut self.positions, &self.keys, self.rolls);
-            self.evaluator.evaluate(&self.positions, &mut self.chances);
-            for (total, ends) in totals.iter_mut().zip(self.chances.chunks(batch.len())) {
-                *total += ends.iter().map(|chances| i64::from(chances.of(side))).sum::<i64>();
+    /// For all the decisions' moves, in order: the summed chances of its playouts.
+    fn totals(&mut self, decisions: &[Decision]) -> Vec<i64> {
+        let (mut totals, enough) = (Vec::new(), GATHERED.max(self.evaluator.batch_size()));
+        for decision in decisions {
+            let (moves, side, key) = (decision.moves(), decision.side(), decision.key());
+            let (roller, first_total) = (decision.after(moves[0]).roller(), totals.len());
+            totals.resize(first_total + moves.len(), 0);
+            for first in (0..self.playouts).step_by(BATCH).take_while(|_| !decision.is_cancelled())
+            {
+                let (batch, first_key) = (first..self.playouts.min(first + BATCH), self.keys.len());
+                self.keys.extend(batch.clone().map(|playout| dice_for(key, playout, roller)));
+                (1..moves.len())
+                    .for_each(|_| self.keys.extend_from_within(first_key..first_key + batch.len()));
+                for (total, &mv) in (first_total..).zip(moves) {
+                    self.positions.extend(repeat_n(decision.after(mv), batch.len()));
+                    self.owners.extend(repeat_n((total, side), batch.len()));
+                }
+                if self.positions.len() >= enough {
+                    self.play_out(&mut totals);
+                }
             }
         }
+        if !self.positions.is_empty() {
+            self.play_out(&mut totals);
+        }
         totals
+    }
+
+    /// Plays the playouts that have been gathered, and adds up where they end.
+    fn play_out(&mut self, totals: &mut [i64]) {
+        self.engine.play(&mut self.positions, &self.keys, self.rolls);
+        self.evaluator.evaluate(&self.positions, &mut self.chances);
+        for ((total, side), chances) in self.owners.drain(..).zip(self.chances.drain(..)) {
+            totals[total] += i64::from(chances.of(side));
+        }
+        self.positions.clear();
+        self.keys.clear();
     }
 }
 
 impl Strategy for FlatPlayouts {
     fn choose(&mut self, decision: &Decision) -> Choice {
-        let mut totals = self.totals(decision).into_iter();
-        Ok(decision.best_by(|_| totals.next()))
+        super::choose_one(self, decision)
+    }
+
+    fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
+        let mut totals = self.totals(decisions).into_iter();
+        decisions.iter().map(|decision| Ok(decision.best_by(|_| totals.next()))).collect()
+    }
+
+    fn batch_size(&self) -> usize {
+        self.evaluator.batch_size().div_ceil(self.playouts.max(1))
     }
 
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
         let certain = self.playouts as f64 * f64::from(Chances::CERTAIN);
-        Some(self.totals(decision).into_iter().map(|total| total as f64 / certain).collect())
+        Some(self.totals(&[*decision]).into_iter().map(|total| total as f64 / certain).collect())
     }
 }
 

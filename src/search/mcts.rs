@@ -1,21 +1,39 @@
 //! Monte Carlo tree search with chance nodes.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Lookahead;
-use super::lookahead::{Branches, best_for};
-use crate::eval::{Chances, Evaluator};
-use crate::game::{Game, Stage};
+use crate::eval::{Chances, Evaluator, Lookahead};
+use crate::game::{Branches, Game, Stage};
 use crate::strategy::{Choice, Decision, Strategy};
+
+/// The trees that grow side by side have about this many nodes together, which the CPU's cache holds.
+const NODES_AT_ONCE: usize = 1 << 12;
+/// The same for an evaluator that wants large batches, which outweighs the cache.
+const NODES_FOR_BATCHES: usize = 1 << 20;
+const NO_PARENT: u32 = u32::MAX;
 
 /// A node is a position that waits for a roll. Its position and worth are in the [`Lookahead`].
 #[derive(Clone, Copy, Default)]
 struct Node {
     visits: u32,
+    parent: u32,
     first_child: u32,
     /// None until the node is expanded.
     branches: Branches,
+}
+
+/// The search for one decision.
+struct Tree {
+    /// The nodes after its moves.
+    roots: Range<usize>,
+    side: usize,
+    first_branch: usize,
+    /// Its nodes and descents. A descent that ends in a finished game evaluates nothing, but is work.
+    spent: usize,
+    /// Where its last descent ended.
+    leaf: usize,
 }
 
 /// Grows a tree where it matters most, one leaf at a time.
@@ -30,9 +48,10 @@ pub struct Mcts {
     exploration: f32,
     /// How far behind the best a move may be, and still be searched.
     window: i32,
-    tree: Lookahead,
+    /// The nodes of all trees, in the order in which they were made.
+    ahead: Lookahead,
     nodes: Vec<Node>,
-    path: Vec<usize>,
+    growing: Vec<Tree>,
 }
 
 impl Mcts {
@@ -49,103 +68,148 @@ impl Mcts {
             budget,
             exploration,
             window,
-            tree: Lookahead::new(),
+            ahead: Lookahead::new(),
             nodes: Vec::new(),
-            path: Vec::new(),
+            growing: Vec::new(),
         }
     }
 
     /// The child to search next, among those within the window, and how many of those there are.
     fn select(&self, children: Range<usize>, side: usize) -> (usize, usize) {
-        let worth = |child: usize| self.tree.chances[child].of(side);
-        let lowest = children.clone().map(worth).fold(0, i32::max).saturating_sub(self.window);
-        let visits: u32 = self.nodes[children.clone()].iter().map(|node| node.visits).sum();
-        let doubt = self.exploration * ((visits + 1) as f32).sqrt();
-        let (mut best, mut contenders) = ((f32::MIN, children.start), 0);
-        for child in children.filter(|&child| worth(child) >= lowest) {
-            let bound = worth(child) as f32 + doubt / (self.nodes[child].visits + 1) as f32;
-            best = if bound > best.0 { (bound, child) } else { best };
-            contenders += 1;
+        let (first, all) = (
+            children.start,
+            self.ahead.chances[children.clone()].iter().zip(&self.nodes[children]),
+        );
+        let (highest, visits) = all.clone().fold((0, 0), |(highest, visits), (chances, node)| {
+            (chances.of(side).max(highest), visits + node.visits)
+        });
+        let (lowest, doubt) =
+            (highest.saturating_sub(self.window), self.exploration * ((visits + 1) as f32).sqrt());
+        let (mut best, mut contenders) = ((f32::MIN, first), 0);
+        for (child, (chances, node)) in (first..).zip(all) {
+            let bound = chances.of(side) as f32 + doubt / (node.visits + 1) as f32;
+            let contends = chances.of(side) >= lowest;
+            best = select_unpredictable(contends & (bound > best.0), (bound, child), best);
+            contenders += usize::from(contends);
         }
         (best.1, contenders)
     }
 
-    /// Goes down from a child of the root to a leaf, and expands it unless the game is over there.
-    fn descend(&mut self, game: &Game, mut index: usize, first_branch: usize) {
-        self.path.clear();
-        loop {
-            let (node, position) = (self.nodes[index], self.tree.positions[index]);
+    fn trees_at_once(&self) -> usize {
+        let nodes = if self.evaluator.batch_size() > 1 { NODES_FOR_BATCHES } else { NODES_AT_ONCE };
+        (nodes / self.budget.max(1)).max(1)
+    }
+
+    /// Leaves the worths of all the decisions' moves at the start of the nodes, in order.
+    fn search(&mut self, decisions: &[Decision]) {
+        let (game, mut growing) = (decisions[0].game(), std::mem::take(&mut self.growing));
+        self.ahead.truncate(0);
+        growing.clear();
+        for decision in decisions {
+            let (first, spent) = (self.ahead.positions.len(), decision.moves().len());
+            self.ahead.add_moves(game, decision.position(), decision.moves());
+            let (side, first_branch) = (decision.side(), (decision.key().bits() % 6) as usize);
+            growing.push(Tree {
+                roots: first..first + spent,
+                side,
+                first_branch,
+                spent,
+                leaf: first,
+            });
+        }
+        self.nodes.clear();
+        self.nodes
+            .resize(self.ahead.positions.len(), Node { parent: NO_PARENT, ..Node::default() });
+        self.ahead.evaluate(&*self.evaluator);
+        while !growing.is_empty() && !decisions[0].is_cancelled() {
+            growing.retain_mut(|tree| self.grow(game, tree));
+            self.ahead.evaluate(&*self.evaluator);
+            growing.iter().for_each(|tree| self.back_up(game, tree.leaf));
+        }
+        self.growing = growing;
+    }
+
+    /// Goes down to a leaf, and expands it unless the game is over there. False if the tree is done.
+    fn grow(&mut self, game: &Game, tree: &mut Tree) -> bool {
+        if tree.spent >= self.budget {
+            return false;
+        }
+        let (mut index, contenders) = self.select(tree.roots.clone(), tree.side);
+        if contenders < 2 {
+            return false;
+        }
+        for depth in 1.. {
+            let (node, position) = (self.nodes[index], self.ahead.positions[index]);
             self.nodes[index].visits += 1;
             if position.stage() == Stage::Over {
-                return;
+                break;
             }
-            self.path.push(index);
             if node.branches.count() == 0 {
-                self.nodes[index].first_child = self.nodes.len() as u32;
-                self.nodes[index].branches = self.tree.expand(game, &*self.evaluator, &position);
-                self.nodes.resize(self.tree.positions.len(), Node::default());
-                return;
+                let branches = self.ahead.expand(game, &position);
+                (self.nodes[index].first_child, self.nodes[index].branches) =
+                    (self.nodes.len() as u32, branches);
+                self.nodes.resize(
+                    self.ahead.positions.len(),
+                    Node { parent: index as u32, ..Node::default() },
+                );
+                tree.spent += branches.total();
+                break;
             }
             // Rolls take turns, which samples them with the least noise. Siblings see the same order.
-            let branch = node.branches.get(
-                (first_branch + self.path.len() + node.visits as usize) % node.branches.count(),
-            );
+            let branch = node
+                .branches
+                .get((tree.first_branch + depth + node.visits as usize) % node.branches.count());
             let first = node.first_child as usize;
             (index, _) = self
                 .select(first + branch.start..first + branch.end, game.side_of(position.mover()));
+        }
+        (tree.spent, tree.leaf) = (tree.spent + 1, index);
+        true
+    }
+
+    fn back_up(&mut self, game: &Game, mut index: usize) {
+        while let Some(node) = self.nodes.get(index) {
+            if node.branches.count() > 0 {
+                let side = game.side_of(self.ahead.positions[index].mover());
+                self.ahead.chances[index] =
+                    node.branches.worth(&self.ahead.chances[node.first_child as usize..], side);
+            }
+            index = node.parent as usize;
         }
     }
 
     /// The rolls along the longest line of the last search.
     #[cfg(test)]
     pub(super) fn depth(&self) -> usize {
-        let mut depths = vec![0; self.nodes.len()];
-        for (index, node) in self.nodes.iter().enumerate() {
-            let children = (0..node.branches.count()).flat_map(|branch| node.branches.get(branch));
-            children
-                .for_each(|child| depths[node.first_child as usize + child] = depths[index] + 1);
-        }
-        depths.into_iter().max().unwrap_or(0)
-    }
-
-    fn back_up(&mut self, game: &Game) {
-        for &index in self.path.iter().rev() {
-            let (node, side) =
-                (self.nodes[index], game.side_of(self.tree.positions[index].mover()));
-            self.tree.chances[index] =
-                node.branches.worth(&self.tree.chances[node.first_child as usize..], side);
-        }
+        let parent = |node: &&Node| self.nodes.get(node.parent as usize);
+        self.nodes
+            .iter()
+            .map(|node| std::iter::successors(Some(node), parent).count() - 1)
+            .fold(0, usize::max)
     }
 }
 
 impl Strategy for Mcts {
     fn choose(&mut self, decision: &Decision) -> Choice {
-        let (game, moves, side) = (decision.game(), decision.moves(), decision.side());
-        self.tree.begin(game, &*self.evaluator, decision.position(), moves);
-        self.nodes.clear();
-        self.nodes.resize(moves.len(), Node::default());
-        let first_branch = (decision.key().bits() % 6) as usize;
-        // A descent that ends in a finished game evaluates nothing, but must count as work.
-        let mut descents = 0;
-        while self.nodes.len() + descents < self.budget && !decision.is_cancelled() {
-            let (child, contenders) = self.select(0..moves.len(), side);
-            if contenders < 2 {
-                break;
-            }
-            self.descend(game, child, first_branch);
-            self.back_up(game);
-            descents += 1;
+        super::choose_one(self, decision)
+    }
+
+    fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
+        let mut choices = Vec::with_capacity(decisions.len());
+        for decisions in decisions.chunks(self.trees_at_once()) {
+            self.search(decisions);
+            super::add_best(decisions, &self.ahead.chances, &mut choices);
         }
-        Ok(moves[best_for(side, &self.tree.chances[..moves.len()])])
+        choices
+    }
+
+    fn batch_size(&self) -> usize {
+        self.evaluator.batch_size().max(super::GAMES_AT_ONCE).min(self.trees_at_once())
     }
 
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
-        self.choose(decision).ok()?;
-        let roots = self.tree.chances[..decision.moves().len()].iter();
-        Some(
-            roots
-                .map(|it| f64::from(it.of(decision.side())) / f64::from(Chances::CERTAIN))
-                .collect(),
-        )
+        self.search(&[*decision]);
+        let roots = self.ahead.chances[..decision.moves().len()].iter();
+        Some(roots.map(|chances| chances.fraction(decision.side())).collect())
     }
 }

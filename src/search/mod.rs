@@ -1,12 +1,16 @@
 //! Ways to look ahead. Each takes any [`Evaluator`](crate::eval::Evaluator), and plays for its
 //! side's chance of winning, so teams and gives need no special care.
 //!
+//! Each works on many games' decisions together, and gathers their positions into one call of the
+//! evaluator.
+//!
 //! Budgets count positions, never time: a search makes the same move on every machine.
 
 mod expectiminimax;
 mod flat;
-mod lookahead;
+
 mod mcts;
+mod star1;
 #[cfg(test)]
 mod tests;
 
@@ -14,4 +18,22 @@ pub use expectiminimax::Expectiminimax;
 pub use flat::FlatPlayouts;
 pub use mcts::Mcts;
 
-pub(crate) use lookahead::{Lookahead, best_for};
+use crate::eval::{Chances, best_for};
+use crate::strategy::{Choice, Decision, Strategy};
+
+/// Any evaluator gains from the positions of this many games in a call.
+const GAMES_AT_ONCE: usize = 64;
+
+/// A search answers one decision as it does many.
+fn choose_one(search: &mut impl Strategy, decision: &Decision) -> Choice {
+    search.choose_many(&[*decision]).pop().unwrap_or(Ok(decision.moves()[0]))
+}
+
+/// Appends each decision's best move. `chances` begins with those after all their moves, in order.
+fn add_best(decisions: &[Decision], mut chances: &[Chances], choices: &mut Vec<Choice>) {
+    choices.extend(decisions.iter().map(|decision| {
+        let own;
+        (own, chances) = chances.split_at(decision.moves().len());
+        Ok(decision.moves()[best_for(decision.side(), own)])
+    }));
+}

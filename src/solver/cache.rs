@@ -1,14 +1,12 @@
 //! Solving a game once, and finding its table again.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Table, file, layout};
-use crate::error::{Result, bad_input};
+use crate::error::Result;
 use crate::game::Game;
-use crate::system::{Phase, Work, files};
-
-const FOLDER_VARIABLE: &str = "AGGRAVATION_CACHE";
+use crate::system::{Phase, Work, cache, files};
 
 /// Only the latest is kept: an experiment may go through many games, and a table is large.
 static LATEST: Mutex<Option<Arc<Table>>> = Mutex::new(None);
@@ -45,7 +43,7 @@ impl Table {
         Self::check_size(game)?;
         let path = match path {
             Some(path) => path.to_owned(),
-            None => cache_folder()?.join(file::file_name(game)),
+            None => cache::folder()?.join(file::file_name(game)),
         };
         work.reads(&path);
         if path.is_file() {
@@ -68,18 +66,4 @@ impl Table {
     pub(crate) fn serves_both(game: &Game, other: &Game) -> bool {
         file::identity(game.rules(), game.arms()) == file::identity(other.rules(), other.arms())
     }
-}
-
-fn cache_folder() -> Result<PathBuf> {
-    let chosen = std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty());
-    let folder = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("aggravation")));
-    let folder = folder
-        .ok_or_else(|| bad_input!("there is no cache folder: name one in `{FOLDER_VARIABLE}`"))?;
-    std::fs::create_dir_all(&folder).map_err(|error| {
-        bad_input!(
-            "cannot make the cache folder `{}`: {error}. Name another in `{FOLDER_VARIABLE}`",
-            folder.display()
-        )
-    })?;
-    Ok(folder)
 }

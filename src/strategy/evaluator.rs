@@ -1,30 +1,24 @@
-//! What an evaluator's name means, wherever it stands: `auto`, `race`, `perfect`, built-in weights,
+//! What an evaluator's name means, wherever it stands: `auto`, `adapt`, `race`, `perfect`, built-in weights,
 //! a file of weights, or a formula.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use super::weights::adapt::{self, ADAPT};
+use super::weights::{self, NamedWeights};
 use super::{Spec, formula, syntax};
-use crate::error::{Error, Result, ensure, quote};
-use crate::eval::inputs::Inputs;
-use crate::eval::network::Learned;
+use crate::error::{Error, Result, quote};
+use crate::eval::learned::Learned;
 use crate::eval::race::Race;
 use crate::eval::{Evaluator, fit, weights_file};
-use crate::game::{Game, Hop};
+use crate::game::Game;
 use crate::solver::Table;
-use crate::system::{Work, files};
+use crate::system::Work;
 
 pub(crate) const AUTO: &str = "auto";
 const RACE: &str = "race";
 const PERFECT: &str = "perfect";
-
-/// The most specialised first.
-const BUILT_IN: [(&str, &[u8]); 4] = [
-    ("duel", include_bytes!("../../weights/duel.weights")),
-    ("crowd", include_bytes!("../../weights/crowd.weights")),
-    ("partners", include_bytes!("../../weights/partners.weights")),
-    ("teams", include_bytes!("../../weights/teams.weights")),
-];
+const REMEDY: &str = "`eval=adapt` learns some for this game";
 
 /// An evaluator at work on one game.
 #[derive(Clone)]
@@ -36,10 +30,24 @@ pub(crate) struct NamedEvaluator {
 
 /// What a name may be, for messages and help.
 pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    [AUTO, RACE, PERFECT]
+    [AUTO, ADAPT, RACE, PERFECT]
         .into_iter()
-        .chain(BUILT_IN.map(|(name, _)| name))
+        .chain(weights::names())
         .chain(["a weights file", "a .bot file"])
+}
+
+/// All that `auto` could pick in each release, the latest first.
+pub(crate) fn by_release() -> impl Iterator<Item = Vec<String>> {
+    weights::by_release().map(|names| [names, vec![RACE.to_owned()]].concat())
+}
+
+/// Those of them that stored work names.
+pub(crate) fn named_in(stored: &str) -> Vec<String> {
+    // A spec has `eval=race`, and a judge of luck stands in quotes.
+    let is_named = |name: &String| {
+        ["=", "\""].iter().any(|before| stored.contains(&format!("{before}{name}")))
+    };
+    by_release().next().into_iter().flatten().filter(is_named).collect()
 }
 
 /// If the evaluator was not made for this game, a note says so.
@@ -47,35 +55,18 @@ pub(crate) fn choose(name: &str, game: &Game, work: &Work) -> Result<NamedEvalua
     if let Some(formula) = from_formula(name, game, work)? {
         return Ok(formula);
     }
-    let (source, wanted) = syntax::without_checksum(name);
-    let word = source.trim().to_ascii_lowercase();
-    let chosen = match BUILT_IN.iter().find(|(built_in, _)| *built_in == word) {
-        Some((built_in, bytes)) => from_weights(built_in, bytes, game, work)?,
-        None if word == AUTO => best_fitting(game, work),
-        None if word == RACE => race(game),
-        None if word == PERFECT => {
-            NamedEvaluator { evaluator: Table::shared_for(game, work)?, name: word }
+    let source = syntax::without_checksum(name).0;
+    let chosen = match &*source.trim().to_ascii_lowercase() {
+        AUTO => best_fitting(game, work)?,
+        ADAPT => from_weights(adapt::weights(game, work)?, game, work)?,
+        RACE => race(game),
+        PERFECT => {
+            NamedEvaluator { evaluator: Table::shared_for(game, work)?, name: PERFECT.to_owned() }
         }
-        None if source.contains(['.', '/', '\\']) || Path::new(source).exists() => {
-            work.reads(Path::new(source));
-            from_weights(
-                source,
-                &files::read_bytes(Path::new(source), weights_file::MAX_MEGABYTES)?,
-                game,
-                work,
-            )?
-        }
-        None => return Err(Error::unknown("evaluator", source, names())),
+        _ if weights::is_name(source) => from_weights(weights::find(name, work)?, game, work)?,
+        _ => return Err(Error::unknown("evaluator", source, names())),
     };
-    if let Some(wanted) = wanted {
-        ensure!(
-            chosen.name.ends_with(&format!("{wanted:08x}")),
-            "{} asks for other weights than {}: drop `@{wanted:08x}` to use these",
-            quote(name),
-            quote(&chosen.name)
-        );
-    }
-    Ok(chosen)
+    weights::check_checksum(name, &chosen.name).map(|()| chosen)
 }
 
 /// With any parameters, as its spec gives them.
@@ -102,34 +93,29 @@ fn race(game: &Game) -> NamedEvaluator {
     NamedEvaluator { evaluator: Arc::new(Race::new(game)), name: RACE.to_owned() }
 }
 
-fn best_fitting(game: &Game, work: &Work) -> NamedEvaluator {
-    // The built-in weights steer for the stars, which without hops is worse than knowing nothing.
-    let candidates = if game.rules().hop == Hop::Off { &[][..] } else { &BUILT_IN };
-    let fitting =
-        candidates.iter().find_map(|(name, bytes)| from_weights(name, bytes, game, work).ok());
-    fitting.unwrap_or_else(|| {
-        let rules = game.rules();
-        work.note(format!(
-            "no built-in weights fit `{rules}`, so `{RACE}` evaluates; `sim train` learns some"
-        ));
-        race(game)
-    })
+fn best_fitting(game: &Game, work: &Work) -> Result<NamedEvaluator> {
+    let stored =
+        work.stored_evaluators.as_ref().and_then(|_| weights::best_fitting(game, Some(work)));
+    let had_none =
+        work.stored_evaluators.as_ref().is_some_and(|names| names.iter().any(|name| name == RACE));
+    if let Some(weights) =
+        stored.or_else(|| weights::best_fitting(game, None).filter(|_| !had_none))
+    {
+        return from_weights(weights, game, work);
+    }
+    work.note(format!(
+        "no built-in weights fit `{}`, so `{RACE}` evaluates; {REMEDY}",
+        game.rules()
+    ));
+    Ok(race(game))
 }
 
-fn from_weights(source: &str, bytes: &[u8], game: &Game, work: &Work) -> Result<NamedEvaluator> {
-    let network = weights_file::shared(bytes)
-        .and_then(|network| fit::check_fit(&network.scope, game).map(|()| network));
-    let network = network.map_err(|error| error.within(quote(source)))?;
-    if let Some(learned) = fit::difference(&network.scope, game) {
-        let weights = quote(source);
-        work.note(format!(
-            "the weights {weights} were learned {learned}; `sim train` learns some for this game"
-        ));
+fn from_weights(weights: NamedWeights, game: &Game, work: &Work) -> Result<NamedEvaluator> {
+    let (scope, source) = (&weights.network.scope, quote(&weights.source));
+    fit::check_fit(scope, game).map_err(|error| error.within(&source))?;
+    if let Some(learned) = fit::difference(scope, game) {
+        work.note(format!("the weights {source} were learned {learned}; {REMEDY}"));
     }
-    let inputs = Arc::new(Inputs::new(&network.scope, game));
-    let name = format!("{source}@{:08x}", weights_file::fingerprint(bytes));
-    Ok(NamedEvaluator {
-        evaluator: Arc::new(Learned { network, inputs, kernel: work.kernel }),
-        name,
-    })
+    let evaluator = Arc::new(Learned::new(weights.network, game, work.kernel));
+    Ok(NamedEvaluator { evaluator, name: weights.name })
 }

@@ -14,6 +14,7 @@ mod spec;
 pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
+pub(crate) mod weights;
 
 pub use bot::{Bot, Setup};
 pub use decision::{Choice, Decision, Fault};

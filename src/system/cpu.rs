@@ -52,6 +52,22 @@ impl Kernel {
     }
 }
 
+/// Evaluates the expression with `$cpu` as the kernel's [`Backend`](super::backend::Backend).
+macro_rules! with_backend {
+    ($kernel:expr, $cpu:ident => $body:expr) => {{
+        use $crate::system::Kernel;
+        match ($kernel, $crate::system::backend::Portable) {
+            (Kernel::Scalar | Kernel::Portable, $cpu) => $body,
+            #[cfg(target_arch = "x86_64")]
+            (Kernel::Avx2($cpu), _) => $body,
+            #[cfg(target_arch = "x86_64")]
+            (Kernel::Avx512($cpu), _) => $body,
+        }
+    }};
+}
+
+pub(crate) use with_backend;
+
 impl fmt::Display for Kernel {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {

@@ -1,6 +1,7 @@
 //! The machine: its CPU, its threads and its files, and how long work is followed and stopped.
 
 pub(crate) mod backend;
+pub(crate) mod cache;
 mod cpu;
 mod event;
 pub(crate) mod files;
@@ -10,6 +11,7 @@ mod text;
 mod work;
 
 pub use cpu::Kernel;
+pub(crate) use cpu::with_backend;
 pub use event::{Event, Note, Phase};
 pub use work::Cancel;
 

@@ -42,6 +42,9 @@ pub(crate) struct Work {
     /// Of the whole job.
     pub job_cancel: Cancel,
     pub observer: Option<Observer>,
+    /// The evaluators that were at hand for the stored work that the job goes on with, by their full
+    /// names. A name that leaves the choice open picks among these.
+    pub stored_evaluators: Option<Arc<[String]>>,
     /// What there has been a note about.
     topics: Arc<Mutex<BTreeSet<String>>>,
     /// The files that the job reads.
@@ -61,8 +64,8 @@ impl Drop for Ongoing {
 impl Default for Work {
     fn default() -> Self {
         let (threads, kernel) = (Self::cores(), Kernel::fastest());
-        let (cancel, job_cancel, observer, topics, inputs) = Default::default();
-        Self { threads, kernel, cancel, job_cancel, observer, topics, inputs }
+        let (cancel, job_cancel, observer, stored_evaluators, topics, inputs) = Default::default();
+        Self { threads, kernel, cancel, job_cancel, observer, stored_evaluators, topics, inputs }
     }
 }
 
@@ -78,6 +81,10 @@ impl Work {
     pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.min(Self::cores()));
         pool.build().map_err(|error| bad_input!("cannot start the threads: {error}"))
+    }
+
+    pub fn going_on_with(self, evaluators: Vec<String>) -> Self {
+        Self { stored_evaluators: Some(evaluators.into()), ..self }
     }
 
     pub fn check_cancel(&self) -> Result<()> {

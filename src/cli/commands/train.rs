@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::cli::args::{Arms, RulesArgs, SeedArg};
+use crate::cli::args::{Arms, CheckpointArgs, RulesArgs, SeedArg};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Conditions, Options, Output, Results, Train, TrainResult, parse};
@@ -30,6 +30,12 @@ pub(in crate::cli) struct TrainArgs {
     /// The weights file [default: a new file under results/]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Learn the very weights that `eval=adapt` uses for these rules and this table
+    #[arg(long)]
+    adapt: bool,
+    /// Weights to start from: built-in ones, or a file [default: random ones]
+    #[arg(long, value_name = "NAME|FILE")]
+    from: Option<String>,
     /// Hidden units: a multiple of 64
     #[arg(long, value_name = "N", default_value_t = Train::default().hidden)]
     hidden: usize,
@@ -46,13 +52,17 @@ pub(in crate::cli) struct TrainArgs {
     seed: SeedArg,
     #[command(flatten)]
     rules: RulesArgs,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
 }
 
 impl TrainArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         options.out = self.out.map_or(Output::NewFile, Output::File);
+        self.checkpoint.apply(&mut options);
         let Conditions { rules, team_size, .. } = self.rules.conditions(&mut options)?;
-        let Self { players, arms, games, hidden, lambda, rate, exploration, .. } = self;
+        let Self { players, arms, games, hidden, lambda, rate, exploration, from, adapt, .. } =
+            self;
         let (team_size, seed) = (team_size.unwrap_or(1), self.seed.seed);
         let train = Train {
             rules,
@@ -65,6 +75,8 @@ impl TrainArgs {
             rate,
             exploration,
             seed,
+            from,
+            adapt,
         };
         output::show(train.play(&options), how_to_play).map(|_| exit::DONE)
     }

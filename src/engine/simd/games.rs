@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use super::formulas::Formulas;
-use super::pool::{Pool, lanes_of, new_pool};
-use crate::engine::{Deal, Dealer, Outcome, Referee};
+use super::line::{self, Played};
+use super::pool::{Halted, Pool, lanes_of, new_pool};
+use crate::engine::{Deal, Dealer, Outcome, Referee, Watcher};
 use crate::error::{Error, Result};
-use crate::game::{Move, Moves, Position, Roll, Stage};
+use crate::game::{Game, Move, Moves, Position, Roll, Stage};
 use crate::strategy::{Decision, FaultKind, Stream};
 use crate::system::Kernel;
 
@@ -38,6 +39,8 @@ struct Question {
 pub(crate) struct Games {
     /// None for the scalar kernel, and several for a strategy that wants large batches.
     pools: Vec<(Box<dyn Pool>, Vec<LaneGame>)>,
+    /// By pool and lane: its game so far, while somebody watches.
+    lines: Vec<Vec<Vec<Played>>>,
     steps: u32,
     formulas: Option<Formulas>,
     /// By player.
@@ -46,10 +49,11 @@ pub(crate) struct Games {
 }
 
 /// The games of one call to [`Games::play`].
-struct Queue<'a> {
+struct Queue<'a, 'w> {
     waiting: std::iter::Enumerate<Dealer<'a>>,
     outcomes: Vec<Outcome>,
     unfinished: usize,
+    watcher: Option<&'w mut dyn Watcher>,
 }
 
 impl Games {
@@ -69,6 +73,7 @@ impl Games {
         }
         let steps = if policies.contains(&None) { STEPS_WHEN_ASKING } else { STEPS };
         Self {
+            lines: pools.iter().map(|(_, games)| vec![Vec::new(); games.len()]).collect(),
             pools,
             steps,
             formulas,
@@ -78,16 +83,25 @@ impl Games {
     }
 
     /// The outcomes of these games of the contest, in order.
-    pub fn play(&mut self, referee: &mut Referee, games: Range<u64>) -> Result<Vec<Outcome>> {
+    pub fn play(
+        &mut self,
+        referee: &mut Referee,
+        games: Range<u64>,
+        mut watcher: Option<&mut dyn Watcher>,
+    ) -> Result<Vec<Outcome>> {
         let count = (games.end - games.start) as usize;
         let dealer = Dealer::new(referee.contest, games);
         if self.pools.is_empty() {
-            return dealer.map(|deal| referee.play(deal, |_| {})).collect();
+            return dealer
+                .enumerate()
+                .map(|(index, deal)| play_plainly(referee, LaneGame { deal, index }, &mut watcher))
+                .collect();
         }
         let mut queue = Queue {
             waiting: dealer.enumerate(),
             outcomes: vec![Outcome::default(); count],
             unfinished: count,
+            watcher,
         };
         for pool in 0..self.pools.len() {
             for lane in 0..self.pools[pool].0.lanes() {
@@ -101,7 +115,10 @@ impl Games {
             self.questions.iter_mut().for_each(Vec::clear);
             self.moves.clear();
             for pool in 0..self.pools.len() {
-                let halted = self.pools[pool].0.advance(self.steps);
+                let halted = match queue.watcher {
+                    Some(_) => self.trace(&referee.contest.game, pool),
+                    None => self.pools[pool].0.advance(self.steps),
+                };
                 for lane in lanes_of(halted.ended) {
                     self.settle(referee, &mut queue, (pool, lane), None)?;
                 }
@@ -121,6 +138,17 @@ impl Games {
         Ok(queue.outcomes)
     }
 
+    /// Advances a pool one roll at a time, and adds each to the lines.
+    fn trace(&mut self, game: &Game, number: usize) -> Halted {
+        let pool = &mut self.pools[number].0;
+        let mut halted = pool.advance(0);
+        for _ in 0..self.steps {
+            halted = pool.advance(1);
+            pool.trace(game, &mut self.lines[number]);
+        }
+        halted
+    }
+
     #[inline]
     fn refill(&mut self, referee: &Referee, queue: &mut Queue, pool: usize, lane: usize) {
         let (number, (pool, games)) = (pool, &mut self.pools[pool]);
@@ -131,6 +159,9 @@ impl Games {
                 }
                 pool.begin(&referee.contest.game, lane, &deal, &referee.contest.start);
                 games[lane] = LaneGame { deal, index };
+                if queue.watcher.is_some() {
+                    self.lines[number][lane].clear();
+                }
             }
             None => pool.vacate(lane),
         }
@@ -152,9 +183,13 @@ impl Games {
             if let Some((position, kind)) = forfeited {
                 outcome.forfeit(game, position, kind);
             }
+            if let Some(watcher) = &mut queue.watcher {
+                line::show(referee, (*deal, &self.lines[pool][lane]), forfeited, *watcher)?;
+                watcher.end(*index);
+            }
         } else {
             // Rare, and the same game comes out: the plain engine has no such limits.
-            *outcome = referee.play(*deal, |_| {})?;
+            *outcome = play_plainly(referee, self.pools[pool].1[lane], &mut queue.watcher)?;
         }
         queue.unfinished -= 1;
         self.refill(referee, queue, pool, lane);
@@ -218,5 +253,18 @@ impl Games {
             self.questions[player] = questions;
         }
         Ok(())
+    }
+}
+
+fn play_plainly(
+    referee: &mut Referee,
+    game: LaneGame,
+    watcher: &mut Option<&mut dyn Watcher>,
+) -> Result<Outcome> {
+    match watcher {
+        Some(watcher) => {
+            referee.play(game.deal, |ply| watcher.see(ply)).inspect(|_| watcher.end(game.index))
+        }
+        None => referee.play(game.deal, |_| {}),
     }
 }

@@ -14,6 +14,7 @@ mod formulas;
 mod games;
 mod geometry;
 mod legal;
+mod line;
 mod numbered;
 mod playouts;
 mod pool;

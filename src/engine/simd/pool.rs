@@ -3,12 +3,13 @@
 use super::choosers::Choosers;
 use super::dice::{Counter, Keys};
 use super::geometry::Geometry;
+use super::line::Played;
 use super::numbered::Chosen;
 use super::step::{Lanes, Seat, UNNAMED, status};
 use super::turn_order::TurnOrder;
 use super::vector::Bytes;
 use crate::engine::{Deal, Outcome};
-use crate::game::{Game, MAX_ARMS, Move, Position, Roll, Stage};
+use crate::game::{Game, MAX_ARMS, Move, Place, Position, Roll, Stage};
 use crate::strategy::Policy;
 use crate::strategy::formula::Boards;
 use crate::system::Kernel;
@@ -45,6 +46,8 @@ pub(super) trait Pool {
     /// The rolls so far, and the roller's next.
     fn next_roll(&self, game: &Game, lane: usize, deal: &Deal) -> (u32, Roll);
     fn answer(&mut self, lane: usize, chosen: Move);
+    /// Adds the last step's move to each lane's line, if the lane made one.
+    fn trace(&self, game: &Game, lines: &mut [Vec<Played>]);
 
     /// See [`Lanes::export`].
     fn export(&self, boards: &mut Boards, first: usize) -> u128;
@@ -103,6 +106,7 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
             dice: Keys::new(zero),
             bots: Keys::new(zero),
             answer: Chosen::pass(cpu),
+            last: [zero; 3],
         };
         let seat_of_arm =
             std::array::from_fn(|arm| game.arms().partition_point(|&lower| lower < arm) as u8);
@@ -210,6 +214,18 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
             (answer.from[lane], answer.to[lane]) = (chosen.from.0, chosen.to.0);
             (answer.shortcuts[lane], status[lane]) =
                 (chosen.is_shortcut().into(), status::ANSWERED);
+        }
+    }
+
+    fn trace(&self, game: &Game, lines: &mut [Vec<Played>]) {
+        let [seat, from, to] = &self.lanes.last;
+        for (lane, line) in lines.iter_mut().enumerate() {
+            if self.lanes.rolls.get(lane) as usize > line.len()
+                && self.lanes.status[lane] != status::IDLE
+            {
+                let mover = game.arms()[usize::from(seat[lane])] as u8;
+                line.push(Played { mover, from: Place(from[lane]), to: Place(to[lane]) });
+            }
         }
     }
 

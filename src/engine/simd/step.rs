@@ -51,6 +51,8 @@ pub(super) struct Lanes<B: Backend, const SEATS: usize> {
     pub bots: Keys<B>,
     /// Where the status is `ANSWERED`. Dice are a pure function, so such a lane rolls the same again.
     pub answer: Chosen<B>,
+    /// The last step's mover, and where its move went from and to.
+    pub last: [Bytes<B>; 3],
 }
 
 impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
@@ -78,6 +80,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         for slot in 1..SEATS {
             targets[slot] = view.target_for(slot, target);
         }
+        self.last = [self.turn_order.players[0].seat, chosen.from, chosen.to];
         let captures = self.move_marbles(chosen, &targets);
 
         let mut won = playing & self.turn_order.players[0].is_finished(geometry);

@@ -6,10 +6,10 @@ use super::saved_run;
 use crate::engine::{Contest, Deal, Dealer, Outcome, Ply, Referee};
 use crate::error::{Result, ensure};
 use crate::eval::Evaluator;
+use crate::eval::{Lookahead, best_for};
 use crate::game::{Game, Move, Moves, Position, Stage};
 use crate::lab::files::Files;
 use crate::lab::{Conditions, Match, Options, Played};
-use crate::search::{Lookahead, best_for};
 use crate::strategy::evaluator::{self, NamedEvaluator};
 use crate::system::{Phase, Work};
 
@@ -197,14 +197,17 @@ fn mistake(
 ) -> Option<Mistake> {
     let (chosen, mut moves) = (ply.chosen.filter(|_| ply.choices > 1)?, Moves::new());
     game.list_choices(&ply.position, ply.roll, &mut moves);
-    ahead.begin(game, evaluator, &ply.position, &moves);
+    ahead.truncate(0);
+    ahead.add_moves(game, &ply.position, &moves);
+    ahead.evaluate(evaluator);
     let worth = |index: usize| {
         let after = ahead.positions[index];
         if after.stage() == Stage::Over {
             return ahead.chances[index];
         }
         ahead.truncate(moves.len());
-        let branches = ahead.expand(game, evaluator, &after);
+        let branches = ahead.expand(game, &after);
+        ahead.evaluate(evaluator);
         branches.worth(&ahead.chances[moves.len()..], game.side_of(after.mover()))
     };
     let worths: Vec<_> = (0..moves.len()).map(worth).collect();

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use crate::engine::{self, Contest, Deal, Dealer, GameState, Referee, Worker};
 use crate::error::{Result, bad_input, ensure};
-use crate::game::{MAX_ARMS, Move, Moves, Position, Roll, Stage};
+use crate::game::{Move, Moves, Position, Roll, Stage};
 use crate::lab::files::Files;
 use crate::lab::sheet::{Row, column};
 use crate::lab::study::Heading;
@@ -161,14 +161,14 @@ fn play_out(
     from: Position,
     luck: &mut Luck,
 ) -> Result<(i64, bool)> {
-    let (game, mut lucks) = (&*referee.contest.game, [0; MAX_ARMS]);
+    let game = &*referee.contest.game;
     let side = game.side_of(referee.contest.start.mover());
     let outcome = GameState::new(deal, from).play(
         game,
         game.rules().max_rolls,
         referee.cancelled,
         |decision| referee.ask(0, decision),
-        |ply| luck.add(game, &ply, &mut lucks),
+        |ply| luck.add(game, &ply),
     )?;
     if let Some(forfeit) = referee.forfeits.pop() {
         return Err(bad_input!(
@@ -177,7 +177,7 @@ fn play_out(
             forfeit.reason
         ));
     }
-    let score = i64::from(outcome.winner == Some(side as u8)) * WIN - lucks[side];
+    let score = i64::from(outcome.winner == Some(side as u8)) * WIN - luck.take()[side];
     Ok((score, outcome.winner.is_some()))
 }
 

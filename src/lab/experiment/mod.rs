@@ -88,12 +88,13 @@ impl Experiment {
     }
 
     pub(crate) fn plan<'a>(&self, options: &'a Options) -> Result<Plan<'a>> {
-        let mut plan = Plan::new(Form::Experiment, options)?;
-        self.file.as_ref().inspect(|file| plan.work.reads(file));
-        match (self.add_cells(&mut plan), &self.file) {
-            (Err(error), Some(file)) => Err(error.within(format!("`{}`", file.display()))),
-            (added, _) => added.map(|()| plan),
-        }
+        Plan::new(Form::Experiment, options, |plan| {
+            self.file.as_ref().inspect(|file| plan.work.reads(file));
+            match (self.add_cells(plan), &self.file) {
+                (Err(error), Some(file)) => Err(error.within(format!("`{}`", file.display()))),
+                (added, _) => added,
+            }
+        })
     }
 
     fn add_cells(&self, plan: &mut Plan) -> Result<()> {

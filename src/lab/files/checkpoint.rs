@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::format;
 use crate::error::{Result, ensure};
-use crate::system::{Note, Phase, Work, files, read_text};
+use crate::system::{Note, Phase, Work, files, paths, read_text};
 
 /// Several times that of the largest experiment.
 const MAX_MEGABYTES: u64 = 2048;
@@ -18,16 +18,23 @@ pub(crate) struct Checkpoint {
     path: Option<PathBuf>,
     resumes: bool,
     due: Instant,
+    /// Whether it is of no use once the result is written.
+    is_spent: bool,
 }
 
 impl Checkpoint {
     pub(super) fn new(path: Option<PathBuf>, resumes: bool) -> Result<Self> {
         ensure!(in "resume", path.is_some() || !resumes, "it needs a checkpoint: name a file for the result or for that");
-        Ok(Self { path, resumes, due: Instant::now() })
+        Ok(Self { path, resumes, due: Instant::now(), is_spent: false })
     }
 
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    pub fn read(path: &Path) -> Result<String> {
+        ensure!(!paths::is_stream(path), "`{}` is no file", path.display());
+        read_text(path, MAX_MEGABYTES)
     }
 
     /// The state to go on from, if that is asked for, as `read` makes it from the stored text.
@@ -43,7 +50,7 @@ impl Checkpoint {
             work.note(format!("there is no {name}, so this starts from the beginning"));
             return Ok(None);
         }
-        let state = read(&read_text(path, MAX_MEGABYTES)?);
+        let state = read(&Self::read(path)?);
         state.map(Some).map_err(|error| error.within(name).in_setting("resume"))
     }
 
@@ -52,7 +59,7 @@ impl Checkpoint {
         let Some(path) = self.path.clone().filter(|path| !self.resumes && path.exists()) else {
             return Ok(None);
         };
-        let text = read_text(&path, MAX_MEGABYTES)?;
+        let text = Self::read(&path)?;
         ensure!(
             text.is_empty() || text.starts_with(format::PREFIX),
             "`{}` is not a checkpoint, and would be replaced by one: name another file",
@@ -69,6 +76,15 @@ impl Checkpoint {
         } else {
             note
         });
+    }
+
+    /// For work that cannot be extended: the checkpoint goes once the result is written.
+    pub fn drop_when_finished(&mut self) {
+        self.is_spent = true;
+    }
+
+    pub(super) fn spent(&self) -> Option<PathBuf> {
+        self.path.clone().filter(|_| self.is_spent)
     }
 
     pub fn is_due(&self) -> bool {

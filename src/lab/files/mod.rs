@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use aside::Retention;
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use endings::check_ending;
-pub(crate) use output::unless_reader_left;
+pub(crate) use output::{named_checkpoint, unless_reader_left, unnamed_checkpoint};
 pub(super) use record_file::{RecordFile, Written};
 
 use super::sheet::{self, Row, column};

@@ -5,8 +5,9 @@ use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, bad_input};
-use crate::lab::Output;
+use crate::eval::weights_file;
 use crate::lab::sheet::column;
+use crate::lab::{Options, Output};
 use crate::system::{files, paths};
 
 const RESULTS_FOLDER: &str = "results";
@@ -18,6 +19,20 @@ pub(crate) fn unless_reader_left(error: Error) -> Result<()> {
         Error::File { source, .. } if source.kind() == ErrorKind::BrokenPipe => Ok(()),
         _ => Err(error),
     }
+}
+
+fn checkpoint_beside(result: &Path) -> PathBuf {
+    paths::with_ending(result, "checkpoint")
+}
+
+/// The checkpoint that the options name, or that goes beside the result that they name.
+pub(crate) fn named_checkpoint(options: &Options) -> Option<PathBuf> {
+    options.checkpoint.clone().or_else(|| options.out.path().map(checkpoint_beside))
+}
+
+/// The checkpoint of a job whose result is a new file.
+pub(crate) fn unnamed_checkpoint(fingerprint: &str) -> PathBuf {
+    Path::new(RESULTS_FOLDER).join(".checkpoints").join(format!("{fingerprint}.checkpoint"))
 }
 
 pub(super) enum Destination {
@@ -58,11 +73,12 @@ impl Destination {
     /// Where the checkpoint goes, unless the user says otherwise.
     pub fn checkpoint(&self) -> Result<Option<PathBuf>> {
         Ok(match self {
-            Self::Named(path) => Some(paths::with_ending(path, "checkpoint")),
+            Self::Named(path) => Some(checkpoint_beside(path)),
             Self::New { fingerprint, .. } => {
-                let folder = Path::new(RESULTS_FOLDER).join(".checkpoints");
-                fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;
-                Some(folder.join(format!("{fingerprint}.checkpoint")))
+                let path = unnamed_checkpoint(fingerprint);
+                let folder = path.parent().unwrap_or(&path);
+                fs::create_dir_all(folder).map_err(|error| Error::writing(folder, error))?;
+                Some(path)
             }
             _ => None,
         })
@@ -101,9 +117,8 @@ impl Destination {
         let names = self.partial_names().enumerate();
         let found = names.take_while(|(tried, path)| *tried < 2 || path.exists());
         // One with a checkpoint under its own name is another job's.
-        let is_own = |(tried, path): &(usize, PathBuf)| {
-            *tried == 0 || !paths::with_ending(path, "checkpoint").exists()
-        };
+        let is_own =
+            |(tried, path): &(usize, PathBuf)| *tried == 0 || !checkpoint_beside(path).exists();
         found.filter(is_own).map(|(_, path)| path).filter(|path| is_partial(path)).collect()
     }
 
@@ -129,8 +144,11 @@ impl Destination {
     }
 }
 
-/// Whether it is a CSV file with the column that marks a partial result.
+/// Whether it is a CSV file with the column that marks a partial result, or such weights.
 fn is_partial(path: &Path) -> bool {
+    if weights_file::is_at(path) {
+        return weights_file::is_partial(path);
+    }
     let header = |file: File| BufReader::new(file.take(1 << 20)).lines().next()?.ok();
     let header = path.is_file().then(|| File::open(path).ok()).flatten().and_then(header);
     header.is_some_and(|line| line.split(',').any(|name| name == column::PARTIAL))

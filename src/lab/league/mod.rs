@@ -74,18 +74,24 @@ impl League {
             self.field.as_ref().map(|it| Entry::parse_all(it, Some(bots[0].members.len()), &known));
         let (schedule, cells) = schedule::cells(&bots, field.transpose()?, &self.conditions)?;
 
-        let (mut plan, until) = (Plan::new(Form::Run, options)?, Until::precision(self.precision)?);
-        for matches in cells {
-            plan.add(matches, self.games, until, None)?;
-        }
-        let game = plan.matches[0][0].conditions.game()?.into();
-        let member = |bot: &Entry| {
-            let spec = bot.entrant(&game, &plan.work)?.spec();
-            Ok(Member { label: bot.label.clone(), spec, evaluations: 0.0 })
-        };
-        let members = bots.iter().map(member).collect::<Result<_>>()?;
-        plan.study.form =
-            Form::League(Roster { bots: members, schedule, seed: self.conditions.seed });
+        let until = Until::precision(self.precision)?;
+        let plan = Plan::new(Form::Run, options, |plan| {
+            for matches in &cells {
+                plan.add(matches.clone(), self.games, until, None)?;
+            }
+            let game = plan.matches[0][0].conditions.game()?.into();
+            let member = |bot: &Entry| {
+                let spec = bot.entrant(&game, &plan.work)?.spec();
+                Ok(Member { label: bot.label.clone(), spec, evaluations: 0.0 })
+            };
+            let members = bots.iter().map(member).collect::<Result<_>>()?;
+            plan.study.form = Form::League(Roster {
+                bots: members,
+                schedule: schedule.clone(),
+                seed: self.conditions.seed,
+            });
+            Ok(())
+        })?;
         Ok((plan, bots))
     }
 }

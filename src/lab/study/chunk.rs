@@ -7,10 +7,10 @@ use super::luck::Luck;
 use super::records::{PlayedGame, Recorder};
 use super::state::Counts;
 use super::stop::Stop;
-use crate::engine::{Dealer, Outcome, Ply, Worker};
+use crate::engine::{Dealer, Outcome, Ply, Watcher, Worker};
 use crate::error::Result;
 use crate::eval::Evaluator;
-use crate::game::MAX_ARMS;
+use crate::game::{Game, MAX_ARMS};
 
 /// The same for all chunks of a cell.
 pub(super) struct ChunkPlayer<'a> {
@@ -35,6 +35,32 @@ struct TableGames {
     outcomes: Vec<Outcome>,
     luck: Vec<[i64; MAX_ARMS]>,
     decisions: Vec<Vec<Ply>>,
+}
+
+/// Takes what is wanted from the plies of a table's games.
+struct PlyWatcher<'a> {
+    game: &'a Game,
+    meter: Option<Luck>,
+    /// Of the game that is being shown.
+    decisions: Option<Vec<Ply>>,
+    played: TableGames,
+}
+
+impl Watcher for PlyWatcher<'_> {
+    fn see(&mut self, ply: Ply) {
+        if let Some(meter) = &mut self.meter {
+            meter.add(self.game, &ply);
+        }
+        if let Some(decisions) = self.decisions.as_mut().filter(|_| ply.choices > 1) {
+            decisions.push(ply);
+        }
+    }
+
+    fn end(&mut self, index: usize) {
+        self.played.luck[index] = self.meter.as_mut().map(Luck::take).unwrap_or_default();
+        self.played.decisions[index] =
+            self.decisions.as_mut().map(std::mem::take).unwrap_or_default();
+    }
 }
 
 impl ChunkPlayer<'_> {
@@ -75,22 +101,18 @@ impl ChunkPlayer<'_> {
         if self.judge.is_none() && !keeps_decisions {
             return Ok(TableGames { outcomes: worker.play(blocks)?, ..TableGames::default() });
         }
-        // Only the plain engine shows each ply.
-        let (contest, mut played) = (worker.referee.contest, TableGames::default());
-        let mut meter = self.judge.clone().map(Luck::new);
-        for deal in Dealer::new(contest, contest.games_of(blocks)) {
-            let (mut luck, mut decisions) = ([0; MAX_ARMS], Vec::new());
-            played.outcomes.push(worker.referee.play(deal, |ply| {
-                if let Some(meter) = &mut meter {
-                    meter.add(&contest.game, &ply, &mut luck);
-                }
-                if keeps_decisions && ply.choices > 1 {
-                    decisions.push(ply);
-                }
-            })?);
-            played.luck.push(luck);
-            played.decisions.push(decisions);
-        }
-        Ok(played)
+        let contest = worker.referee.contest;
+        let count = contest.games_of(blocks).count();
+        let mut watcher = PlyWatcher {
+            game: &contest.game,
+            meter: self.judge.clone().map(Luck::new),
+            decisions: keeps_decisions.then(Vec::new),
+            played: TableGames {
+                outcomes: Vec::new(),
+                luck: vec![[0; _]; count],
+                decisions: vec![Vec::new(); count],
+            },
+        };
+        Ok(TableGames { outcomes: worker.show(blocks, &mut watcher)?, ..watcher.played })
     }
 }

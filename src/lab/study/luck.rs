@@ -6,36 +6,55 @@
 use std::sync::Arc;
 
 use crate::engine::Ply;
-use crate::eval::{Chances, Evaluator};
-use crate::game::{Game, MAX_ARMS};
-use crate::search::{Lookahead, best_for};
+use crate::eval::{Chances, Evaluator, Lookahead};
+use crate::game::{Branches, Game, MAX_ARMS, Roll};
 
 /// What a win scores. Counting in sixths of a chance leaves nothing to round.
 pub(crate) const WIN: i64 = 6 * Chances::CERTAIN as i64;
 
+/// The positions of a game's rolls are evaluated together, up to about this many.
+const BATCH: usize = 2048;
+
+/// Adds up one game's luck at a time.
 pub(crate) struct Luck {
     evaluator: Arc<dyn Evaluator>,
     ahead: Lookahead,
+    /// The rolls whose successors wait in `ahead`, each with the mover's side.
+    waiting: Vec<(Branches, Roll, usize)>,
+    totals: [i64; MAX_ARMS],
 }
 
 impl Luck {
     pub fn new(evaluator: Arc<dyn Evaluator>) -> Self {
-        Self { evaluator, ahead: Lookahead::new() }
+        Self { evaluator, ahead: Lookahead::new(), waiting: Vec::new(), totals: [0; _] }
     }
 
-    /// Adds the luck of one ply to each side's total, in units of which [`WIN`] make a game.
-    pub fn add(&mut self, game: &Game, ply: &Ply, totals: &mut [i64; MAX_ARMS]) {
+    pub fn add(&mut self, game: &Game, ply: &Ply) {
         let Some(roll) = ply.roll else { return };
-        self.ahead.truncate(0);
-        let branches = self.ahead.expand(game, &*self.evaluator, &ply.position);
-        let mover = game.side_of(ply.position.mover());
-        for face in 0..branches.count() {
-            let outcomes = &self.ahead.chances[branches.get(face)];
-            let (best, weight) =
-                (outcomes[best_for(mover, outcomes)], if face == roll.index() { 5 } else { -1 });
-            for (side, total) in totals.iter_mut().enumerate() {
-                *total += weight * i64::from(best.of(side));
-            }
+        let branches = self.ahead.expand(game, &ply.position);
+        self.waiting.push((branches, roll, game.side_of(ply.position.mover())));
+        if self.ahead.positions.len() >= BATCH {
+            self.judge();
         }
+    }
+
+    /// Each side's luck since the last call, in units of which [`WIN`] make a game.
+    pub fn take(&mut self) -> [i64; MAX_ARMS] {
+        self.judge();
+        std::mem::take(&mut self.totals)
+    }
+
+    fn judge(&mut self) {
+        self.ahead.evaluate(&*self.evaluator);
+        let mut outcomes = &self.ahead.chances[..];
+        for (branches, roll, mover) in self.waiting.drain(..) {
+            let best = branches.best(outcomes, mover).map(|best| &outcomes[best]);
+            for (side, total) in self.totals.iter_mut().enumerate() {
+                let all: i32 = best.iter().map(|chances| chances.of(side)).sum();
+                *total += i64::from(6 * best[roll.index()].of(side) - all);
+            }
+            outcomes = &outcomes[branches.total()..];
+        }
+        self.ahead.truncate(0);
     }
 }

@@ -7,7 +7,7 @@ use super::{Cell, Form, Heading, MAX_GAMES, Study, Until};
 use crate::engine::Contest;
 use crate::error::{Result, ensure};
 use crate::lab::files::Files;
-use crate::lab::{Match, Options};
+use crate::lab::{Match, Options, resume};
 use crate::strategy::evaluator;
 use crate::system::{Ongoing, Phase, Work};
 
@@ -36,12 +36,30 @@ pub(crate) fn blocks_for(contest: &Contest, games: u64, work: &Work) -> Result<u
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(form: Form, options: &'a Options) -> Result<Self> {
-        let (work, shard) = (options.work()?, options.shard);
+    /// `fill` adds the cells. It is called again if the checkpoint must be looked for.
+    pub fn new(
+        form: Form,
+        options: &'a Options,
+        fill: impl Fn(&mut Self) -> Result<()>,
+    ) -> Result<Self> {
+        let filled = |work| {
+            let mut plan = Self::empty(form.clone(), options, work)?;
+            fill(&mut plan).map(|()| plan)
+        };
+        filled(resume::work(options, |work| Ok(filled(work)?.fingerprint()))?)
+    }
+
+    pub(super) fn fingerprint(&self) -> String {
+        let mut settings = self.study.settings();
+        self.study.shard.inspect(|shard| settings.add("shard", shard));
+        settings.fingerprint()
+    }
+
+    fn empty(form: Form, options: &'a Options, work: Work) -> Result<Self> {
         Files::check("csv", options, &work)?;
         let study = Study {
             form,
-            shard,
+            shard: options.shard,
             cells: Vec::new(),
             records: [None; 2],
             record_columns: RECORD_COLUMNS,

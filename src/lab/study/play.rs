@@ -18,9 +18,7 @@ use crate::system::{Event, Note, Phase, Work, files::write_whole};
 impl Plan<'_> {
     /// Claims the files, and takes over a checkpoint's counts if that is asked for.
     pub fn open(&mut self, title: &str, tables: Option<&Path>) -> Result<Files> {
-        let mut settings = self.study.settings();
-        self.study.shard.inspect(|shard| settings.add("shard", shard));
-        let fingerprint = settings.fingerprint();
+        let fingerprint = self.fingerprint();
         let fingerprint = Some(&*fingerprint);
         let second = tables.map(|path| (path, "csv"));
         let outputs = Outputs { title, extension: "csv", fingerprint, is_study: true, second };

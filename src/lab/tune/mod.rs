@@ -15,7 +15,7 @@ pub use trial::Trial;
 
 use super::files::{Files, Outputs};
 use super::starter::check_formula_name;
-use super::{Conditions, Options, Played};
+use super::{Conditions, Options, Played, resume};
 use crate::error::bad_input;
 use crate::strategy::formula;
 use crate::system::files::write_whole;
@@ -81,9 +81,12 @@ impl Tune {
 
     /// Searches, and then tries the result against the start on fresh dice.
     pub fn play(&self, options: &Options) -> Played<TuneResult> {
-        let work = options.work()?;
+        let bots = options.all_bots();
+        let work = resume::work(options, |work| {
+            Ok(Search::new(self, &bots, &work)?.settings().fingerprint())
+        })?;
         Files::check("csv", options, &work)?;
-        let search = Search::new(self, &options.all_bots(), &work)?;
+        let search = Search::new(self, &bots, &work)?;
         let formula = search.space.start.bot.formula();
         if let Some(path) = &self.save {
             formula.ok_or_else(|| {

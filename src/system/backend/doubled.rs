@@ -29,7 +29,8 @@ impl<B: Backend> Backend for Doubled<B> {
     }
 
     on_each!(Two -> Two: add sub saturating_add min max and or xor);
-    on_each!(Two -> Two: add16 saturating_sub16 mul16 min16 max16 add32 mul32);
+    on_each!(Two -> Two: add16 saturating_add16 saturating_sub16 mul16 mul_high16 min16 max16);
+    on_each!(Two -> Two: dot16 add32 mul32);
     on_each!(Two -> TwoMasks: equal at_most signed_greater);
     on_each!(TwoMasks -> TwoMasks: mask_and mask_or);
 

@@ -58,10 +58,15 @@ pub(crate) trait Backend: Copy + 'static {
     fn narrow32(self, halves: [Self::Register; 2]) -> Self::Register;
 
     fn add16(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn saturating_add16(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn saturating_sub16(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn mul16(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// The high half of each signed product.
+    fn mul_high16(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn min16(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn max16(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// The products of signed 16-bit numbers, summed in pairs to 32 bits.
+    fn dot16(self, a: Self::Register, b: Self::Register) -> Self::Register;
     /// Each high byte, with its sign.
     fn high_byte16(self, a: Self::Register) -> Self::Register;
 

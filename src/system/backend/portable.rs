@@ -52,10 +52,13 @@ impl Backend for Portable {
         fn narrow32(halves: [u8x16; 2]) -> u8x16 = cast(i16x8::from_i32x8_saturate(cast::<_, i32x8>(halves)));
 
         fn add16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a) + words(b));
+        fn saturating_add16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a).saturating_add(words(b)));
         fn saturating_sub16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a).saturating_sub(words(b)));
         fn mul16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a) * words(b));
+        fn mul_high16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a).mul_keep_high(words(b)));
         fn min16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a).min(words(b)));
         fn max16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a).max(words(b)));
+        fn dot16(a: u8x16, b: u8x16) -> u8x16 = cast(words(a).dot(words(b)));
         fn high_byte16(a: u8x16) -> u8x16 = cast(words(a) >> 8);
 
         fn add32(a: u8x16, b: u8x16) -> u8x16 = cast(double_words(a) + double_words(b));

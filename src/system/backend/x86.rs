@@ -53,10 +53,13 @@ impl Backend for V3 {
         fn narrow32(halves: [Ymm; 2]) -> Ymm = self.avx2._mm256_packs_epi32(halves[0], halves[1]);
 
         fn add16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_add_epi16(a, b);
+        fn saturating_add16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_adds_epi16(a, b);
         fn saturating_sub16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_subs_epi16(a, b);
         fn mul16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_mullo_epi16(a, b);
+        fn mul_high16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_mulhi_epi16(a, b);
         fn min16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_min_epi16(a, b);
         fn max16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_max_epi16(a, b);
+        fn dot16(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_madd_epi16(a, b);
         fn high_byte16(a: Ymm) -> Ymm = self.avx2._mm256_srai_epi16::<8>(a);
 
         fn add32(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_add_epi32(a, b);
@@ -108,10 +111,13 @@ impl Backend for V4 {
         fn narrow32(halves: [Zmm; 2]) -> Zmm = self.avx512bw._mm512_packs_epi32(halves[0], halves[1]);
 
         fn add16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_add_epi16(a, b);
+        fn saturating_add16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_adds_epi16(a, b);
         fn saturating_sub16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_subs_epi16(a, b);
         fn mul16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_mullo_epi16(a, b);
+        fn mul_high16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_mulhi_epi16(a, b);
         fn min16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_min_epi16(a, b);
         fn max16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_max_epi16(a, b);
+        fn dot16(a: Zmm, b: Zmm) -> Zmm = self.avx512bw._mm512_madd_epi16(a, b);
         fn high_byte16(a: Zmm) -> Zmm = self.avx512bw._mm512_srai_epi16::<8>(a);
 
         fn add32(a: Zmm, b: Zmm) -> Zmm = self.avx512f._mm512_add_epi32(a, b);

@@ -1,0 +1,136 @@
+//! A network at work on one game.
+
+use std::sync::Arc;
+
+use super::chances::softmax;
+use super::hidden::Hidden;
+use super::inputs::Inputs;
+
+use super::network::Network;
+use super::threats::{Dangers, Finder, Found, Shape, with_shape};
+use super::{Chances, Evaluator};
+use crate::game::{Game, Position};
+use crate::system::backend::Backend;
+use crate::system::{Kernel, with_backend};
+
+/// Each stage runs over this many positions before the next, so that the CPU can overlap them.
+const BLOCK: usize = 8;
+
+pub(crate) struct Learned {
+    network: Arc<Network>,
+    inputs: Inputs,
+    kernel: Kernel,
+}
+
+impl Learned {
+    /// The weights must fit the game.
+    pub fn new(network: Arc<Network>, game: &Game, kernel: Kernel) -> Self {
+        Self { inputs: Inputs::new(&network.scope, game), network, kernel }
+    }
+}
+
+impl Evaluator for Learned {
+    fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
+        Inference { network: &self.network, inputs: &self.inputs, kernel: self.kernel }
+            .evaluate(positions, chances);
+    }
+}
+
+/// [`Learned`] from parts that are borrowed, as a training's are.
+pub(super) struct Inference<'a> {
+    pub network: &'a Network,
+
+    pub inputs: &'a Inputs,
+    pub kernel: Kernel,
+}
+
+impl Evaluator for Inference<'_> {
+    fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
+        let (positions, first) = (self.inputs.threats.without_absent(positions), chances.len());
+        chances.resize(first + positions.len(), Chances::default());
+        with_backend!(self.kernel, cpu => with_shape!(self.inputs.game, shape => {
+            cpu.enable(#[inline(always)] || self.infer(cpu, shape, &positions, &mut chances[first..]));
+        }));
+    }
+}
+
+/// Positions with the threats in them.
+struct Block<'a, const SIDES: usize, const HAS_TEAMS: bool> {
+    finder: &'a Finder<'a, SIDES, HAS_TEAMS>,
+    positions: &'a [Position],
+    threats: &'a [Found; BLOCK],
+}
+
+impl Inference<'_> {
+    #[inline(always)]
+    fn infer<B: Backend, const SIDES: usize, const HAS_TEAMS: bool>(
+        &self,
+        cpu: B,
+        shape: Shape<SIDES, HAS_TEAMS>,
+        positions: &[Position],
+        chances: &mut [Chances],
+    ) {
+        let (finder, groups) = (&self.inputs.threats.finder(shape), self.network.groups);
+        // Seen to be on the stack, each look-up in it would take two more instructions.
+        let mut room = [Dangers::NONE; BLOCK];
+        let (dangers, mut threats) = (std::hint::black_box(&mut room), [Found::default(); BLOCK]);
+        for (positions, chances) in positions.chunks(BLOCK).zip(chances.chunks_mut(BLOCK)) {
+            for (position, dangers) in positions.iter().zip(&mut *dangers) {
+                finder.fill(position, dangers);
+            }
+            for ((position, dangers), threats) in positions.iter().zip(&*dangers).zip(&mut threats)
+            {
+                finder.read(position, dangers, threats);
+            }
+            let (block, mut logits) =
+                (Block { finder, positions, threats: &threats }, [[0; BLOCK]; SIDES]);
+            // Two groups fill half of AVX2's registers.
+            for pair in 0..groups / 2 {
+                self.add_logits(cpu, [2 * pair, 2 * pair + 1], &block, &mut logits);
+            }
+            if groups % 2 == 1 {
+                self.add_logits(cpu, [groups - 1], &block, &mut logits);
+            }
+            let shares = softmax(&logits[..finder.sides]);
+            for ((index, position), chances) in (0..BLOCK).zip(positions).zip(chances) {
+                for (chance, shares) in chances.0[..SIDES].iter_mut().zip(&shares) {
+                    *chance = shares[index];
+                }
+                if let Some(certain) = Chances::of_finished(&self.inputs.game, position) {
+                    *chances = certain;
+                }
+            }
+        }
+    }
+
+    /// The part that these groups have in the logits, which are by side and then position.
+    #[inline(always)]
+    fn add_logits<B: Backend, const GROUPS: usize, const SIDES: usize, const HAS_TEAMS: bool>(
+        &self,
+        cpu: B,
+        groups: [usize; GROUPS],
+        block: &Block<SIDES, HAS_TEAMS>,
+        logits: &mut [[i32; BLOCK]; SIDES],
+    ) {
+        let (&Self { network, inputs, .. }, finder) = (self, block.finder);
+        let (rows, outputs) = (network.rows_of(groups), network.outputs_of(groups));
+        for ((index, position), threats) in (0..BLOCK).zip(block.positions).zip(block.threats) {
+            let mut sums = Hidden::new(cpu);
+            inputs.each_row(
+                finder,
+                position,
+                threats,
+                #[inline(always)]
+                |row| sums.add(rows, row),
+            );
+            let hidden = sums.clamped().squared();
+            for &(side, output) in inputs.outputs(position, finder.sides) {
+                let mut logit = 0;
+                for (group, outputs) in outputs.iter().enumerate() {
+                    logit += hidden.logit(group, &outputs[usize::from(output)]);
+                }
+                logits[usize::from(side)][index] += logit;
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The network in floating point, and its steps down the gradient by Adam (Kingma and Ba, 2015).
+
+use std::ops::Range;
+
+use rand_pcg::Pcg64Mcg;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::gradient::{Gradient, SLOPE_UNIT, rounded};
+use super::self_play::fraction;
+use crate::eval::network::{GROUP, Group, MAX_OUTPUT, Network, OUTPUT_UNIT, ROW_UNIT};
+use crate::eval::scope::Scope;
+use crate::system::Kernel;
+
+/// How much of its past a weight's mean slope remembers after a step, and how much its mean square.
+const MEMORY: [f32; 2] = [0.9, 0.995];
+/// About how far a weight moves in one step, at a rate of 1.
+const STEP: f32 = 0.1;
+/// A weight whose slopes are smaller than this takes smaller steps.
+const SMALL_SLOPE: f32 = 0.002;
+/// Keeps the means of a row that is seldom active out of the tiny numbers that CPUs are slow with.
+const TINY: f32 = 1e-20;
+/// Groups in one thread's task.
+const TASK: usize = 64;
+
+/// By weight: the rows, and then the outputs.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Optimiser {
+    weights: Vec<f32>,
+    means: Vec<f32>,
+    squares: Vec<f32>,
+}
+
+pub(super) fn random_network(scope: &Scope, groups: usize, rng: &mut Pcg64Mcg) -> Network {
+    let mut layer = |rows: usize, spread: Range<f32>, unit: i16| {
+        let mut draw = |_| {
+            rounded((spread.start + (spread.end - spread.start) * fraction(rng)) * f32::from(unit))
+                as i16
+        };
+        (0..groups * rows).map(|_| Group(std::array::from_fn(&mut draw))).collect()
+    };
+    // A little above zero, so that every unit begins where it has a slope.
+    let rows = layer(scope.rows(), -0.02..0.04, ROW_UNIT);
+    let outputs = layer(scope.outputs(), -0.3..0.3, OUTPUT_UNIT);
+    Network { scope: scope.clone(), groups, rows, outputs }
+}
+
+/// For the group with this number: the integer that stands for 1, and the largest weight.
+#[inline(always)]
+fn format_of(group: usize, rows: usize) -> (f32, f32) {
+    let (unit, most) = if group < rows { (ROW_UNIT, i16::MAX) } else { (OUTPUT_UNIT, MAX_OUTPUT) };
+    (unit.into(), f32::from(most) / f32::from(unit))
+}
+
+#[inline(always)]
+fn write(weights: &[f32; GROUP], (unit, most): (f32, f32), group: &mut Group) {
+    for (whole, weight) in group.0.iter_mut().zip(weights) {
+        *whole = rounded(weight.clamp(-most, most) * unit) as i16;
+    }
+}
+
+impl Optimiser {
+    pub fn new(network: &Network) -> Self {
+        let groups = network.rows.iter().chain(&network.outputs).enumerate();
+        let floats = |(number, group): (usize, &Group)| {
+            group.0.map(|whole| f32::from(whole) / format_of(number, network.rows.len()).0)
+        };
+        let weights: Vec<f32> = groups.flat_map(floats).collect();
+        Self { means: vec![0.0; weights.len()], squares: vec![0.0; weights.len()], weights }
+    }
+
+    pub fn fits(&self, network: &Network) -> bool {
+        let count = GROUP * (network.rows.len() + network.outputs.len());
+        [&self.weights, &self.means, &self.squares].iter().all(|list| list.len() == count)
+            && self.squares.iter().all(|&square| square >= 0.0)
+    }
+
+    /// Gives the network these weights.
+    pub fn write(&self, network: &mut Network) {
+        let (rows, groups) =
+            (network.rows.len(), network.rows.iter_mut().chain(&mut network.outputs));
+        for (number, (group, weights)) in groups.zip(self.weights.as_chunks().0).enumerate() {
+            write(weights, format_of(number, rows), group);
+        }
+    }
+
+    /// One step against the sum of the gradients. The network follows.
+    pub fn step(
+        &mut self,
+        gradients: &[Gradient],
+        rate: f32,
+        network: &mut Network,
+        kernel: Kernel,
+    ) {
+        let rows = network.rows.len();
+
+        let groups = network.rows.par_iter_mut().chain(&mut network.outputs);
+        let [weights, means, squares] = [&mut self.weights, &mut self.means, &mut self.squares]
+            .map(|list| list.as_chunks_mut::<GROUP>().0);
+        let all = (groups, weights, means, squares).into_par_iter().enumerate().with_min_len(TASK);
+        all.for_each(|(number, (group, weights, means, squares))| {
+            kernel.vectorised(
+                #[inline(always)]
+                || {
+                    let mut slopes = gradients[0].0[number];
+                    for gradient in &gradients[1..] {
+                        slopes.add(&gradient.0[number]);
+                    }
+                    for unit in 0..GROUP {
+                        let slope = slopes.0[unit] as f32 / SLOPE_UNIT;
+                        means[unit] = MEMORY[0] * means[unit] + (1.0 - MEMORY[0]) * slope + TINY;
+                        squares[unit] =
+                            MEMORY[1] * squares[unit] + (1.0 - MEMORY[1]) * slope * slope + TINY;
+                        weights[unit] -=
+                            rate * STEP * means[unit] / (squares[unit].sqrt() + SMALL_SLOPE);
+                    }
+                    write(weights, format_of(number, rows), group);
+                },
+            );
+        });
+    }
+}

@@ -1,0 +1,96 @@
+//! The rules and tables that a network is made for, and the rows that they give it.
+//!
+//! Players are told apart by how many arms clockwise from the roller they sit. Each has a row for
+//! each place, and a row for each kind of threat in each zone of the board.
+
+use super::threats::THREAT_BITS;
+use crate::error::Result;
+use crate::game::{Game, MAX_ARMS, Place, Rules};
+
+/// One for each arm that may move, and one for a position that waits for a give. They come first.
+pub(super) const TURN_ROWS: usize = MAX_ARMS + 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Scope {
+    pub rules: Rules,
+    pub team_size: usize,
+    /// The arms in use at each table.
+    pub tables: Vec<Vec<usize>>,
+}
+
+impl Scope {
+    pub fn of(game: &Game) -> Self {
+        Self {
+            rules: game.rules().clone(),
+            team_size: game.team_size(),
+            tables: vec![game.arms().to_vec()],
+        }
+    }
+    pub fn games(&self) -> Result<Vec<Game>> {
+        self.tables.iter().map(|arms| Game::on_arms(&self.rules, arms, self.team_size)).collect()
+    }
+
+    /// The distances between players, in arms, that have rows. Ascending, from 0.
+    pub fn distances(&self) -> Vec<usize> {
+        let on_board = usize::from(self.rules.arms);
+        let occurs = |distance: &usize| {
+            self.tables
+                .iter()
+                .any(|arms| arms.iter().any(|arm| arms.contains(&((arm + distance) % on_board))))
+        };
+        (0..on_board).filter(occurs).collect()
+    }
+
+    /// The places of the track and home, the centre and base.
+    pub(super) fn place_rows(&self) -> usize {
+        let rules = &self.rules;
+        usize::from(rules.arms * rules.arm_holes - rules.gap + rules.marbles) + 2
+    }
+
+    /// The stars, the stretches around them, and the centre.
+    fn zones(&self) -> usize {
+        2 * usize::from(self.rules.arms) + 2
+    }
+
+    pub(super) fn rows_per_player(&self) -> usize {
+        self.place_rows() + self.zones() * THREAT_BITS
+    }
+
+    /// The first row of the players at the distance with this number.
+    pub(super) fn first_row(&self, slot: usize) -> usize {
+        TURN_ROWS + slot * self.rows_per_player()
+    }
+
+    /// Among a player's rows.
+    pub(super) fn place_row(&self, place: Place) -> usize {
+        match place {
+            Place::BASE => self.place_rows() - 1,
+            Place::CENTRE => self.place_rows() - 2,
+            _ => place.index(),
+        }
+    }
+
+    /// Among a player's rows: the first for the threats to a marble on this place.
+    pub(super) fn threat_row(&self, place: Place) -> usize {
+        let rules = &self.rules;
+        let stars = (0..rules.arms).map(|arm| rules.first_star + arm * rules.arm_holes);
+        let on_track =
+            stars.map(|star| usize::from(place.0 >= star) + usize::from(place.0 > star)).sum();
+        let zone = if place == Place::CENTRE { self.zones() - 1 } else { on_track };
+        self.place_rows() + zone * THREAT_BITS
+    }
+
+    /// In the order of their rows.
+    pub(super) fn places(&self) -> impl Iterator<Item = Place> + use<> {
+        (0..self.place_rows() as u8 - 2).map(Place).chain([Place::CENTRE, Place::BASE])
+    }
+
+    pub fn rows(&self) -> usize {
+        self.first_row(self.distances().len())
+    }
+
+    /// The roller's side is the zero of the logits, so it needs no output.
+    pub fn outputs(&self) -> usize {
+        self.distances().len() - 1
+    }
+}

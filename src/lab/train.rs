@@ -1,0 +1,220 @@
+//! Learns an evaluator by self-play, and keeps its checkpoint.
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{Files, Outputs, Retention, format};
+use super::study::{MAX_GAMES, Settings};
+use super::{Conditions, Options, Played};
+use crate::error::{Error, Result, ensure};
+use crate::eval::learning::{Progress, Recipe, Training};
+use crate::eval::network::GROUP;
+use crate::eval::scope::Scope;
+use crate::eval::weights_file;
+use crate::game::Rules;
+use crate::strategy::weights;
+use crate::system::Work;
+
+const FORMAT: format::Format = format::Format { name: "aggravation-training", version: 1 };
+
+/// Learns an evaluator by self-play, for any rules and table.
+///
+/// ```
+/// use aggravation::lab::{Options, Output, Run, Train};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// let mut train = Train::default();
+/// (train.rules, train.games) = ("czech:marbles=2".parse()?, 2000);
+/// let (mut options, file) = (Options::default(), folder.path().join("two.weights"));
+/// options.out = Output::File(file.clone());
+/// train.play(&options)?;
+///
+/// let mut run = Run::new(&format!("learned:eval='{}',random", file.display()));
+/// run.conditions.rules = train.rules;
+/// assert!(run.play(&Options::default())?.standings[0].ci_low > 0.5);
+/// # Ok::<(), aggravation::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Train {
+    /// The rules.
+    pub rules: Rules,
+    /// Players on each side.
+    pub team_size: usize,
+    /// Tables by their number of players, on the usual arms. All tables take turns.
+    pub players: Vec<usize>,
+    /// Tables by their arms. With no table at all, two sides play.
+    pub arms: Vec<Vec<usize>>,
+    /// Games of self-play. By default 200,000.
+    pub games: u64,
+    /// Hidden units: a multiple of 64.
+    pub hidden: usize,
+    /// The λ of TD(λ): how far back an error reaches. By default 0.7.
+    pub lambda: f32,
+    /// The first learning rate, which falls evenly to a hundredth of that. By default 0.02.
+    pub rate: f32,
+    /// The share of moves that are made at random. By default 0.05.
+    pub exploration: f32,
+    /// Fixes all that is random.
+    pub seed: u64,
+    /// Weights to start from: built-in ones or a file, for the same track. By default random ones.
+    pub from: Option<String>,
+    /// Whether to learn the very weights of `eval=adapt`. They are for one table, and fix the
+    /// settings from `games` on.
+    pub adapt: bool,
+}
+
+/// What a [`Train`] learned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TrainResult {
+    /// The bytes of the weights file.
+    pub weights: Vec<u8>,
+    /// How many games went into it: fewer than planned in partial results.
+    pub games: u64,
+}
+
+impl Default for Train {
+    fn default() -> Self {
+        let Conditions { rules, seed, .. } = Conditions::default();
+        let (players, arms, games) = (Vec::new(), Vec::new(), 200_000);
+        let (hidden, lambda, rate, exploration) = (GROUP, 0.7, 0.02, 0.05);
+        let (from, adapt) = (None, false);
+        Self {
+            rules,
+            team_size: 1,
+            players,
+            arms,
+            games,
+            hidden,
+            lambda,
+            rate,
+            exploration,
+            seed,
+            from,
+            adapt,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    settings: Settings,
+    progress: Progress,
+}
+
+impl Train {
+    /// Learns, and writes the weights as the result.
+    pub fn play(&self, options: &Options) -> Played<TrainResult> {
+        let (scope, work) = (self.scope()?, options.work()?);
+        let mut training = self.training(&scope, &work)?;
+        let settings = settings_of(&training);
+        let (title, fingerprint) = (&self.rules.to_string(), settings.fingerprint());
+        let outputs = Outputs {
+            title,
+            extension: "weights",
+            fingerprint: Some(&fingerprint),
+            ..Outputs::default()
+        };
+        let mut files = Files::claim(outputs, options, &work)?;
+        let resume = |text: &str| {
+            let stored: Stored = FORMAT.decode(text)?;
+            settings.check_stored(&stored.settings)?;
+            work.note(format!("resuming after {} games", stored.progress.games));
+            training.resume(stored.progress).then_some(()).ok_or_else(format::damaged)
+        };
+        files.checkpoint.resume(resume, &work)?;
+        files.make_room(|_| Ok(Retention::Keep))?;
+
+        let text = |progress: &Progress| {
+            FORMAT.encode(&Stored { settings: settings.clone(), progress: progress.clone() })
+        };
+        let checkpoint = &mut files.checkpoint;
+        let ended = training.run(&work, |progress| {
+            if checkpoint.is_due() { checkpoint.save(|| text(progress)) } else { Ok(()) }
+        });
+        let games = training.progress.games;
+        match ended {
+            Ok(()) => checkpoint.drop_when_finished(),
+            Err(error) if games == 0 => return Err(error.into()),
+            Err(Error::Interrupted) => {
+                checkpoint.save(|| text(&training.progress))?;
+                checkpoint.note_shortfall(
+                    format!("the weights are partial: {games} of {} games", training.recipe.games),
+                    &work,
+                );
+            }
+            Err(_) => {}
+        }
+        let weights = training.weights();
+        files.finish_with(TrainResult { weights: weights.clone(), games }, &weights, ended)
+    }
+
+    fn recipe(&self) -> Recipe {
+        let &Self { games, hidden, lambda, rate, exploration, seed, .. } = self;
+        Recipe { games, hidden, lambda, rate, exploration, seed }
+    }
+
+    fn training(&self, scope: &Scope, work: &Work) -> Result<Training> {
+        if self.adapt {
+            let is_free = self.recipe() == Self::default().recipe() && self.from.is_none();
+            ensure!(in "adapt", is_free, "it fixes how the weights are learned: give only the rules and the table");
+            let games = scope.games()?;
+            ensure!(in "adapt", games.len() == 1, "it learns for one table, not {}", games.len());
+            return weights::adapt::training(&games[0]);
+        }
+        let start = self.from.as_ref().map(|name| {
+            let start = weights::find(name, work)?;
+            start.check_start(scope, self.hidden).map(|()| start)
+        });
+        let start = start.transpose().map_err(|error| error.in_setting("from"))?;
+        Ok(Training::new(scope, self.recipe(), start.as_ref().map(|it| (&*it.name, &*it.network))))
+    }
+
+    /// Checks the request.
+    fn scope(&self) -> Result<Scope> {
+        weights_file::check_hidden(self.hidden).map_err(|error| error.in_setting("hidden"))?;
+        ensure!(in "games", (1..=MAX_GAMES).contains(&self.games), "ask for 1 to {MAX_GAMES}");
+        for (name, value) in
+            [("lambda", self.lambda), ("rate", self.rate), ("exploration", self.exploration)]
+        {
+            ensure!(
+                in name, (0.0..=1.0).contains(&value), "`{value}` is out of range: use 0 to 1"
+            );
+        }
+        ensure!(in "rate", self.rate > 0.0, "`0` learns nothing: use one such as 0.02");
+        let (rules, team_size) = (self.rules.clone(), self.team_size);
+        let usual = Conditions {
+            rules: rules.clone(),
+            team_size: Some(team_size),
+            ..Conditions::default()
+        };
+        let by_players =
+            self.players.iter().map(|&it| Conditions { players: Some(it), ..usual.clone() });
+        let by_arms =
+            self.arms.iter().map(|it| Conditions { arms: Some(it.clone()), ..usual.clone() });
+        let mut tables: Vec<_> = by_players.chain(by_arms).collect();
+        tables.extend(tables.is_empty().then_some(usual));
+        let mut tables =
+            tables.iter().map(|it| Ok(it.game()?.arms().to_vec())).collect::<Result<Vec<_>>>()?;
+        tables.sort();
+        tables.dedup();
+        Ok(Scope { rules, team_size, tables })
+    }
+}
+
+fn settings_of(training: &Training) -> Settings {
+    let (mut settings, Scope { rules, team_size, tables }) =
+        (Settings::default(), &training.network.scope);
+    let Recipe { games, hidden, lambda, rate, exploration, seed } = training.recipe;
+    settings.add("rules", rules);
+    settings.add("team size", team_size);
+    settings.add("tables", format!("{tables:?}"));
+    settings.add("games", games);
+    settings.add("hidden units", hidden);
+    settings.add("lambda", lambda);
+    settings.add("rate", rate);
+    settings.add("exploration", exploration);
+    settings.add("seed", seed);
+    settings.add("as its start", training.start.as_deref().unwrap_or("random weights"));
+    settings
+}
