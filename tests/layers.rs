@@ -12,7 +12,7 @@ const ORDER: [&str; 12] = [
 const TOP: [&str; 3] = ["fuzz", "lib", "main"];
 
 const HOMES: [(&str, &[&str]); 8] = [
-    ("rayon", &["system", "solver", "lab"]),
+    ("rayon", &["system", "eval", "solver", "lab"]),
     ("statrs", &["stats"]),
     ("csv", &["lab"]),
     ("cmaes", &["lab"]),

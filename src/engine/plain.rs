@@ -8,7 +8,7 @@ use crate::game::{Game, MAX_ARMS, Move, Moves, Position, Roll, Stage};
 use crate::strategy::{Decision, Stream};
 
 /// One step of a game, forced or not: a roll with its move, or a give.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ply {
     /// Before the move.
     pub position: Position,

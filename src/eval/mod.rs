@@ -13,6 +13,8 @@ mod lookahead;
 pub(crate) mod network;
 pub(crate) mod race;
 pub(crate) mod scope;
+#[cfg(test)]
+mod tests;
 mod threats;
 pub(crate) mod weights_file;
 

@@ -289,36 +289,15 @@ pub(super) fn absent_place(marble: usize) -> Place {
     Place(Place::BASE.0 + 1 + marble as u8)
 }
 
+/// The threat to each marble of `arm`, from one pair of marbles after another.
 #[cfg(test)]
-mod tests {
-    use rand::SeedableRng;
-
-    use super::*;
-    use crate::game::random::{random_game, random_position};
-
-    #[test]
-    fn cells_give_what_each_pair_of_marbles_does() {
-        let (mut rng, mut seen) = (rand_pcg::Pcg64Mcg::seed_from_u64(1), 0);
-        for _ in 0..1000 {
-            let game = random_game(&mut rng);
-            let (threats, position) = (Threats::new(&game), random_position(&game, &mut rng));
-            let placed = threats.without_absent(std::slice::from_ref(&position))[0];
-            let found = with_shape!(game, shape => threats.finder(shape).find(&placed, &mut { Dangers::NONE }));
-            for (threats, &arm) in found.iter().zip(game.arms()) {
-                let mut expected = [0; 256];
-                for &attacker in game.arms() {
-                    each_threat(&game, arm, attacker, |from, target, threat| {
-                        let stands = game.marbles(&position, attacker).contains(&from);
-                        expected[target.index()] |= if stands { threat } else { 0 };
-                    });
-                }
-                for (place, found) in game.marbles(&position, arm).iter().zip(threats.to_le_bytes())
-                {
-                    assert_eq!(found, expected[place.index()], "{}", game.rules());
-                    seen |= found;
-                }
-            }
-        }
-        assert_eq!(seen, u8::MAX);
+pub(super) fn plain_threats(game: &Game, position: &Position, arm: usize) -> Vec<u8> {
+    let mut threats = [0; 256];
+    for &attacker in game.arms() {
+        each_threat(game, arm, attacker, |from, target, threat| {
+            let stands = game.marbles(position, attacker).contains(&from);
+            threats[target.index()] |= if stands { threat } else { 0 };
+        });
     }
+    game.marbles(position, arm).iter().map(|place| threats[place.index()]).collect()
 }

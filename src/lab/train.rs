@@ -12,7 +12,7 @@ use crate::eval::scope::Scope;
 use crate::eval::weights_file;
 use crate::game::Rules;
 use crate::strategy::weights;
-use crate::system::Work;
+use crate::system::{Phase, Work};
 
 const FORMAT: format::Format = format::Format { name: "aggravation-training", version: 1 };
 
@@ -129,7 +129,7 @@ impl Train {
             FORMAT.encode(&Stored { settings: settings.clone(), progress: progress.clone() })
         };
         let checkpoint = &mut files.checkpoint;
-        let ended = training.run(&work, |progress| {
+        let ended = training.run(Phase::Playing, &work, |progress| {
             if checkpoint.is_due() { checkpoint.save(|| text(progress)) } else { Ok(()) }
         });
         let games = training.progress.games;

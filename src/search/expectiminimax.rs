@@ -164,11 +164,11 @@ impl Strategy for Expectiminimax {
     }
 
     fn batch_size(&self) -> usize {
-        // Each roll ahead brings about ten times the positions.
+        // Each further roll ahead brings about ten times the positions.
         self.evaluator
             .batch_size()
             .max(super::GAMES_AT_ONCE)
-            .div_ceil(10_usize.saturating_pow(self.depth))
+            .div_ceil(10_usize.saturating_pow(self.depth.saturating_sub(1)))
     }
 
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {

@@ -58,7 +58,10 @@ pub(crate) fn choose(name: &str, game: &Game, work: &Work) -> Result<NamedEvalua
     let source = syntax::without_checksum(name).0;
     let chosen = match &*source.trim().to_ascii_lowercase() {
         AUTO => best_fitting(game, work)?,
-        ADAPT => from_weights(adapt::weights(game, work)?, game, work)?,
+        // A file of weights with that name was there first.
+        ADAPT if !weights_file::is_at(Path::new(source)) => {
+            from_weights(adapt::weights(game, work)?, game, work)?
+        }
         RACE => race(game),
         PERFECT => {
             NamedEvaluator { evaluator: Table::shared_for(game, work)?, name: PERFECT.to_owned() }

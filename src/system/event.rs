@@ -40,6 +40,8 @@ pub enum Phase {
     Preparing,
     /// Solving a small game.
     Solving,
+    /// Learning weights for `eval=adapt`.
+    Learning,
     /// Timing bots or cells.
     Timing,
     /// Trying a bot on hard positions, or counting moves.

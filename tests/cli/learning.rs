@@ -1,6 +1,6 @@
 //! Tuning, training, and the strength of what is shipped.
 
-use crate::workplace::{Workplace, number, rows};
+use crate::workplace::{Ran, Workplace, eventually, interrupt, number, rows};
 
 fn win_rate(flags: &str) -> f64 {
     number(&Workplace::new().rows(&format!("--strategies {flags}"))[0], "win_rate")
@@ -42,9 +42,100 @@ fn training_repeats_from_its_seed_and_learns() {
 }
 
 #[test]
+fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
+    let (here, words) = (Workplace::new(), "train --games 30k --set marbles=2 --out a.weights");
+    here.ok(words);
+    let unbroken = std::fs::read(here.path("a.weights")).unwrap();
+    for _ in 0..2 {
+        let child = here.start_playing(&format!("{words} --threads 1 --kernel portable --resume"));
+        eventually(|| here.path("a.weights.checkpoint").exists());
+        interrupt(&child);
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        assert!(ran.code == Some(130) && ran.stderr.contains("--resume"), "{}", ran.stderr);
+        assert_eq!(here.listing(), ["a.partial.weights", "a.weights", "a.weights.checkpoint"]);
+    }
+    here.assert_refused(&format!("{words} --seed 2 --resume"), "seed `1`, not `2`");
+    assert!(here.exits(0, &format!("{words} --resume")).stderr.contains("resuming"));
+    assert!(
+        std::fs::read(here.path("a.weights")).unwrap() == unbroken
+            && here.listing() == ["a.weights"]
+    );
+}
+
+#[test]
+fn a_stored_training_goes_on() {
+    let (here, words) =
+        (Workplace::new(), "train --games 2k --rules czech:arms=4:arm_holes=8:marbles=1");
+    here.write("a.weights.checkpoint", include_bytes!("../samples/training-v1.checkpoint"));
+    assert!(
+        here.exits(0, &format!("{words} --out a.weights --resume")).stderr.contains("resuming")
+    );
+    here.ok(&format!("{words} --out b.weights"));
+    assert!(
+        std::fs::read(here.path("a.weights")).unwrap()
+            == std::fs::read(here.path("b.weights")).unwrap()
+    );
+}
+
+#[test]
+fn adapt_learns_once_and_its_checksum_never_changes() {
+    let (here, table) = (Workplace::new(), "--set marbles=1 --set centre=exact");
+    let run = |eval: &str| {
+        format!("--strategies learned:eval={eval},heuristic {table} --games 2k --out -")
+    };
+    let [first, second] = ["adapt", "ADAPT@3588f8da"].map(|eval| here.exits(0, &run(eval)));
+    assert!(
+        first.stderr.contains("learning weights") && !second.stderr.contains("note"),
+        "{}",
+        second.stderr
+    );
+    assert!(
+        first.stdout == second.stdout && first.rows()[0]["spec"] == "learned:eval=adapt@3588f8da"
+    );
+    here.assert_refused(&run("adapt@00000000"), "other weights");
+
+    here.ok(&format!("train --adapt {table} --threads 1 --out kept.weights"));
+    let cached = std::fs::read_dir(here.path("cache")).unwrap().next().unwrap().unwrap().path();
+    assert!(std::fs::read(&cached).unwrap() == std::fs::read(here.path("kept.weights")).unwrap());
+    std::fs::write(&cached, "cut short").unwrap();
+    here.assert_refused(&run("adapt"), "delete it");
+    here.assert_refused("train --adapt --games 10", "give only the rules and the table");
+    here.assert_refused("train --adapt --players 2,3", "one table");
+    here.assert_refused("train --from duel", "128 hidden units");
+    here.assert_refused("train --from maedn --hidden 128", "board");
+}
+
+#[test]
+fn auto_picks_the_weights_of_the_most_similar_game_and_they_beat_the_first_ones() {
+    for (table, name, first, least) in [
+        ("--games 200", "duel", "race", 0.55),
+        ("--games 4k --players 4", "four", "crowd@7d0ad4af", 0.258),
+        ("--games 60 --players 6", "crowd", "race", 0.18),
+        ("--games 1k --team-size 2", "pairs", "partners@b3b9ffb7", 0.55),
+        ("--games 60 --team-size 2 --players 6", "partners", "race", 0.35),
+        ("--games 600 --team-size 3", "teams", "teams@2ddc3393", 0.52),
+        ("--games 2k --rules hasbro", "hasbro", "duel@a42ca349", 0.55),
+        ("--games 2k --rules maedn --players 4", "maedn", "race", 0.32),
+    ] {
+        let ran = Workplace::new()
+            .exits(0, &format!("--strategies learned,learned:eval={first} --luck {table} --out -"));
+        let row = ran.rows().remove(0);
+        assert!(
+            row["spec"].starts_with(&format!("learned:eval={name}@"))
+                && number(&row, "win_rate") > least,
+            "{row:?}"
+        );
+    }
+}
+
+#[test]
 fn rules_that_no_built_in_weights_fit_fall_back_with_a_note() {
-    let ran = Workplace::new().run("--strategies learned,random --rules maedn --games 2k --out -");
-    assert!(ran.stderr.contains("no built-in weights fit"), "{}", ran.stderr);
+    let ran = Workplace::new().run("--strategies learned,random --set hop=off --games 2k --out -");
+    assert!(
+        ran.stderr.contains("no built-in weights fit") && ran.stderr.contains("`eval=adapt`"),
+        "{}",
+        ran.stderr
+    );
     let row = rows(&ran.stdout).remove(0);
     assert!(row["spec"] == "learned:eval=race" && number(&row, "ci_low") > 0.5);
 }
@@ -77,6 +168,18 @@ fn weights_are_neither_overwritten_by_results_nor_taken_for_built_in_ones() {
     let told = here.ok("train --games 100 --out duel");
     assert_eq!(told.lines().last(), Some("learned:eval=./duel"));
     here.assert_refused("--strategies learned:eval=./duel,greedy --out duel", "holds weights");
+    // Release 0.1.0 had no such names, and read these files.
+    for name in ["hasbro", "adapt"] {
+        std::fs::copy(here.path("duel"), here.path(name)).unwrap();
+        let checksum = |eval: &str| {
+            here.rows(&format!("--strategies learned:eval={eval},greedy --games 2"))[0]["spec"]
+                .split_once('@')
+                .unwrap()
+                .1
+                .to_owned()
+        };
+        assert_eq!(checksum(name), checksum("./duel"));
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/release");
 
 fn printed_by(command: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
-    for source in ["inputs", "v0.1.0/stored"] {
+    for source in ["inputs", "v0.1.0/stored", "v0.1.0/auto"] {
         for file in fs::read_dir(Path::new(HERE).join(source)).unwrap().flatten() {
             fs::write(folder.path().join(file.file_name()), fs::read(file.path()).unwrap())
                 .unwrap();
@@ -50,6 +50,23 @@ fn assert_same_csv(name: &str, now: &str, then: &str) {
                 "{name}, `{column}`:\n{row:?}\n{expected:?}"
             );
         }
+    }
+}
+
+/// The release's `auto` picked weights that later ones no longer pick.
+#[test]
+fn stored_work_goes_on_with_its_own_weights() {
+    let (unnamed, names) =
+        ("results/.checkpoints/0c6ed91c.checkpoint", "--strategies learned,greedy");
+    for (stored, command) in [
+        ("four", format!("sim {names} --players 4 --games 40 --luck --resume --out four.csv >&2 && cat four.csv")),
+        ("four", format!("mkdir -p results/.checkpoints && mv four.csv.checkpoint {unnamed} && sim {names} --players 4 --games 40 --luck --resume >&2 && cat results/run-*")),
+        ("maedn", format!("sim league {names} --rules maedn --games 40 --checkpoint maedn.csv.checkpoint --resume --out -")),
+        ("teams", "sim --strategies learned:eval=teams,greedy --team-size 3 --games 8 --checkpoint teams.csv.checkpoint --resume --out -".to_owned()),
+        ("hasbro", "sim tune --strategy shortcut --against learned --rules hasbro --games 1600 --generations 2 --checkpoint hasbro.csv.checkpoint --resume --out -".to_owned()),
+    ] {
+        let then = fs::read_to_string(Path::new(HERE).join(format!("v0.1.0/auto/{stored}.expected"))).unwrap();
+        assert_same_csv(stored, &printed_by(&command), &then);
     }
 }
 

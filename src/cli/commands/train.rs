@@ -14,9 +14,10 @@ use crate::strategy::syntax;
 /// Learn an evaluator by self-play, for any rules and table
 #[derive(Args)]
 #[command(after_help = "Examples:
-  sim train --rules hasbro --games 20k --out hasbro.weights
-  sim --rules hasbro --strategies learned:eval=hasbro.weights,learned
-  sim train --players 3,4 --games 500k --out family.weights  # some minutes")]
+  sim train --set hop=off --games 5k --out walk.weights
+  sim --set hop=off --strategies learned:eval=walk.weights,learned
+  sim train --adapt --set centre=exact --out exact.weights  # a minute
+  sim train --players 3,4 --hidden 128 --from crowd --out family.weights  # some minutes")]
 pub(in crate::cli) struct TrainArgs {
     /// How many games of self-play
     #[arg(long, value_name = "N", default_value_t = Train::default().games, allow_negative_numbers = true, value_parser = parse::games)]

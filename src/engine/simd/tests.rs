@@ -1,5 +1,6 @@
 //! Every kernel against the plain engine, game by game, under random rules, tables and bots.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
@@ -8,7 +9,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::{Games, Playouts};
 use crate::Simulation;
-use crate::engine::{Contest, Outcome, Referee};
+use crate::engine::{Contest, Outcome, Ply, Referee, Watcher};
 use crate::game::dice::{Key, Purpose};
 use crate::game::random::{random_game, random_position};
 use crate::game::{Position, Rules};
@@ -80,15 +81,41 @@ fn random_contest(rng: &mut Pcg64Mcg) -> Contest {
     simulation.contest()
 }
 
+/// By game.
+#[derive(Default, PartialEq)]
+struct Plies {
+    ended: BTreeMap<usize, Vec<Ply>>,
+    current: Vec<Ply>,
+}
+
+impl Watcher for Plies {
+    fn see(&mut self, ply: Ply) {
+        self.current.push(ply);
+    }
+
+    fn end(&mut self, index: usize) {
+        self.ended.insert(index, std::mem::take(&mut self.current));
+    }
+}
+
+/// In their outcomes, and in every ply that they show.
 fn assert_kernels_agree(contest: &Contest, games: std::ops::Range<u64>) -> Vec<Outcome> {
     let work = Work::default();
-    let play = |kernel| {
+    let play = |kernel, watcher: Option<&mut dyn Watcher>| {
         let mut referee = Referee::new(contest, &work).unwrap();
-        Games::new(kernel, &mut referee).play(&mut referee, games.clone()).unwrap()
+        Games::new(kernel, &mut referee).play(&mut referee, games.clone(), watcher).unwrap()
     };
-    let expected = play(Kernel::Scalar);
+    let mut plies = Plies::default();
+    let expected = play(Kernel::Scalar, Some(&mut plies));
+    assert_eq!(plies.ended.len(), expected.len());
     for kernel in &Kernel::available()[1..] {
-        let (game, outcomes) = (&contest.game, play(*kernel));
+        let (game, outcomes) = (&contest.game, play(*kernel, None));
+        let mut shown = Plies::default();
+        assert!(
+            play(*kernel, Some(&mut shown)) == outcomes && shown == plies,
+            "{kernel}, {}",
+            game.rules()
+        );
         assert_eq!(outcomes.len(), expected.len());
         for (outcome, expected) in outcomes.iter().zip(&expected) {
             assert_eq!(

@@ -100,11 +100,12 @@ impl Training {
     /// Learns until all games are played, or the work is cancelled. `keep` is called after each round.
     pub fn run(
         &mut self,
+        phase: Phase,
         work: &Work,
         mut keep: impl FnMut(&Progress) -> Result<()> + Send,
     ) -> Result<()> {
         let (recipe, scope) = (self.recipe, &self.network.scope);
-        let _playing = work.begin(Phase::Playing, Some(recipe.games), self.progress.games);
+        let _phase = work.begin(phase, Some(recipe.games), self.progress.games);
         let tables: Vec<_> = scope.games()?.iter().map(|game| Inputs::new(scope, game)).collect();
         let pool = work.thread_pool()?;
         let threads = pool.current_num_threads().min(recipe.games_per_round() as usize);

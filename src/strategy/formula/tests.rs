@@ -94,7 +94,7 @@ fn the_heuristic_as_a_formula_plays_the_same_games() {
             );
             let mut referee = crate::engine::Referee::new(&contest, &work).unwrap();
             crate::engine::simd::Games::new(work.kernel, &mut referee)
-                .play(&mut referee, 0..1000)
+                .play(&mut referee, 0..1000, None)
                 .unwrap()
         };
         assert!(play("mine") == play("heuristic"), "{rules}, {players} players");

@@ -4,40 +4,56 @@
 //! may change what is learned, and later built-in weights are no starts.
 
 use super::NamedWeights;
-use super::built_in::RELEASES;
-use crate::error::Result;
+use super::built_in::{RELEASE_0_1, RELEASE_0_2};
+use crate::error::{Result, bad_input};
 use crate::eval::learning::{Recipe, Training};
 use crate::eval::scope::Scope;
 use crate::eval::{fit, weights_file};
-use crate::game::Game;
-use crate::system::{Work, cache, files};
+use crate::game::{Game, Rules};
+use crate::system::{Phase, Work, cache, files};
 
 pub(crate) const ADAPT: &str = "adapt";
 
-const RECIPE: Recipe =
-    Recipe { games: 400_000, hidden: 128, lambda: 0.7, rate: 0.02, exploration: 0.05, seed: 1 };
+/// The games times their players, as a game takes longer with more.
+const SEATS: u64 = 800_000;
+
+/// Self-play has no limit of rolls, so games that differ only in that share their weights.
+fn scope(game: &Game) -> Scope {
+    let rules = Rules { max_rolls: Rules::default().max_rolls, ..game.rules().clone() };
+    Scope { rules, ..Scope::of(game) }
+}
 
 /// Not yet begun.
 pub(crate) fn training(game: &Game) -> Result<Training> {
-    let starts = RELEASES[0].iter().map(|it| it.load()).collect::<Result<Vec<_>>>()?;
+    let games = SEATS / game.arms().len() as u64;
+    let recipe = Recipe { games, hidden: 128, lambda: 0.8, rate: 0.02, exploration: 0.05, seed: 1 };
+    let starts =
+        RELEASE_0_2.iter().chain(RELEASE_0_1).map(|it| it.load()).collect::<Result<Vec<_>>>()?;
     let on_track =
         starts.iter().filter(|it| fit::have_same_track(&it.network.scope.rules, game.rules()));
     let nearest = on_track.min_by_key(|it| fit::distance(&it.network.scope, game));
-    Ok(Training::new(&Scope::of(game), RECIPE, nearest.map(|it| (&*it.name, &*it.network))))
+    Ok(Training::new(&scope(game), recipe, nearest.map(|it| (&*it.name, &*it.network))))
 }
 
 /// From the cache, where they are first learned and saved if need be.
 pub(in crate::strategy) fn weights(game: &Game, work: &Work) -> Result<NamedWeights> {
-    let scope = Scope::of(game);
-    let identity = format!("{} {:?} {}", scope.rules, scope.tables, scope.team_size);
-    let path = cache::folder()?
-        .join(format!("adapt-{:08x}.weights", crc32fast::hash(identity.as_bytes())));
+    let Scope { rules, team_size, tables } = scope(game);
+    let identity = crc32fast::hash(format!("{rules} {tables:?} {team_size}").as_bytes());
+    let path = cache::folder()?.join(format!("{ADAPT}-{}-{identity:08x}.weights", rules.preset));
     work.reads(&path);
     if !path.is_file() {
         files::check_writable(&path)?;
+        work.note(format!("learning weights for `{rules}` on arms {:?}. They are saved, so that is done only once", tables[0]));
         let mut training = training(game)?;
-        training.run(work, |_| Ok(()))?;
+        training.run(Phase::Learning, work, |_| Ok(()))?;
         files::write_whole(&path, &training.weights())?;
     }
-    NamedWeights::new(ADAPT, &files::read_bytes(&path, weights_file::MAX_MEGABYTES)?)
+    let bytes = files::read_bytes(&path, weights_file::MAX_MEGABYTES)?;
+    let cached = NamedWeights::new(ADAPT, &bytes).ok().filter(|it| it.network.scope == scope(game));
+    cached.ok_or_else(|| {
+        bad_input!(
+            "`{}` is damaged, or for another game: delete it, and it is learned again",
+            path.display()
+        )
+    })
 }

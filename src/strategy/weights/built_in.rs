@@ -1,5 +1,7 @@
 //! The weights that are part of the program, and which of them suit a game best.
 
+use std::path::Path;
+
 use super::{NamedWeights, full_name};
 use crate::error::Result;
 use crate::eval::{fit, weights_file};
@@ -20,14 +22,23 @@ macro_rules! built_in {
     };
 }
 
-/// Each release's, the latest first, and of those the most specialised first. None may ever go: a
-/// spec that names them by their checksum must play the same games.
-pub(super) const RELEASES: [&[BuiltIn]; 1] = [&[
+// None may ever go: a spec that names them by their checksum must play the same games.
+pub(super) const RELEASE_0_2: &[BuiltIn] = &[
+    built_in!("four", "four"),
+    built_in!("pairs", "pairs"),
+    built_in!("teams", "teams-2"),
+    built_in!("hasbro", "hasbro"),
+    built_in!("maedn", "maedn"),
+];
+pub(super) const RELEASE_0_1: &[BuiltIn] = &[
     built_in!("duel", "duel"),
     built_in!("crowd", "crowd"),
     built_in!("partners", "partners"),
     built_in!("teams", "teams"),
-]];
+];
+
+/// The latest first.
+const RELEASES: [&[BuiltIn]; 2] = [RELEASE_0_2, RELEASE_0_1];
 
 impl BuiltIn {
     pub fn load(&self) -> Result<NamedWeights> {
@@ -48,15 +59,20 @@ fn all() -> impl Iterator<Item = &'static BuiltIn> + Clone {
 }
 
 pub(in crate::strategy) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    RELEASES[0].iter().map(|weights| weights.name)
+    let is_latest =
+        |&(index, weights): &(usize, &BuiltIn)| all().take(index).all(|it| it.name != weights.name);
+    all().enumerate().filter(is_latest).map(|(_, weights)| weights.name)
 }
 
-/// Those with this checksum, or else those that stored work names, or else the latest.
+/// Those with this checksum, or else those that stored work names, or else the latest. A file of
+/// weights was there first, unless the first release had the name too.
 pub(super) fn named(name: &str, checksum: Option<u32>, work: &Work) -> Option<&'static BuiltIn> {
-    let rank = |it: &&BuiltIn| {
-        (Some(weights_file::fingerprint(it.bytes)) != checksum, !it.is_stored(work))
-    };
-    all().filter(|it| it.name.eq_ignore_ascii_case(name.trim())).min_by_key(rank)
+    let has_name = |it: &&BuiltIn| it.name.eq_ignore_ascii_case(name.trim());
+    let is_asked_for = |it: &&BuiltIn| Some(weights_file::fingerprint(it.bytes)) == checksum;
+    let is_hidden =
+        !RELEASE_0_1.iter().any(|it| has_name(&it)) && weights_file::is_at(Path::new(name));
+    let found = all().filter(has_name).min_by_key(|it| (!is_asked_for(it), !it.is_stored(work)));
+    found.filter(|it| !is_hidden || is_asked_for(it))
 }
 
 /// The full names of all that each release had, the latest first.
