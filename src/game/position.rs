@@ -18,6 +18,8 @@ pub enum Stage {
 
 /// A state of the game. It is small, always valid, and read with the [`Game`](super::Game) that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// Copies of whole registers never overlap, which would stall the CPU when it reads them again.
+#[repr(align(16))]
 pub struct Position {
     /// By arm, sorted. Empty arms and marbles that the rules leave out stay in base.
     pub(crate) marbles: [Marbles; MAX_ARMS],

@@ -75,7 +75,11 @@ impl Mcts {
     }
 
     /// The child to search next, among those within the window, and how many of those there are.
+    #[inline(always)]
     fn select(&self, children: Range<usize>, side: usize) -> (usize, usize) {
+        if children.len() == 1 {
+            return (children.start, 1);
+        }
         let (first, all) = (
             children.start,
             self.ahead.chances[children.clone()].iter().zip(&self.nodes[children]),
@@ -139,13 +143,13 @@ impl Mcts {
             return false;
         }
         for depth in 1.. {
-            let (node, position) = (self.nodes[index], self.ahead.positions[index]);
+            let (node, position) = (self.nodes[index], &self.ahead.positions[index]);
             self.nodes[index].visits += 1;
             if position.stage() == Stage::Over {
                 break;
             }
             if node.branches.count() == 0 {
-                let branches = self.ahead.expand(game, &position);
+                let branches = self.ahead.expand(game, &{ *position });
                 (self.nodes[index].first_child, self.nodes[index].branches) =
                     (self.nodes.len() as u32, branches);
                 self.nodes.resize(
