@@ -86,8 +86,8 @@ fn the_shipped_results_have_the_cells_and_bots_of_their_experiments() {
         std::fs::read_dir(root.join("experiments")).unwrap().map(|entry| entry.unwrap().path())
     {
         let name = file.file_stem().unwrap().to_str().unwrap();
-        // That one would first solve the game with two marbles.
-        if name != "perfect" {
+        // Those would first solve the game with two marbles, or learn weights for twelve games.
+        if !["perfect", "house-rules"].contains(&name) {
             let shipped =
                 std::fs::read_to_string(root.join(format!("results/{name}.csv"))).unwrap();
             let played = here.csv(&format!("run '{}' --games 1", file.display()));
