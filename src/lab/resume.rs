@@ -24,12 +24,12 @@ pub(super) fn work(
         return Ok(with(evaluator::named_in(&text.unwrap_or_default())));
     }
     let has_checkpoint = |names: &Vec<String>| {
-        let probe = without_notes(options)?.going_on_with(names.clone());
-        fingerprint(probe).ok().filter(|it| files::unnamed_checkpoint(it).exists())
+        let probe = without_notes(options).map(|work| work.going_on_with(names.clone()));
+        probe
+            .and_then(|work| fingerprint(work).ok())
+            .is_some_and(|it| files::unnamed_checkpoint(&it).exists())
     };
-    Ok(evaluator::by_release()
-        .find(|names| has_checkpoint(names).is_some())
-        .map_or(work.clone(), with))
+    Ok(evaluator::by_release().find(has_checkpoint).map_or(work.clone(), with))
 }
 
 /// For a try whose notes may not be those of the job.

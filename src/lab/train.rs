@@ -15,6 +15,7 @@ use crate::strategy::weights;
 use crate::system::{Phase, Work};
 
 const FORMAT: format::Format = format::Format { name: "aggravation-training", version: 1 };
+const GAMES: &str = "games";
 
 /// Learns an evaluator by self-play, for any rules and table.
 ///
@@ -46,7 +47,7 @@ pub struct Train {
     pub arms: Vec<Vec<usize>>,
     /// Games of self-play. By default 200,000.
     pub games: u64,
-    /// Hidden units: a multiple of 64.
+    /// Hidden units: a multiple of 64. With `from`, no fewer than those weights have.
     pub hidden: usize,
     /// The λ of TD(λ): how far back an error reaches. By default 0.7.
     pub lambda: f32,
@@ -123,7 +124,11 @@ impl Train {
             training.resume(stored.progress).then_some(()).ok_or_else(format::damaged)
         };
         files.checkpoint.resume(resume, &work)?;
-        files.make_room(|_| Ok(Retention::Keep))?;
+        files.make_room(|text| {
+            let Stored { settings, progress } = FORMAT.decode(text)?;
+            let is_finished = settings.get(GAMES) == Some(&progress.games.to_string());
+            Ok(if is_finished { Retention::KeepMeanwhile } else { Retention::Keep })
+        })?;
 
         let text = |progress: &Progress| {
             FORMAT.encode(&Stored { settings: settings.clone(), progress: progress.clone() })
@@ -134,7 +139,7 @@ impl Train {
         });
         let games = training.progress.games;
         match ended {
-            Ok(()) => checkpoint.drop_when_finished(),
+            Ok(()) => checkpoint.save(|| text(&training.progress))?,
             Err(error) if games == 0 => return Err(error.into()),
             Err(Error::Interrupted) => {
                 checkpoint.save(|| text(&training.progress))?;
@@ -164,7 +169,7 @@ impl Train {
         }
         let start = self.from.as_ref().map(|name| {
             let start = weights::find(name, work)?;
-            start.check_start(scope, self.hidden).map(|()| start)
+            start.check_start(scope).map(|()| start)
         });
         let start = start.transpose().map_err(|error| error.in_setting("from"))?;
         Ok(Training::new(scope, self.recipe(), start.as_ref().map(|it| (&*it.name, &*it.network))))
@@ -209,7 +214,7 @@ fn settings_of(training: &Training) -> Settings {
     settings.add("rules", rules);
     settings.add("team size", team_size);
     settings.add("tables", format!("{tables:?}"));
-    settings.add("games", games);
+    settings.add(GAMES, games);
     settings.add("hidden units", hidden);
     settings.add("lambda", lambda);
     settings.add("rate", rate);

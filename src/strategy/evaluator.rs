@@ -43,11 +43,21 @@ pub(crate) fn by_release() -> impl Iterator<Item = Vec<String>> {
 
 /// Those of them that stored work names.
 pub(crate) fn named_in(stored: &str) -> Vec<String> {
-    // A spec has `eval=race`, and a judge of luck stands in quotes.
-    let is_named = |name: &String| {
-        ["=", "\""].iter().any(|before| stored.contains(&format!("{before}{name}")))
-    };
-    by_release().next().into_iter().flatten().filter(is_named).collect()
+    let words = || stored.split(['=', '"', ':', ',', '+', '\\']);
+    by_release()
+        .next()
+        .into_iter()
+        .flatten()
+        .filter(|name| words().any(|word| word == name))
+        .collect()
+}
+
+/// Those of the earliest release that had all that stored work names. None if it names none.
+pub(crate) fn known_to(stored: &str) -> Vec<String> {
+    let named = named_in(stored);
+    let has_all =
+        |names: &Vec<String>| !named.is_empty() && named.iter().all(|name| names.contains(name));
+    by_release().filter(has_all).last().unwrap_or_default()
 }
 
 /// If the evaluator was not made for this game, a note says so.
@@ -97,20 +107,27 @@ fn race(game: &Game) -> NamedEvaluator {
 }
 
 fn best_fitting(game: &Game, work: &Work) -> Result<NamedEvaluator> {
-    let stored =
-        work.stored_evaluators.as_ref().and_then(|_| weights::best_fitting(game, Some(work)));
-    let had_none =
-        work.stored_evaluators.as_ref().is_some_and(|names| names.iter().any(|name| name == RACE));
-    if let Some(weights) =
-        stored.or_else(|| weights::best_fitting(game, None).filter(|_| !had_none))
-    {
-        return from_weights(weights, game, work);
+    let latest = weights::best_fitting(game, None);
+    let Some(latest) = latest else {
+        work.note(format!(
+            "no built-in weights fit `{}`, so `{RACE}` evaluates; {REMEDY}",
+            game.rules()
+        ));
+        return Ok(race(game));
+    };
+    let stored = work.stored_evaluators.as_deref().unwrap_or_default();
+    let chosen = match weights::best_fitting(game, Some(stored)) {
+        Some(weights) => from_weights(weights, game, work)?,
+        None if stored.iter().any(|name| name == RACE) => race(game),
+        None => return from_weights(latest, game, work),
+    };
+    if chosen.name != latest.name {
+        work.note(format!(
+            "this keeps to `{}`, as the stored work did; new work gets `{}`",
+            chosen.name, latest.name
+        ));
     }
-    work.note(format!(
-        "no built-in weights fit `{}`, so `{RACE}` evaluates; {REMEDY}",
-        game.rules()
-    ));
-    Ok(race(game))
+    Ok(chosen)
 }
 
 fn from_weights(weights: NamedWeights, game: &Game, work: &Work) -> Result<NamedEvaluator> {

@@ -54,12 +54,16 @@ fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
         assert!(ran.code == Some(130) && ran.stderr.contains("--resume"), "{}", ran.stderr);
         assert_eq!(here.listing(), ["a.partial.weights", "a.weights", "a.weights.checkpoint"]);
     }
+    let partial = here.run(
+        "--strategies learned:eval=a.partial.weights,greedy --set marbles=2 --games 2 --out -",
+    );
+    assert!(partial.stderr.contains("cut short"), "{}", partial.stderr);
     here.assert_refused(&format!("{words} --seed 2 --resume"), "seed `1`, not `2`");
     assert!(here.exits(0, &format!("{words} --resume")).stderr.contains("resuming"));
-    assert!(
-        std::fs::read(here.path("a.weights")).unwrap() == unbroken
-            && here.listing() == ["a.weights"]
-    );
+    assert!(here.exits(0, &format!("{words} --resume")).stderr.contains("after 30000 games"));
+    assert!(std::fs::read(here.path("a.weights")).unwrap() == unbroken);
+    here.ok(&format!("{words} --seed 2"));
+    assert_eq!(here.listing(), ["a.weights", "a.weights.checkpoint"]);
 }
 
 #[test]
@@ -93,15 +97,18 @@ fn adapt_learns_once_and_its_checksum_never_changes() {
         first.stdout == second.stdout && first.rows()[0]["spec"] == "learned:eval=adapt@3588f8da"
     );
     here.assert_refused(&run("adapt@00000000"), "other weights");
+    assert!(!here.exits(0, &(run("adapt@3588f8da") + " --arms 1,4")).stderr.contains("note"));
 
     here.ok(&format!("train --adapt {table} --threads 1 --out kept.weights"));
     let cached = std::fs::read_dir(here.path("cache")).unwrap().next().unwrap().unwrap().path();
     assert!(std::fs::read(&cached).unwrap() == std::fs::read(here.path("kept.weights")).unwrap());
     std::fs::write(&cached, "cut short").unwrap();
     here.assert_refused(&run("adapt"), "delete it");
-    here.assert_refused("train --adapt --games 10", "give only the rules and the table");
+    here.assert_refused("train --adapt --games 200k", "--games");
     here.assert_refused("train --adapt --players 2,3", "one table");
-    here.assert_refused("train --from duel", "128 hidden units");
+    here.ok("train --from four --players 4 --games 4 --out wide.weights");
+    let wide = std::fs::read(here.path("wide.weights")).unwrap();
+    assert!(String::from_utf8_lossy(&wide).contains(r#""hidden":256"#));
     here.assert_refused("train --from maedn --hidden 128", "board");
 }
 

@@ -71,6 +71,16 @@ fn stored_work_goes_on_with_its_own_weights() {
 }
 
 #[test]
+fn a_replay_is_judged_by_the_weights_that_its_file_names() {
+    let replay = |eval| {
+        printed_by(&format!(
+            "cp four.expected four.csv && sim replay --from four.csv --eval {eval}"
+        ))
+    };
+    assert!(replay("auto") == replay("crowd") && replay("auto") != replay("four"));
+}
+
+#[test]
 fn every_command_prints_what_the_release_printed() {
     let lines = include_str!("commands.txt").lines().filter(|line| !line.starts_with('#'));
     let commands: Vec<_> = lines.filter_map(|line| line.split_once(": ")).collect();

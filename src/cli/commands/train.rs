@@ -32,12 +32,12 @@ pub(in crate::cli) struct TrainArgs {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Learn the very weights that `eval=adapt` uses for these rules and this table
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["games", "from", "hidden", "lambda", "rate", "exploration", "seed"])]
     adapt: bool,
     /// Weights to start from: built-in ones, or a file [default: random ones]
     #[arg(long, value_name = "NAME|FILE")]
     from: Option<String>,
-    /// Hidden units: a multiple of 64
+    /// Hidden units: a multiple of 64; with --from, no fewer than those weights have
     #[arg(long, value_name = "N", default_value_t = Train::default().hidden)]
     hidden: usize,
     /// The λ of TD(λ): how far back an error reaches, from 0 to 1

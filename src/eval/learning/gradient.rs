@@ -5,7 +5,7 @@
 use crate::eval::hidden::Hidden;
 use crate::eval::inputs::{Inputs, MAX_ACTIVE};
 use crate::eval::network::{GROUP, Network, OUTPUT_UNIT, ROW_UNIT};
-use crate::eval::threats::{Dangers, with_shape};
+use crate::eval::threats::{Dangers, Shape, with_shape};
 use crate::game::{MAX_ARMS, Position};
 use crate::system::backend::Backend;
 use crate::system::{Kernel, with_backend};
@@ -57,18 +57,39 @@ impl Gradient {
         kernel: Kernel,
     ) {
         let positions = inputs.threats.without_absent(positions);
-        with_backend!(kernel, cpu => with_shape!(inputs.game, shape => cpu.enable(#[inline(always)] || {
-                    let (finder, mut dangers, mut rows) = (inputs.threats.finder(shape), Dangers::NONE, [0; MAX_ACTIVE]);
-                    for (position, errors) in positions.iter().zip(errors) {
-                        let (threats, mut count) = (finder.find(position, &mut dangers), 0);
-        inputs.each_row(&finder, position, &threats, #[inline(always)] |row| { rows[count] = row; count += 1; });
-        let active = &rows[..count];
-                        let outputs = inputs.outputs(position, finder.sides);
-                        for group in 0..network.groups {
-                            self.add_group(cpu, (network, group), active, outputs, errors);
-                        }
-                    }
-                })));
+        with_backend!(kernel, cpu => with_shape!(inputs.game, shape => {
+            cpu.enable(#[inline(always)] || self.add_on(cpu, shape, network, inputs, (&positions, errors)));
+        }));
+    }
+
+    #[inline(always)]
+    fn add_on<const SIDES: usize, const HAS_TEAMS: bool>(
+        &mut self,
+        cpu: impl Backend,
+        shape: Shape<SIDES, HAS_TEAMS>,
+        network: &Network,
+        inputs: &Inputs,
+        (positions, errors): (&[Position], &[[f32; MAX_ARMS]]),
+    ) {
+        let (finder, mut dangers, mut rows) =
+            (inputs.threats.finder(shape), Dangers::NONE, [0; MAX_ACTIVE]);
+        for (position, errors) in positions.iter().zip(errors) {
+            let (threats, mut count) = (finder.find(position, &mut dangers), 0);
+            inputs.each_row(
+                &finder,
+                position,
+                &threats,
+                #[inline(always)]
+                |row| {
+                    rows[count] = row;
+                    count += 1;
+                },
+            );
+            let outputs = inputs.outputs(position, finder.sides);
+            for group in 0..network.groups {
+                self.add_group(cpu, (network, group), &rows[..count], outputs, errors);
+            }
+        }
     }
 
     /// The slope in each logit is that side's error.

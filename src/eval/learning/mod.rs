@@ -74,7 +74,9 @@ pub(crate) struct Training {
 
 impl Training {
     /// Random weights, with those of `start` in place where it has any. It must have the same track.
-    pub fn new(scope: &Scope, recipe: Recipe, start: Option<(&str, &Network)>) -> Self {
+    /// The network gets no fewer hidden units than `start` has.
+    pub fn new(scope: &Scope, mut recipe: Recipe, start: Option<(&str, &Network)>) -> Self {
+        recipe.hidden = recipe.hidden.max(start.map_or(0, |(_, start)| start.groups * GROUP));
         let mut rng = Pcg64Mcg::seed_from_u64(Key::new(recipe.seed, Purpose::Training).bits());
         let mut network = optimiser::random_network(scope, recipe.hidden / GROUP, &mut rng);
         start.inspect(|(_, start)| transfer::copy_weights(start, &mut network));

@@ -31,7 +31,7 @@ impl SelfPlay {
     }
 
     /// The targets are λ-returns with the dice averaged out: a position's mean over all six rolls,
-    /// plus λ times the error of the position that was reached. That leaves no luck in them.
+    /// plus λ times the error of the position that was reached. That leaves little luck in them.
     pub fn play(&mut self, evaluator: &Inference, key: Key) -> (&[Position], &[[f32; MAX_ARMS]]) {
         let (game, Self { recipe, ahead, positions, errors }) = (&evaluator.inputs.game, self);
         let mut rng = Pcg64Mcg::seed_from_u64(key.bits());

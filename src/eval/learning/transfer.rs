@@ -11,7 +11,7 @@ pub(super) fn copy_weights(from: &Network, to: &mut Network) {
     let slots: Vec<usize> =
         new.distances().into_iter().map(|distance| nearest_slot(old, distance)).collect();
     to.outputs.fill(Group([0; GROUP]));
-    for group in 0..from.groups.min(to.groups) {
+    for group in 0..from.groups {
         let (source, rows) = (&from.rows[group * old.rows()..], &mut to.rows[group * new.rows()..]);
         rows[..TURN_ROWS].copy_from_slice(&source[..TURN_ROWS]);
         for (slot, &old_slot) in slots.iter().enumerate() {

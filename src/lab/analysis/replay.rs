@@ -38,10 +38,11 @@ impl Replay {
         page: fn(&ReplayResult) -> String,
     ) -> Played<ReplayResult> {
         let (work, bots) = (options.work()?, options.all_bots());
-        let table = match &self.from {
+        let (table, stored) = match &self.from {
             Some((path, cell)) => saved_run::read(path, *cell, self.game, &bots, &work)?,
-            None => Match::parse(&self.strategies, &self.conditions, &bots)?,
+            None => (Match::parse(&self.strategies, &self.conditions, &bots)?, Vec::new()),
         };
+        let work = work.going_on_with(stored);
         Files::check("html", options, &work)?;
         let preparing = work.busy(Phase::Preparing);
         let contest = table.contest(&work)?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::error::{Result, bad_input, ensure};
 use crate::lab::sheet::{ParsedRow, Reader, column, place};
 use crate::lab::{Conditions, Dice, Entry, Match, parse};
+use crate::strategy::evaluator;
 use crate::strategy::{Bot, syntax};
 use crate::system::{Note, Phase, Work};
 
@@ -15,15 +16,20 @@ const SETTINGS: [&str; 5] =
 const EXEC: &str = "exec";
 
 /// `cell` picks one run of an experiment. A note says if the run ended before `game`.
+/// With the built-in evaluators that it could know.
 pub(super) fn read(
     path: &Path,
     cell: Option<u64>,
     game: u64,
     bots: &[Bot],
     work: &Work,
-) -> Result<Match> {
+) -> Result<(Match, Vec<String>)> {
     let (_reading, rows) = (work.busy(Phase::Reading), Reader::open(path, work)?);
-    let run = rows.all().and_then(|rows| match_of(&one_run(rows, cell)?, game, bots, work));
+    let run = rows.all().and_then(|rows| {
+        let rows = one_run(rows, cell)?;
+        let stored = [column::LINEUP, column::LUCK].map(|column| rows[0].text(column)).join(",");
+        Ok((match_of(&rows, game, bots, work)?, evaluator::known_to(&stored)))
+    });
     run.map_err(|error| error.within(place(path)))
 }
 

@@ -76,7 +76,7 @@ impl Files {
         let partials =
             if self.checkpoint.path().is_some() { self.out.partials() } else { Vec::new() };
         let inputs = super::real_inputs(&self.work);
-        for path in partials.into_iter().chain(self.earlier.take()).chain(self.checkpoint.spent()) {
+        for path in partials.into_iter().chain(self.earlier.take()) {
             let _ = inputs.contains(&paths::target(&path)) || fs::remove_file(path).is_ok();
         }
     }

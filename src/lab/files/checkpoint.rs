@@ -18,14 +18,12 @@ pub(crate) struct Checkpoint {
     path: Option<PathBuf>,
     resumes: bool,
     due: Instant,
-    /// Whether it is of no use once the result is written.
-    is_spent: bool,
 }
 
 impl Checkpoint {
     pub(super) fn new(path: Option<PathBuf>, resumes: bool) -> Result<Self> {
         ensure!(in "resume", path.is_some() || !resumes, "it needs a checkpoint: name a file for the result or for that");
-        Ok(Self { path, resumes, due: Instant::now(), is_spent: false })
+        Ok(Self { path, resumes, due: Instant::now() })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -76,15 +74,6 @@ impl Checkpoint {
         } else {
             note
         });
-    }
-
-    /// For work that cannot be extended: the checkpoint goes once the result is written.
-    pub fn drop_when_finished(&mut self) {
-        self.is_spent = true;
-    }
-
-    pub(super) fn spent(&self) -> Option<PathBuf> {
-        self.path.clone().filter(|_| self.is_spent)
     }
 
     pub fn is_due(&self) -> bool {

@@ -43,6 +43,10 @@ impl Settings {
         }
     }
 
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
+    }
+
     /// Refuses the settings of a checkpoint, if they differ from these.
     pub fn check_stored(&self, stored: &Self) -> Result<()> {
         self.difference(stored).map_or(Ok(()), |difference| {

@@ -17,10 +17,17 @@ pub(crate) const ADAPT: &str = "adapt";
 /// The games times their players, as a game takes longer with more.
 const SEATS: u64 = 800_000;
 
-/// Self-play has no limit of rolls, so games that differ only in that share their weights.
+/// Games share their weights if they differ only by a turn of the board, or in the limit of rolls,
+/// which self-play lacks.
 fn scope(game: &Game) -> Scope {
     let rules = Rules { max_rolls: Rules::default().max_rolls, ..game.rules().clone() };
-    Scope { rules, ..Scope::of(game) }
+    let on_board = game.board().arms;
+    let turned = (0..on_board).map(|turn| {
+        let mut arms: Vec<_> = game.arms().iter().map(|arm| (arm + turn) % on_board).collect();
+        arms.sort_unstable();
+        arms
+    });
+    Scope { rules, team_size: game.team_size(), tables: Vec::from_iter(turned.min()) }
 }
 
 /// Not yet begun.
@@ -43,13 +50,15 @@ pub(in crate::strategy) fn weights(game: &Game, work: &Work) -> Result<NamedWeig
     work.reads(&path);
     if !path.is_file() {
         files::check_writable(&path)?;
-        work.note(format!("learning weights for `{rules}` on arms {:?}. They are saved, so that is done only once", tables[0]));
+        work.note(format!("learning weights for `{rules}` on arms {:?}. They are saved, so that is done only once", game.arms()));
         let mut training = training(game)?;
         training.run(Phase::Learning, work, |_| Ok(()))?;
         files::write_whole(&path, &training.weights())?;
     }
     let bytes = files::read_bytes(&path, weights_file::MAX_MEGABYTES)?;
-    let cached = NamedWeights::new(ADAPT, &bytes).ok().filter(|it| it.network.scope == scope(game));
+    let cached = NamedWeights::new(ADAPT, &bytes)
+        .ok()
+        .filter(|it| it.network.scope == scope(game) && !weights_file::is_partial(&path));
     cached.ok_or_else(|| {
         bad_input!(
             "`{}` is damaged, or for another game: delete it, and it is learned again",

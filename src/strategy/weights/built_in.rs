@@ -49,8 +49,8 @@ impl BuiltIn {
         full_name(self.name, self.bytes)
     }
 
-    fn is_stored(&self, work: &Work) -> bool {
-        work.stored_evaluators.as_ref().is_some_and(|names| names.contains(&self.full_name()))
+    fn is_among(&self, names: &[String]) -> bool {
+        names.contains(&self.full_name())
     }
 }
 
@@ -64,14 +64,15 @@ pub(in crate::strategy) fn names<'a>() -> impl Iterator<Item = &'a str> {
     all().enumerate().filter(is_latest).map(|(_, weights)| weights.name)
 }
 
-/// Those with this checksum, or else those that stored work names, or else the latest. A file of
-/// weights was there first, unless the first release had the name too.
+/// Those with this checksum, or else those that stored work names, or else the latest. None if a
+/// file of weights has a name that release 0.1.0 lacked: commands that named it must keep finding it.
 pub(super) fn named(name: &str, checksum: Option<u32>, work: &Work) -> Option<&'static BuiltIn> {
     let has_name = |it: &&BuiltIn| it.name.eq_ignore_ascii_case(name.trim());
     let is_asked_for = |it: &&BuiltIn| Some(weights_file::fingerprint(it.bytes)) == checksum;
     let is_hidden =
         !RELEASE_0_1.iter().any(|it| has_name(&it)) && weights_file::is_at(Path::new(name));
-    let found = all().filter(has_name).min_by_key(|it| (!is_asked_for(it), !it.is_stored(work)));
+    let stored = work.stored_evaluators.as_deref().unwrap_or_default();
+    let found = all().filter(has_name).min_by_key(|it| (!is_asked_for(it), !it.is_among(stored)));
     found.filter(|it| !is_hidden || is_asked_for(it))
 }
 
@@ -84,9 +85,9 @@ pub(in crate::strategy) fn by_release() -> impl Iterator<Item = Vec<String>> {
 /// Of those that can judge the game well enough, the ones learned for the most similar game.
 pub(in crate::strategy) fn best_fitting(
     game: &Game,
-    only_stored: Option<&Work>,
+    only: Option<&[String]>,
 ) -> Option<NamedWeights> {
-    let candidates = all().filter(|it| only_stored.is_none_or(|work| it.is_stored(work)));
+    let candidates = all().filter(|it| only.is_none_or(|names| it.is_among(names)));
     let scored = candidates.filter_map(|it| {
         let scope = weights_file::scope(it.bytes).ok()?;
         (fit::check_fit(&scope, game).is_ok() && fit::is_helpful(&scope, game))

@@ -11,7 +11,7 @@ pub(super) use built_in::{best_fitting, by_release, names};
 use super::syntax;
 use crate::error::{Error, Result, ensure, quote};
 
-use crate::eval::network::{GROUP, Network};
+use crate::eval::network::Network;
 use crate::eval::scope::Scope;
 use crate::eval::{fit, weights_file};
 use crate::system::{Work, files};
@@ -31,17 +31,12 @@ impl NamedWeights {
     }
 
     /// Whether a training can begin with these.
-    pub fn check_start(&self, scope: &Scope, hidden: usize) -> Result<()> {
+    pub fn check_start(&self, scope: &Scope) -> Result<()> {
         let (own, name) = (&self.network.scope.rules, quote(&self.source));
         ensure!(
             fit::have_same_track(own, &scope.rules),
             "{name} is for the board of `{own}`, not of `{}`: leave it out",
             scope.rules
-        );
-        let units = self.network.groups * GROUP;
-        ensure!(
-            units <= hidden,
-            "{name} has {units} hidden units: ask for at least that many, not {hidden}"
         );
         Ok(())
     }
@@ -68,6 +63,12 @@ pub(crate) fn find(name: &str, work: &Work) -> Result<NamedWeights> {
         Some(built_in) => built_in.load()?,
         None => {
             work.reads(Path::new(source));
+            if weights_file::is_partial(Path::new(source)) {
+                work.note(format!(
+                    "the weights {} are of a training that was cut short",
+                    quote(source)
+                ));
+            }
             NamedWeights::new(
                 source,
                 &files::read_bytes(Path::new(source), weights_file::MAX_MEGABYTES)?,
