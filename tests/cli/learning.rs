@@ -46,6 +46,7 @@ fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
     let (here, words) = (Workplace::new(), "train --games 30k --set marbles=2 --out a.weights");
     here.ok(words);
     let unbroken = std::fs::read(here.path("a.weights")).unwrap();
+    std::fs::remove_file(here.path("a.weights.checkpoint")).unwrap();
     for _ in 0..2 {
         let child = here.start_playing(&format!("{words} --threads 1 --kernel portable --resume"));
         eventually(|| here.path("a.weights.checkpoint").exists());
