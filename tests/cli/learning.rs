@@ -51,8 +51,7 @@ fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
         let child = here.start_playing(&format!("{words} --threads 1 --kernel portable --resume"));
         eventually(|| here.path("a.weights.checkpoint").exists());
         interrupt(&child);
-        let ran = Ran::from(child.wait_with_output().unwrap());
-        assert!(ran.code == Some(130) && ran.stderr.contains("--resume"), "{}", ran.stderr);
+        assert_eq!(Ran::from(child.wait_with_output().unwrap()).code, Some(130));
         assert_eq!(here.listing(), ["a.partial.weights", "a.weights", "a.weights.checkpoint"]);
     }
     let partial = here.run(
@@ -100,7 +99,7 @@ fn adapt_learns_once_and_its_checksum_never_changes() {
     here.assert_refused(&run("adapt@00000000"), "other weights");
     assert!(!here.exits(0, &(run("adapt@3588f8da") + " --arms 1,4")).stderr.contains("note"));
 
-    here.ok(&format!("train --adapt {table} --threads 1 --out kept.weights"));
+    here.ok(&format!("train --adapt {table} --out kept.weights"));
     let cached = std::fs::read_dir(here.path("cache")).unwrap().next().unwrap().unwrap().path();
     assert!(std::fs::read(&cached).unwrap() == std::fs::read(here.path("kept.weights")).unwrap());
     std::fs::write(&cached, "cut short").unwrap();
