@@ -120,7 +120,7 @@ mod tests {
     #[test]
     fn shares_are_rounded_down_exactly() {
         for total in (1 << 24..6 << 24).step_by(9973).chain([1 << 24, 1 << 25, 3 << 24]) {
-            let near_whole = |chance: i64| (chance * i64::from(total) >> 20) as i32;
+            let near_whole = |chance: i64| ((chance * i64::from(total)) >> 20) as i32;
             for odds in [0, 1, 1 << 24, total / 8, near_whole(777), near_whole(100_001) + 1] {
                 let expected = Chances::from_odds(&[(total - odds) as u32, odds as u32]).of(1);
                 assert_eq!(share(odds, total), expected, "{odds} of {total}");

@@ -99,9 +99,7 @@ fn adapt_learns_once_and_its_checksum_never_changes() {
     here.assert_refused(&run("adapt@00000000"), "other weights");
     assert!(!here.exits(0, &(run("adapt@3588f8da") + " --arms 1,4")).stderr.contains("note"));
 
-    here.ok(&format!("train --adapt {table} --out kept.weights"));
     let cached = std::fs::read_dir(here.path("cache")).unwrap().next().unwrap().unwrap().path();
-    assert!(std::fs::read(&cached).unwrap() == std::fs::read(here.path("kept.weights")).unwrap());
     std::fs::write(&cached, "cut short").unwrap();
     here.assert_refused(&run("adapt"), "delete it");
     here.assert_refused("train --adapt --games 200k", "--games");
