@@ -122,6 +122,14 @@ fn rules_and_amounts() {
 }
 
 #[test]
+fn saved_games() {
+    let teams = "aggravation-game 1\nrules czech:marbles=1\nteam_size 3\nstart 0:h1/1:b/2:5/3:b/4:b/5:b@0\n0 give2\n0 2 5-33\n";
+    fuzz(&[include_str!("../tests/samples/game-v1.game"), teams], |text| {
+        crate::lab::play::Record::from_text(text).is_ok()
+    });
+}
+
+#[test]
 fn experiments() {
     let sample = "strategies = 'shortcut:love={n},greedy'\nn = [1, 2]\n[[grid]]\narms = [0, 1]\ngames = 10\n\
                   [[grid]]\nplayers = 4\nteam_size = 2\nenter_on = [[1], [2, 6]]\nprecision = '1%'\n";
@@ -157,9 +165,13 @@ fn checkpoints() {
         !result.to_string().is_empty() && !crate::lab::sheet::csv_bytes(&rows).is_empty()
     });
     #[cfg(feature = "tune")]
-    fuzz_stored(&[include_str!("../tests/samples/tuning-v1.checkpoint")], |text| {
-        crate::lab::History::from_text(text).is_ok()
-    });
+    fuzz_stored(
+        &[
+            include_str!("../tests/samples/tuning-v1.checkpoint"),
+            include_str!("../tests/samples/tuning-v2.checkpoint"),
+        ],
+        |text| crate::lab::History::from_text(text).is_ok(),
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::lab::{Conditions, Dice, Kernel, Options, Output, Shard, parse};
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RulesArgs {
-    /// A preset (czech, hasbro, maedn), a TOML file, or the `rules` cell of a result
+    /// A preset (czech, hasbro, maedn, vintage, wahoo), a TOML file, or the `rules` cell of a result
     #[arg(long, value_name = "NAME|FILE", default_value = "czech")]
     rules: String,
     /// Change one switch; may be repeated. `sim rules` lists them
@@ -94,6 +94,13 @@ pub(super) struct LengthArgs {
 }
 
 #[derive(Args)]
+pub(super) struct LuckArg {
+    /// Take each roll's luck out of the scores, by this evaluator: the same rates from fewer games
+    #[arg(long, value_name = "EVAL", num_args = 0..=1, default_missing_value = crate::strategy::evaluator::AUTO)]
+    pub luck: Option<String>,
+}
+
+#[derive(Args)]
 pub(super) struct RowsArg {
     /// `entrant`: one row for each; `seat`: one for each entrant and arm
     #[arg(long, value_name = "WHAT", default_value = "entrant", value_parser = parse::by_seat, action = clap::ArgAction::Set)]
@@ -147,11 +154,15 @@ pub(super) struct StudyArgs {
     /// Also write a CSV file with a row for each decision
     #[arg(long, value_name = "FILE")]
     decision_records: Option<PathBuf>,
+    /// Also write a CSV file with each entrant's landings and captures by place
+    #[arg(long, value_name = "FILE")]
+    board_records: Option<PathBuf>,
 }
 
 impl StudyArgs {
     pub fn apply(self, options: &mut Options) {
         self.save.apply(options);
+        options.board_records = self.board_records;
         (options.shard, options.game_records, options.decision_records) =
             (self.shard, self.game_records, self.decision_records);
     }

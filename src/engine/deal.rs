@@ -70,8 +70,13 @@ pub(crate) struct Dealer<'a> {
 impl<'a> Dealer<'a> {
     /// Games are numbered from 0 through all blocks.
     pub fn new(contest: &'a Contest, games: Range<u64>) -> Self {
-        let keys = [Purpose::Dice, Purpose::Bots, Purpose::Seating]
-            .map(|purpose| Key::new(contest.seed, purpose));
+        Self::with_seed(contest, contest.seed, games)
+    }
+
+    /// With this seed in place of the contest's.
+    pub fn with_seed(contest: &'a Contest, seed: u64, games: Range<u64>) -> Self {
+        let keys =
+            [Purpose::Dice, Purpose::Bots, Purpose::Seating].map(|purpose| Key::new(seed, purpose));
         let (block, rotation) =
             (games.start / contest.games_per_block(), games.start % contest.games_per_block());
         let (first, teams) = Default::default();

@@ -16,4 +16,4 @@ pub(crate) use outcome::Outcome;
 pub(crate) use plain::{GameState, Ply};
 pub(crate) use referee::{Answer, Forfeit, Referee};
 pub(crate) use threads::{Worker, play_blocks};
-pub(crate) use watcher::Watcher;
+pub(crate) use watcher::{Decisions, Watcher};

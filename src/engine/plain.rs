@@ -19,13 +19,32 @@ pub(crate) struct Ply {
     pub chosen: Option<Move>,
 }
 
+impl Ply {
+    /// What the roller did: `rolls 3: 5x47`.
+    pub fn text(&self, game: &Game) -> String {
+        let deed = match (self.roll, self.position.mover()) {
+            (None, _) => "names a teammate".to_owned(),
+            (Some(roll), mover) if mover == self.position.roller() => format!("rolls {roll}"),
+            (Some(roll), mover) => format!("rolls {roll} for arm {mover}"),
+        };
+        format!("{deed}: {}", self.chosen.map_or("forfeits".to_owned(), |mv| game.move_text(mv)))
+    }
+
+    /// Those that were legal.
+    pub fn moves(&self, game: &Game) -> Moves {
+        let mut moves = Moves::new();
+        game.list_choices(&self.position, self.roll, &mut moves);
+        moves
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct GameState {
     pub deal: Deal,
     pub position: Position,
     /// So far.
     pub outcome: Outcome,
-    rolls_by_arm: [u32; MAX_ARMS],
+    pub rolls_by_arm: [u32; MAX_ARMS],
 }
 
 impl GameState {

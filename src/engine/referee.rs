@@ -85,6 +85,19 @@ impl<'a> Referee<'a> {
             .map_err(|_| Error::Input(self.forfeits.pop().map(|it| it.reason).unwrap_or_default()))
     }
 
+    /// [`Referee::require`] for many decisions. The error names the first that has no move.
+    pub fn require_many(&mut self, decisions: &[Decision]) -> Result<Vec<Move>> {
+        let answers = self.ask_many(0, decisions)?;
+        let reason = self.forfeits.first().map_or("", |it| &it.reason);
+        let required = |(answer, decision): (Answer, &Decision)| {
+            answer.map_err(|_| {
+                Error::Input(reason.into())
+                    .within(format!("the strategy has no move in {}", decision.text()))
+            })
+        };
+        answers.into_iter().zip(decisions).map(required).collect()
+    }
+
     /// [`Referee::ask`] for many decisions.
     pub fn ask_many(&mut self, player: usize, decisions: &[Decision]) -> Result<Vec<Answer>> {
         let choices = self.guarded(player, |strategy| strategy.choose_many(decisions))?;
@@ -108,13 +121,17 @@ impl<'a> Referee<'a> {
         }
     }
 
+    pub fn wants_full_batches(&self, player: usize) -> bool {
+        self.strategies[player].wants_full_batches()
+    }
+
     pub fn formula(&mut self, player: usize) -> Option<&mut FormulaPlayer> {
         self.strategies[player].in_lanes()
     }
 
-    /// What the first player makes of each move.
-    pub fn scores(&mut self, decision: &Decision) -> Result<Option<Vec<f64>>> {
-        self.guarded(0, |strategy| strategy.scores(decision))
+    /// What the first player makes of each move of these decisions.
+    pub fn scores_of_many(&mut self, decisions: &[Decision]) -> Result<Option<Vec<f64>>> {
+        self.guarded(0, |strategy| strategy.scores_of_many(decisions))
     }
 
     fn guarded<T>(

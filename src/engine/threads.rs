@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use super::simd::Games;
-use super::{Contest, Forfeit, Outcome, Referee, Watcher};
+use super::{Contest, Decisions, Forfeit, Outcome, Ply, Referee, Watcher};
 use crate::error::{Error, Result, bad_input};
 use crate::system::Work;
 
@@ -39,6 +39,19 @@ impl Worker<'_> {
     pub fn show(&mut self, blocks: &Range<u64>, watcher: &mut dyn Watcher) -> Result<Vec<Outcome>> {
         let games = self.referee.contest.games_of(blocks);
         self.games.play(&mut self.referee, games, Some(watcher))
+    }
+
+    /// Each game's outcome, with the decisions that the first entrant made in it.
+    pub fn first_decisions(&mut self, blocks: &Range<u64>) -> Result<Vec<(Outcome, Vec<Ply>)>> {
+        let (game, mut decisions) = (&self.referee.contest.game, Decisions::default());
+        let outcomes = self.show(blocks, &mut decisions)?;
+        let own = |(outcome, mut plies): (Outcome, Vec<Ply>)| {
+            plies.retain(|ply| {
+                ply.chosen.is_some() && outcome.entrants[game.side_of(ply.position.mover())] == 0
+            });
+            (outcome, plies)
+        };
+        Ok(outcomes.into_iter().zip(decisions.by_game()).map(own).collect())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use crate::error::{Result, bad_input};
-use crate::game::{Game, Hop, Rules};
+use crate::game::{Centre, Game, Hop, Rules};
 
 pub(crate) fn have_same_track(one: &Rules, other: &Rules) -> bool {
     let track = |rules: &Rules| (rules.arms, rules.arm_holes, rules.first_star, rules.gap);
@@ -16,7 +16,8 @@ pub(crate) fn check_fit(scope: &Scope, game: &Game) -> Result<()> {
     } else if scope.team_size != game.team_size() {
         format!("with a team size of {}, not {}", scope.team_size, game.team_size())
     } else if !Scope::of(game).distances().iter().all(|it| scope.distances().contains(it)) {
-        format!("on arms {:?}, not {:?}", scope.tables, game.arms())
+        let tables: Vec<_> = scope.tables.iter().map(|arms| format!("{arms:?}")).collect();
+        format!("on arms {}, not {:?}", tables.join(" and "), game.arms())
     } else {
         return Ok(());
     };
@@ -26,6 +27,11 @@ pub(crate) fn check_fit(scope: &Scope, game: &Game) -> Result<()> {
 /// Weights that steer for the stars are worse than none where there are no hops.
 pub(crate) fn is_helpful(scope: &Scope, game: &Game) -> bool {
     (scope.rules.hop == Hop::Off) == (game.rules().hop == Hop::Off)
+}
+
+/// No other switch of a preset changes as much what a position is worth.
+pub(crate) fn differs_in_centre(scope: &Scope, game: &Game) -> bool {
+    (scope.rules.centre == Centre::Exact) != (game.rules().centre == Centre::Exact)
 }
 
 /// How unlike the game the weights' training was: by its teams, its switches, and then its table.

@@ -3,6 +3,7 @@
 //! All arithmetic is on integers, so every machine and kernel gives the same answer.
 
 mod chances;
+mod custom;
 pub(crate) mod fit;
 mod hidden;
 mod inputs;
@@ -20,6 +21,7 @@ pub(crate) mod weights_file;
 
 pub use chances::Chances;
 pub(crate) use chances::LOGIT_UNIT;
+pub use custom::CustomEvaluator;
 pub(crate) use lookahead::{Lookahead, best_for};
 
 use crate::game::Position;

@@ -107,3 +107,17 @@ fn a_training_begins_with_the_chances_of_its_start_at_another_table_too() {
         assert!(old == new && old.iter().any(|chances| *chances != old[0]));
     }
 }
+
+#[test]
+fn a_safe_marble_is_under_no_threat() {
+    for (rules, position) in [
+        ("czech:safe=start", "0:b.b.b.0/3:b.b.b.40@0"),
+        ("czech:safe=stars", "0:b.b.b.19/3:b.b.b.59@0"),
+    ] {
+        let is_threatened = |rules: &str| {
+            let (game, position) = Game::at_position(&rules.parse().unwrap(), 1, position).unwrap();
+            super::threats::plain_threats(&game, &position, 0).iter().any(|&threats| threats != 0)
+        };
+        assert!(is_threatened("czech") && !is_threatened(rules), "{rules}");
+    }
+}

@@ -261,7 +261,9 @@ fn cell(game: &Game, arm: usize, place: Place) -> u8 {
 fn each_threat(game: &Game, arm: usize, attacker: usize, mut mark: impl FnMut(Place, Place, u8)) {
     let is_friend = game.are_teammates(arm, attacker);
     let mut mark = |from: Place, to, threat| {
-        if let Some(target) = game.board().translate(to, attacker, arm) {
+        if let Some(target) = game.board().translate(to, attacker, arm)
+            && (is_friend || !game.is_safe(target))
+        {
             mark(from, target, threat);
         }
     };

@@ -137,7 +137,9 @@ impl Board {
     /// How many arms clockwise `other` sits from `arm`.
     #[inline]
     pub(crate) fn arms_ahead(&self, arm: usize, other: usize) -> usize {
-        if other >= arm { other - arm } else { other + self.arms - arm }
+        // Who moves is too random for a branch. Of the two, the wrong one is the larger.
+        let ahead = other.wrapping_sub(arm);
+        ahead.min(ahead.wrapping_add(self.arms))
     }
 
     /// The hole that `arm` calls `place`, in the numbers of `other`, if `other` can ever stand on it.

@@ -4,8 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::routes::Route;
 use super::{
-    Game, Kind, MAX_MARBLES, Move, Moves, PLACES, Place, Position, Roll, Six, Stage,
-    TeammateCapture,
+    Duty, Game, Kind, MAX_MARBLES, Move, Moves, PLACES, Place, Position, Roll, Safe, Stage,
 };
 
 /// What the moves of every roll are found from, in the mover's numbers.
@@ -14,10 +13,8 @@ struct View {
     own: u128,
     /// The mover's marbles, with nowhere for one that adds no moves.
     movable: [Place; MAX_MARBLES],
-    /// By place: the other player who stands there.
-    owners: [u8; PLACES],
-    /// Whether any rule may force or excuse a move.
-    has_duties: bool,
+    /// Whether any rule may bar, force or excuse a move that is open.
+    is_bound: bool,
 }
 
 impl Game {
@@ -28,7 +25,7 @@ impl Game {
     #[inline]
     pub fn moves(&self, position: &Position, roll: Roll) -> Moves {
         let mut moves = Moves::new();
-        self.list_moves(position, roll, &self.view(position), &mut moves);
+        self.list_choices(position, Some(roll), &mut moves);
         moves
     }
 
@@ -56,57 +53,124 @@ impl Game {
     #[inline]
     pub(crate) fn list_choices(&self, position: &Position, roll: Option<Roll>, moves: &mut Moves) {
         match roll {
-            Some(roll) => self.list_moves(position, roll, &self.view(position), moves),
+            Some(roll) => {
+                let mut owners = [Move::NOBODY; PLACES];
+                self.mark_owners(position, &mut owners);
+                self.list_moves(
+                    position,
+                    roll,
+                    &self.view(position),
+                    |to| owners[to.index()],
+                    moves,
+                );
+            }
             None => *moves = self.gives(position),
         }
+    }
+
+    /// [`Game::list_choices`], but where no rule heeds victims they are left for [`Game::with_victim`].
+    /// That is quicker when only one of the moves is looked at.
+    #[inline(always)]
+    pub(crate) fn sketch_choices(
+        &self,
+        position: &Position,
+        roll: Option<Roll>,
+        moves: &mut Moves,
+    ) {
+        match roll {
+            Some(roll) if !self.has_duties => {
+                self.list_moves(position, roll, &self.view(position), |_| Move::NOBODY, moves);
+            }
+            _ => self.list_choices(position, roll, moves),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_victim(&self, position: &Position, mut mv: Move) -> Move {
+        for &other in self.others(position.mover()) {
+            let there = self.board().seen_by(mv.to, position.mover(), other);
+            mv.other = select_unpredictable(
+                position.marbles[other].contains(there),
+                other as u8,
+                mv.other,
+            );
+        }
+        mv
     }
 
     /// The moves of all six rolls.
     #[inline]
     pub(super) fn list_every_roll(&self, position: &Position, lists: &mut [Moves; 6]) {
+        let mut owners = [Move::NOBODY; PLACES];
+        self.mark_owners(position, &mut owners);
         let view = self.view(position);
         for (roll, moves) in Roll::ALL.into_iter().zip(lists) {
-            self.list_moves(position, roll, &view, moves);
+            self.list_moves(position, roll, &view, |to| owners[to.index()], moves);
         }
     }
 
     /// [`Game::moves`] into a list that a hot loop uses again.
     #[inline(always)]
-    fn list_moves(&self, position: &Position, roll: Roll, view: &View, moves: &mut Moves) {
+    fn list_moves(
+        &self,
+        position: &Position,
+        roll: Roll,
+        view: &View,
+        owner: impl Fn(Place) -> u8,
+        moves: &mut Moves,
+    ) {
         moves.clear();
         if position.stage != Stage::Roll {
             return;
         }
-        self.add_open_routes(roll, view, moves);
-        let may_decline = view.has_duties && self.apply_duties(position, roll, moves);
-        moves.push_if(moves.is_empty() | may_decline, self.routes(roll).pass);
+        self.add_open_routes(roll, view, owner, moves);
+        let pass = self.routes(roll).pass;
+        if !view.is_bound {
+            moves.push_if(moves.is_empty(), pass);
+        } else if self.has_duties {
+            let may_decline = self.apply_duties(position, roll, moves);
+            moves.push_if(moves.is_empty() | may_decline, pass);
+        } else {
+            moves.push_if(moves.is_empty(), pass);
+            self.put_entry_first(position, moves);
+        }
     }
 
-    /// The rules that force or excuse. Returns whether a pass is legal beside other moves.
+    /// The rules that bar, force or excuse. Returns whether a pass is legal beside other moves.
     fn apply_duties(&self, position: &Position, roll: Roll, moves: &mut Moves) -> bool {
-        let rules = self.rules();
+        let (rules, hits_teammate) = (self.rules(), |mv| self.captures_teammate(position, mv));
+        let hits_opponent = |mv: Move| mv.victim().is_some() && !hits_teammate(mv);
+        if rules.safe != Safe::None {
+            moves
+                .retain(|mv| !self.captured_place(position, mv).is_some_and(|it| self.is_safe(it)));
+        }
         if rules.entry_first {
             self.put_entry_first(position, moves);
         }
-        let forced = self.team_size() > 1
-            && rules.teammate_capture == TeammateCapture::Compulsory
-            && self.force_teammate_capture(position, moves);
+        let must_hit_teammate = self.team_size() > 1 && rules.teammate_capture == Duty::Compulsory;
+        let is_forced = must_hit_teammate && force_capture(moves, hits_teammate)
+            || rules.capture == Duty::Compulsory && force_capture(moves, hits_opponent);
+        if rules.again_on_capture {
+            moves.as_mut_slice().iter_mut().for_each(|mv| mv.again |= hits_opponent(*mv));
+        }
         let is_declinable = |&mv: &Move| {
-            let captures_opponent = mv.victim().is_some() && !self.captures_teammate(position, mv);
-            self.is_declinable(roll, mv, captures_opponent)
+            let costs_a_roll = mv.kind == Kind::Enter && rules.entry_costs_a_roll(roll);
+            hits_opponent(mv) || mv.is_shortcut() || costs_a_roll
         };
-        rules.may_decline && !forced && moves.iter().all(is_declinable)
+        rules.may_decline && !is_forced && moves.iter().all(is_declinable)
     }
 
     #[inline(always)]
-    fn add_open_routes(&self, roll: Roll, view: &View, moves: &mut Moves) {
+    fn add_open_routes(
+        &self,
+        roll: Roll,
+        view: &View,
+        owner: impl Fn(Place) -> u8,
+        moves: &mut Moves,
+    ) {
         let routes = self.routes(roll);
         let mut add = |route: &Route| {
-            moves.push_capturing_if(
-                view.own & route.path == 0,
-                &route.mv,
-                view.owners[route.mv.to.index()],
-            );
+            moves.push_capturing_if(view.own & route.path == 0, &route.mv, owner(route.mv.to));
         };
         if view.own & routes.with_shortcuts == 0 {
             for from in view.movable {
@@ -120,52 +184,40 @@ impl Game {
         }
     }
 
+    /// Marks where each other player stands, in the mover's numbers. A table that is returned would
+    /// be copied, which stalls the CPU.
     #[inline(always)]
-    fn view(&self, position: &Position) -> View {
-        let (mover, rules) = (position.mover(), self.rules());
-        let (own, has_duties) = (
-            position.marbles[mover],
-            rules.entry_first | rules.may_decline | (self.team_size() > 1),
-        );
-        let mut view =
-            View { own: own.bitboard(), movable: own.0, owners: [Move::NOBODY; _], has_duties };
+    fn mark_owners(&self, position: &Position, owners: &mut [u8; PLACES]) {
+        let mover = position.mover();
         for &other in self.others(mover) {
-            for &place in &position.marbles[other].0 {
-                view.owners[self.board().seen_by(place, other, mover).index()] = other as u8;
+            // All are read before any is written: some CPUs make each read wait for the last write.
+            for place in position.marbles[other].0.map(|it| self.board().seen_by(it, other, mover))
+            {
+                owners[place.index()] = other as u8;
             }
         }
+    }
+
+    #[inline(always)]
+    fn view(&self, position: &Position) -> View {
+        let own = position.marbles[position.mover()];
         // Marbles in base are alike, so only the first of them enters.
-        for marble in 1..MAX_MARBLES {
-            let is_idle = (marble >= rules.marbles.into()) | (own.0[marble] == own.0[marble - 1]);
-            view.movable[marble] = select_unpredictable(is_idle, Place::NOWHERE, own.0[marble]);
-        }
-        view
+        let movable = std::array::from_fn(|marble| {
+            let is_idle = (marble >= self.rules().marbles.into())
+                | (own.0[marble] == own.0[marble.max(1) - 1]);
+            select_unpredictable(is_idle & (marble > 0), Place::NOWHERE, own.0[marble])
+        });
+        View { own: own.bitboard(), movable, is_bound: self.has_duties | self.rules().entry_first }
     }
 
+    /// An entry is listed last and a walk from the start first, and never both.
+    #[inline(always)]
     fn put_entry_first(&self, position: &Position, moves: &mut Moves) {
-        let waiting = self.marbles(position, position.mover()).contains(&Place::BASE);
-        let comes_first =
-            |mv: Move| mv.kind == Kind::Enter || (mv.kind == Kind::Walk && mv.from == Place::START);
-        if waiting && moves.iter().copied().any(comes_first) {
-            moves.retain(comes_first);
-        }
-    }
-
-    /// Returns whether a teammate must be captured.
-    fn force_teammate_capture(&self, position: &Position, moves: &mut Moves) -> bool {
-        let forced =
-            moves.iter().any(|&mv| !mv.is_shortcut() && self.captures_teammate(position, mv));
-        if forced {
-            moves.retain(|mv| self.captures_teammate(position, mv));
-        }
-        forced
-    }
-
-    /// Whether a player who has only such moves may pass.
-    pub(crate) fn is_declinable(&self, roll: Roll, mv: Move, captures_opponent: bool) -> bool {
-        let costs_a_roll =
-            mv.kind == Kind::Enter && roll.pips() == 6 && self.rules().six == Six::EnterOrAgain;
-        self.rules().may_decline && (captures_opponent || mv.is_shortcut() || costs_a_roll)
+        let (Some(&first), Some(&last)) = (moves.first(), moves.last()) else { return };
+        let waiting = self.marbles(position, position.mover()).last() == Some(&Place::BASE);
+        let (enters, clears) =
+            (last.kind == Kind::Enter, (first.kind == Kind::Walk) & (first.from == Place::START));
+        moves.keep_only_if(enters | (clears & waiting), if enters { moves.len() - 1 } else { 0 });
     }
 
     /// Whether the move sends a marble of the mover's own side back to base.
@@ -179,4 +231,13 @@ impl Game {
     pub fn captured_place(&self, position: &Position, mv: Move) -> Option<Place> {
         mv.victim().map(|victim| self.board().seen_by(mv.to, position.mover(), victim))
     }
+}
+
+/// If an entry or a walk `captures`, leaves only the moves that do, and returns true.
+fn force_capture(moves: &mut Moves, captures: impl Fn(Move) -> bool) -> bool {
+    let is_forced = moves.iter().any(|&mv| !mv.is_shortcut() && captures(mv));
+    if is_forced {
+        moves.retain(captures);
+    }
+    is_forced
 }

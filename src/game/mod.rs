@@ -39,7 +39,7 @@ pub(crate) use board::{ENTRY_PROGRESS, PLACES};
 pub(crate) use choices::{Branches, Choices};
 pub(crate) use moves::MAX_MOVES;
 pub(crate) use position::Marbles;
-pub(crate) use rules::{Centre, Hop, Six, TeammateCapture};
+pub(crate) use rules::{Centre, CentreIn, CentreOut, Duty, Hop, Safe, Six};
 pub(crate) use rules_text::{line_of, toml_error};
 
 /// The most arms that a board has, and so the most players.

@@ -190,6 +190,17 @@ impl Moves {
         }
     }
 
+    /// With no branch. Unless it is `forced`, the index is 0.
+    #[inline]
+    pub(crate) fn keep_only_if(&mut self, forced: bool, index: usize) {
+        self.items[0] = self.items[index % MAX_MOVES];
+        self.count = std::hint::select_unpredictable(forced, 1, self.count);
+    }
+
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [Move] {
+        &mut self.items[..self.count]
+    }
+
     pub(crate) fn retain(&mut self, keep: impl Fn(Move) -> bool) {
         let before = std::mem::take(&mut self.count);
         for index in 0..before {

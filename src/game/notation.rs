@@ -17,7 +17,7 @@ impl Board {
         }
     }
 
-    fn parse_place(&self, text: &str) -> Result<Place> {
+    pub(crate) fn parse_place(&self, text: &str) -> Result<Place> {
         let number = |digits: &str| digits.parse::<u8>().ok();
         let place = match text {
             "b" => Some(Place::BASE),

@@ -64,7 +64,9 @@ impl Marbles {
 
     #[inline]
     pub fn contains(self, place: Place) -> bool {
-        self.0.iter().fold(false, |found, &marble| found | (marble == place))
+        // Places are below 128, so only a byte that is zero borrows.
+        (self.packed() ^ u32::from_le_bytes([place.0; _])).wrapping_sub(0x0101_0101) & 0x8080_8080
+            != 0
     }
 
     /// One place in each byte, the first lowest.

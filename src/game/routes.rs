@@ -1,5 +1,6 @@
 //! Every way that a lone marble can move, with the holes that must be free of its fellows.
 
+use super::rules::{CentreIn, CentreOut};
 use super::{Board, Centre, Hop, Kind, Move, PLACES, Place, Roll, Rules};
 
 /// A move on an empty board.
@@ -67,7 +68,12 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn route(&self, kind: Kind, passed: u128, to: Place) -> Route {
         let (from, again) = (self.from, self.rules.rolls_again(self.roll, kind));
-        let path = if self.rules.pass_own { to.bit() } else { passed | to.bit() };
+        let blocking = match (self.rules.pass_own, self.rules.pass_own_in_home) {
+            (false, _) => u128::MAX,
+            (true, false) => holes_after(self.board.last_hole, self.board.home_end),
+            (true, true) => 0,
+        };
+        let path = passed & blocking | to.bit();
         Route { path, mv: Move { from, to, kind, other: Move::NOBODY, again } }
     }
 
@@ -109,13 +115,22 @@ impl Planner<'_> {
             Centre::Exact => true,
             Centre::Off => false,
         };
-        (allowed && self.board.is_star(star))
+        let leads_in = match self.rules.centre_in {
+            CentreIn::AnyStar => self.board.is_star(star),
+            CentreIn::FirstStar => self.board.stars().first() == Some(&star),
+        };
+        (allowed && leads_in)
             .then(|| self.route(Kind::IntoCentre, holes_after(self.from, star), Place::CENTRE))
     }
 
     fn exits(&self) -> Vec<Route> {
         let stars = if self.roll.pips() == 1 { self.board.stars() } else { &[] };
-        stars.iter().map(|&star| self.jump(Kind::OutOfCentre, star)).collect()
+        let skipped = if self.rules.centre_out == CentreOut::LastStar {
+            stars.len().saturating_sub(1)
+        } else {
+            0
+        };
+        stars[skipped..].iter().map(|&star| self.jump(Kind::OutOfCentre, star)).collect()
     }
 }
 

@@ -27,11 +27,19 @@ pub struct Rules {
     pub(crate) six: Six,
     pub(crate) hop: Hop,
     pub(crate) centre: Centre,
-    pub(crate) teammate_capture: TeammateCapture,
+    pub(crate) teammate_capture: Duty,
     pub(crate) may_decline: bool,
     pub(crate) pass_own: bool,
     pub(crate) entry_first: bool,
     pub(crate) max_rolls: u32,
+    /// Indexed by [`Roll::index`]. What `six` says of a 6 holds for each of these.
+    pub(crate) again_on: [bool; 6],
+    pub(crate) again_on_capture: bool,
+    pub(crate) capture: Duty,
+    pub(crate) safe: Safe,
+    pub(crate) pass_own_in_home: bool,
+    pub(crate) centre_in: CentreIn,
+    pub(crate) centre_out: CentreOut,
 }
 
 /// When a 6 gives another roll.
@@ -67,13 +75,36 @@ pub(crate) enum Centre {
     Off,
 }
 
-/// Whether a player who can capture a teammate must.
+/// Whether a player who can capture must.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TeammateCapture {
+pub(crate) enum Duty {
     /// Yes, if an entry or a walk would.
     Compulsory,
     /// No.
     Free,
+}
+
+/// Where no move may end on a marble.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Safe {
+    None,
+    /// On its own start.
+    Start,
+    Stars,
+}
+
+/// The stars that lead into the centre.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CentreIn {
+    AnyStar,
+    FirstStar,
+}
+
+/// The stars that the centre leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CentreOut {
+    AnyStar,
+    LastStar,
 }
 
 const CZECH: Rules = Rules {
@@ -87,11 +118,18 @@ const CZECH: Rules = Rules {
     six: Six::EnterOrAgain,
     hop: Hop::LastStar,
     centre: Centre::FromStar,
-    teammate_capture: TeammateCapture::Compulsory,
+    teammate_capture: Duty::Compulsory,
     may_decline: false,
     pass_own: false,
     entry_first: false,
     max_rolls: 100_000,
+    again_on: [false, false, false, false, false, true],
+    again_on_capture: false,
+    capture: Duty::Free,
+    safe: Safe::None,
+    pass_own_in_home: true,
+    centre_in: CentreIn::AnyStar,
+    centre_out: CentreOut::AnyStar,
 };
 
 const HASBRO: Rules = Rules {
@@ -99,7 +137,7 @@ const HASBRO: Rules = Rules {
     six: Six::Again,
     hop: Hop::AnyStar,
     centre: Centre::Exact,
-    teammate_capture: TeammateCapture::Free,
+    teammate_capture: Duty::Free,
     ..CZECH
 };
 
@@ -112,13 +150,28 @@ const MAEDN: Rules = Rules {
     six: Six::Again,
     hop: Hop::Off,
     centre: Centre::Off,
-    teammate_capture: TeammateCapture::Free,
+    teammate_capture: Duty::Free,
     pass_own: true,
     entry_first: true,
     ..CZECH
 };
 
-pub(super) const PRESETS: [Rules; 3] = [CZECH, HASBRO, MAEDN];
+const VINTAGE: Rules =
+    Rules { preset: "vintage", six: Six::AgainIfUsed, centre: Centre::Exact, ..CZECH };
+
+const WAHOO: Rules = Rules {
+    preset: "wahoo",
+    arms: 4,
+    six: Six::Again,
+    hop: Hop::Off,
+    centre: Centre::Exact,
+    centre_in: CentreIn::FirstStar,
+    centre_out: CentreOut::LastStar,
+    teammate_capture: Duty::Free,
+    ..CZECH
+};
+
+pub(super) const PRESETS: [Rules; 5] = [CZECH, HASBRO, MAEDN, VINTAGE, WAHOO];
 
 impl Rules {
     /// The default rules.
@@ -126,7 +179,7 @@ impl Rules {
         CZECH
     }
 
-    /// The preset `czech`, `hasbro` or `maedn`.
+    /// The preset `czech`, `hasbro`, `maedn`, `vintage` or `wahoo`.
     pub fn preset(name: &str) -> Result<Self> {
         let found =
             PRESETS.into_iter().find(|rules| rules.preset.eq_ignore_ascii_case(name.trim()));
@@ -142,14 +195,26 @@ impl Rules {
         self.enter_on[roll.index()]
     }
 
-    /// Whether the roller rolls again after a move of this kind.
+    /// Whether the roller rolls again after a move of this kind, if it captures nobody.
     pub(crate) fn rolls_again(&self, roll: Roll, kind: Kind) -> bool {
-        roll.pips() == 6
+        self.again_on[roll.index()]
             && match self.six {
                 Six::EnterOrAgain => kind != Kind::Enter,
                 Six::Again => true,
                 Six::AgainIfUsed => kind != Kind::Pass,
             }
+    }
+
+    pub(crate) fn entry_costs_a_roll(&self, roll: Roll) -> bool {
+        self.rolls_again(roll, Kind::Walk) && !self.rolls_again(roll, Kind::Enter)
+    }
+
+    /// Whether a marble on the hole where a move would end can change more than who is sent back.
+    pub(crate) fn heeds_victims(&self) -> bool {
+        self.may_decline
+            || self.again_on_capture
+            || self.capture == Duty::Compulsory
+            || self.safe != Safe::None
     }
 
     /// Checks what no single switch can show, so that switches may be set in any order.

@@ -85,7 +85,9 @@ impl Rules {
         let mut text = format!("preset = \"{}\"\n", self.preset);
         for switch in &SWITCHES {
             let value = (switch.get)(self);
-            let literal = if switch.key == "enter_on" {
+            let literal = if switch.key.ends_with("_on")
+                && value.starts_with(|first: char| first.is_ascii_digit())
+            {
                 format!("[{}]", value.replace('+', ", "))
             } else if value.parse::<u32>().is_ok() || value.parse::<bool>().is_ok() {
                 value

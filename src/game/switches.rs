@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Centre, Hop, Roll, Rules, Six, TeammateCapture};
+use super::{Centre, CentreIn, CentreOut, Duty, Hop, Roll, Rules, Safe, Six};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 
 const MAX_ROLLS: u32 = 1_000_000_000;
@@ -18,8 +18,14 @@ const HOP: [(&str, Hop); 3] =
     [("last-star", Hop::LastStar), ("any-star", Hop::AnyStar), ("off", Hop::Off)];
 const CENTRE: [(&str, Centre); 3] =
     [("from-star", Centre::FromStar), ("exact", Centre::Exact), ("off", Centre::Off)];
-const TEAMMATE_CAPTURE: [(&str, TeammateCapture); 2] =
-    [("compulsory", TeammateCapture::Compulsory), ("free", TeammateCapture::Free)];
+const DUTY: [(&str, Duty); 2] = [("compulsory", Duty::Compulsory), ("free", Duty::Free)];
+const SAFE: [(&str, Safe); 3] =
+    [("none", Safe::None), ("start", Safe::Start), ("stars", Safe::Stars)];
+const CENTRE_IN: [(&str, CentreIn); 2] =
+    [("any-star", CentreIn::AnyStar), ("first-star", CentreIn::FirstStar)];
+const CENTRE_OUT: [(&str, CentreOut); 2] =
+    [("any-star", CentreOut::AnyStar), ("last-star", CentreOut::LastStar)];
+const NO_FACES: &str = "none";
 const FLAG: [(&str, bool); 2] = [("true", true), ("false", false)];
 
 pub(super) struct Switch {
@@ -63,21 +69,43 @@ macro_rules! switch {
     };
 }
 
-pub(super) const SWITCHES: [Switch; 14] = [
+/// How many of them release 0.1.0 had.
+const FIRST_SWITCHES: usize = 14;
+
+pub(super) const SWITCHES: [Switch; 21] = [
     switch!(arms from [("4", 4), ("6", 6)], "arms of the board"),
     switch!(arm_holes in 8..=16, "holes of the track on each arm"),
     switch!(first_star in 1..=14, "the hole of the first star"),
     switch!(gap in 0..=1, "holes between a player's last hole and start"),
     switch!(marbles in 1..=4, "marbles of each player"),
-    switch!(enter_on, read_faces, faces_text, tests::any_faces, "the faces that enter a marble"),
+    switch!(
+        enter_on,
+        read_entry_faces,
+        faces_text,
+        tests::any_faces,
+        "the faces that enter a marble"
+    ),
     switch!(six from SIX, "when a 6 rolls again"),
     switch!(hop from HOP, "where a hop may leave the stars"),
     switch!(centre from CENTRE, "how the centre is entered"),
-    switch!(teammate_capture from TEAMMATE_CAPTURE, "whether a teammate must be captured"),
+    switch!(teammate_capture from DUTY, "whether a teammate must be captured"),
     switch!(may_decline from FLAG, "pass in place of a capture, a shortcut or an entry on 6"),
     switch!(pass_own from FLAG, "own marbles may be passed"),
     switch!(entry_first from FLAG, "entering and clearing the start come first"),
     switch!(max_rolls in 1..=MAX_ROLLS, "a game stops unfinished after this many rolls"),
+    switch!(
+        again_on,
+        read_again_faces,
+        faces_text,
+        tests::few_faces,
+        "the faces that roll again, as `six` says"
+    ),
+    switch!(again_on_capture from FLAG, "capturing an opponent rolls again"),
+    switch!(capture from DUTY, "whether an opponent must be captured"),
+    switch!(safe from SAFE, "where a marble cannot be landed on"),
+    switch!(pass_own_in_home from FLAG, "`pass_own` holds in home too"),
+    switch!(centre_in from CENTRE_IN, "the stars that lead into the centre"),
+    switch!(centre_out from CENTRE_OUT, "the stars that the centre leads to"),
 ];
 
 impl Rules {
@@ -90,6 +118,13 @@ impl Rules {
 
     pub(crate) fn keys() -> impl Iterator<Item = &'static str> {
         SWITCHES.iter().map(|switch| switch.key)
+    }
+
+    /// Whether a preset or a switch of this name came after release 0.1.0. A user's own file or
+    /// variable may have had the name first.
+    pub(crate) fn is_newer_than_first_release(name: &str) -> bool {
+        let switches = SWITCHES[FIRST_SWITCHES..].iter().map(|switch| switch.key);
+        switches.chain(["vintage", "wahoo"]).any(|later| later.eq_ignore_ascii_case(name))
     }
 
     /// In how many switches the play differs. The limit of rolls is no part of it.
@@ -144,6 +179,20 @@ fn read_faces(text: &str) -> Result<[bool; 6]> {
     for face in text.split([',', '+', ';', ' ', '[', ']']).filter(|face| !face.is_empty()) {
         faces[read_number(face, 1..=6_usize)? - 1] = true;
     }
+    Ok(faces)
+}
+
+fn read_again_faces(text: &str) -> Result<[bool; 6]> {
+    let faces = if text.eq_ignore_ascii_case(NO_FACES) { [false; 6] } else { read_faces(text)? };
+    ensure!(
+        faces.contains(&false),
+        "a turn would never end: list fewer faces, or write `{NO_FACES}`"
+    );
+    Ok(faces)
+}
+
+fn read_entry_faces(text: &str) -> Result<[bool; 6]> {
+    let faces = read_faces(text)?;
     ensure!(
         faces.contains(&true),
         "no marble could ever enter: list faces from 1 to 6, such as `1,6`"
@@ -154,11 +203,15 @@ fn read_faces(text: &str) -> Result<[bool; 6]> {
 /// Joined by `+`, which needs no quoting in a CSV file.
 fn faces_text(faces: [bool; 6]) -> String {
     let listed = Roll::ALL.iter().filter(|roll| faces[roll.index()]);
-    listed.map(Roll::to_string).collect::<Vec<_>>().join("+")
+    listed.map(Roll::to_string).reduce(|all, face| all + "+" + &face).unwrap_or(NO_FACES.to_owned())
 }
 
 #[cfg(test)]
 mod tests {
+    pub fn few_faces(bits: u32) -> [bool; 6] {
+        any_faces(bits).map(|is_left_out| !is_left_out)
+    }
+
     pub fn any_faces(bits: u32) -> [bool; 6] {
         std::array::from_fn(|face| (1 + bits % 63) >> face & 1 == 1)
     }

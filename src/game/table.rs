@@ -2,6 +2,7 @@
 
 use super::position::Marbles;
 use super::routes::Routes;
+use super::rules::Safe;
 use super::{Board, MAX_ARMS, Place, Position, Roll, Rules, Stage};
 use crate::error::{Result, bad_input, ensure};
 
@@ -30,6 +31,16 @@ pub struct Game {
     routes: Vec<Routes>,
     /// The marbles of a player who has finished, [packed](Marbles::packed).
     pub(super) all_home: u32,
+    /// Whether a capture may bar, force or excuse a move that is open.
+    pub(super) has_duties: bool,
+}
+
+/// The same rules, seats and teams.
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rules(), self.arms(), self.team_size())
+            == (other.rules(), other.arms(), other.team_size())
+    }
 }
 
 impl Game {
@@ -79,6 +90,7 @@ impl Game {
             others,
             routes,
             all_home: all_home.packed(),
+            has_duties: rules.heeds_victims() || team_size > 1,
         })
     }
 
@@ -150,6 +162,15 @@ impl Game {
     #[inline]
     pub fn marbles<'p>(&self, position: &'p Position, arm: usize) -> &'p [Place] {
         &position.marbles[arm].0[..self.rules.marbles.into()]
+    }
+
+    /// Whether no move may end on a marble that stands here, in its owner's numbers.
+    pub fn is_safe(&self, place: Place) -> bool {
+        match self.rules.safe {
+            Safe::None => false,
+            Safe::Start => place == Place::START,
+            Safe::Stars => self.board.is_star(place),
+        }
     }
 
     /// The sum of [`Board::progress`] over one player's marbles.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::random;
-use super::{Game, Kind, Move, Place, Position, Roll, Rules, Stage};
+use super::{Game, Kind, Move, Moves, Place, Position, Roll, Rules, Stage};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
@@ -129,7 +129,17 @@ fn random_games_under_random_rules_keep_the_invariants() {
             let text = game.position_text(&position);
             assert_eq!(game.parse_position(&text).unwrap(), position, "{} {text}", game.rules());
 
-            let moves = choices(&game, &position, *Roll::ALL.choose(&mut rng).unwrap());
+            let roll = *Roll::ALL.choose(&mut rng).unwrap();
+            let (moves, mut sketch) = (choices(&game, &position, roll), Moves::new());
+            game.sketch_choices(
+                &position,
+                (position.stage() == Stage::Roll).then_some(roll),
+                &mut sketch,
+            );
+            assert!(
+                sketch.iter().map(|&mv| game.with_victim(&position, mv)).eq(moves.iter().copied()),
+                "{text}"
+            );
             let names: BTreeSet<_> = moves.iter().map(|&mv| game.move_text(mv)).collect();
             let results: HashSet<_> = moves.iter().map(|&mv| game.after(&position, mv)).collect();
             assert_eq!([names.len(), results.len()], [moves.len(); 2], "{} {text}", game.rules());
@@ -211,6 +221,7 @@ fn bad_rules_are_refused_with_the_cause() {
         ("czech:marbles=0", "from 1 to 4"),
         ("czech:enter_on=7", "from 1 to 6"),
         ("czech:enter_on=", "could ever enter"),
+        ("czech:again_on=1+2+3+4+5+6", "never end"),
         ("czech:first_star=13", "use 1 to 12"),
     ] {
         assert_refused(text.parse().and_then(|rules| Game::new(&rules, 2, 1)), cause);

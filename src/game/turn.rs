@@ -1,7 +1,5 @@
 //! Playing a move: marbles shift, the turn passes, the game ends.
 
-use std::hint::select_unpredictable;
-
 use super::{Game, Kind, Marbles, Move, Place, Position, Stage};
 
 /// What all the moves of a position have in common.
@@ -63,10 +61,8 @@ impl Game {
 
     #[inline(always)]
     fn play_turn(&self, turn: &Turn, mv: Move, position: &mut Position) {
-        let (own, roller) = (
-            turn.own.moved(mv.from, mv.to),
-            select_unpredictable(mv.again, turn.roller, turn.left),
-        );
+        let (own, roller) =
+            (turn.own.moved(mv.from, mv.to), [turn.left, turn.roller][usize::from(mv.again)]);
         position.marbles[turn.mover] = own;
         if (mv.other != Move::NOBODY) | (own.packed() == turn.all_home) | turn.has_teams {
             self.finish_turn(mv, position, roller.into());

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::files::{Files, Outputs};
+use super::sheet::csv_bytes;
 use super::sheet::{Reader, column, place};
 use super::study::{Form, Merger, Study};
 use super::{ExperimentResult, LeagueResult, Options, Played, RunResult};
 use crate::error::{Result, bad_input};
+use crate::system::files::write_whole;
 use crate::system::{Phase, Work};
 
 /// Joins the shards of a run, a league or an experiment. It needs none of their bots.
@@ -76,9 +78,15 @@ impl Merge {
                 .in_setting("by_table")
                 .into());
         }
+        if options.board_records.is_some() && !whole.counts_places() {
+            return Err(bad_input!("these shards kept none: play them again with board records")
+                .in_setting("board_records")
+                .into());
+        }
         let fingerprint = whole.settings().fingerprint();
         let outputs = Outputs {
             title: "merged",
+            is_merge: true,
             extension: "csv",
             fingerprint: Some(&fingerprint),
             ..Outputs::default()
@@ -86,6 +94,9 @@ impl Merge {
         let mut files = Files::claim(outputs, options, &work)?;
         files.make_room(|text| whole.retention_of(text))?;
         let _writing = work.busy(Phase::Writing);
+        if let Some(path) = &options.board_records {
+            write_whole(path, &csv_bytes(&whole.board_rows()?))?;
+        }
         MergeResult::write(whole, self.by_table, files)
     }
 }

@@ -17,7 +17,8 @@
 //! # Ok::<(), aggravation::Error>(())
 //! ```
 
-pub(crate) mod analysis;
+#[doc(hidden)]
+pub mod analysis;
 mod bots;
 mod cluster;
 mod conditions;
@@ -31,6 +32,7 @@ mod merge;
 mod options;
 #[doc(hidden)]
 pub mod parse;
+pub(crate) mod play;
 mod results;
 mod resume;
 mod run;
@@ -60,7 +62,7 @@ pub use starter::new_formula;
 pub use study::{Shard, Standing};
 pub use train::{Train, TrainResult};
 #[cfg(feature = "tune")]
-pub use tune::{Generation, Trial, Tune, TuneResult};
+pub use tune::{Generation, Objective, Term, Trial, Tune, TuneResult};
 #[doc(hidden)]
 pub use {cluster::Gathering, files::write_csv};
 

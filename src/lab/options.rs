@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Shard, built_in_bots, parse};
 use crate::error::{Result, ensure};
+use crate::eval::CustomEvaluator;
 use crate::game::Rules;
 use crate::strategy::Bot;
 use crate::system::{Cancel, Event, Kernel, Work};
@@ -44,6 +45,8 @@ const MAX_THREADS: usize = 1024;
 pub struct Options {
     /// Bots of your own, which requests may then name. They come before built-in ones of one name.
     pub bots: Vec<Bot>,
+    /// Evaluators of your own, likewise.
+    pub evaluators: Vec<CustomEvaluator>,
     /// By default one for each core. It never changes a result.
     pub threads: Option<usize>,
     /// By default the fastest. It never changes a result.
@@ -60,6 +63,8 @@ pub struct Options {
     pub game_records: Option<PathBuf>,
     /// A CSV file to write a row for each decision to.
     pub decision_records: Option<PathBuf>,
+    /// A CSV file to write each entrant's landings and captures to, by place.
+    pub board_records: Option<PathBuf>,
     /// Is told of progress and notes, on any thread.
     pub observer: Option<Arc<dyn Fn(Event) + Send + Sync>>,
     /// Stops the job. What has been played is kept.
@@ -106,6 +111,7 @@ impl Options {
         (work.threads, work.kernel) = (threads, self.kernel.unwrap_or(work.kernel));
         (work.cancel, work.observer) = (self.cancel.clone(), self.observer.clone());
         work.job_cancel = self.cancel.clone();
+        work.custom_evaluators = Some(Arc::new(self.evaluators.clone()));
         self.inputs.iter().for_each(|path| work.reads(path));
         Ok(work)
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::study::{MAX_GAMES, PRECISIONS};
 use crate::error::{Error, Result, bad_input, quote};
-use crate::game::Rules;
+use crate::game::{Roll, Rules};
 use crate::system::read_text;
 
 const MAX_RULES_MEGABYTES: u64 = 1;
@@ -15,8 +15,11 @@ const MAX_RULES_MEGABYTES: u64 = 1;
 pub(crate) fn rules(text: &str, folder: &Path, reads: impl FnOnce(&Path)) -> Result<Rules> {
     let path = folder.join(text);
     let names_file = path.is_file() || (text.contains(['.', '/']) && !text.contains('='));
-    match text.parse() {
-        Err(_) if names_file || path.exists() && !text.is_empty() => {
+    let is_hidden = Rules::is_newer_than_first_release(text) && path.is_file();
+    match text.parse::<Rules>() {
+        named
+            if is_hidden || named.is_err() && (names_file || path.exists() && !text.is_empty()) =>
+        {
             reads(&path);
             Rules::from_toml(&read_text(&path, MAX_RULES_MEGABYTES)?)
                 .map_err(|error| error.within(format!("file {}", quote(text))))
@@ -31,6 +34,12 @@ pub fn arms(text: &str) -> Result<Vec<usize>> {
     arms.map_err(|_| {
         bad_input!("{} is not a list of arms from 0 to 5, such as `0,1,3`", quote(text))
     })
+}
+
+/// A face of the die.
+pub fn roll(text: &str) -> Result<Roll> {
+    let roll = text.trim().parse().ok().and_then(Roll::new);
+    roll.ok_or_else(|| bad_input!("{} is no roll: use 1 to 6", quote(text)))
 }
 
 /// A seed.
@@ -81,11 +90,17 @@ pub fn precision(text: &str) -> Result<f64> {
 
 /// Whether rows are by `seat`, not by `entrant`.
 pub fn by_seat(text: &str) -> Result<bool> {
-    match &*text.trim().to_ascii_lowercase() {
-        "entrant" => Ok(false),
-        "seat" => Ok(true),
-        _ => Err(Error::unknown("value", text, ["entrant", "seat"])),
-    }
+    is_second(text, ["entrant", "seat"])
+}
+
+/// Whether losses are by `kind`, not by `strategy`.
+pub fn by_kind(text: &str) -> Result<bool> {
+    is_second(text, ["strategy", "kind"])
+}
+
+pub(crate) fn is_second(text: &str, words: [&str; 2]) -> Result<bool> {
+    let found = words.iter().position(|word| word.eq_ignore_ascii_case(text.trim()));
+    found.map(|index| index == 1).ok_or_else(|| Error::unknown("value", text, words))
 }
 
 /// The hypotheses of a test: `0,5`.

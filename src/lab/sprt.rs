@@ -32,6 +32,8 @@ pub struct Sprt {
     pub games: Option<u64>,
     /// Whether each entrant gets a standing for each arm.
     pub by_seat: bool,
+    /// The evaluator that takes each roll's luck out of the scores, such as `auto`.
+    pub luck: Option<String>,
 }
 
 /// The new strategy's lead under H0, and its larger lead under H1.
@@ -61,8 +63,8 @@ impl Sprt {
     /// With the defaults of `sim sprt`.
     pub fn new(strategies: &str) -> Self {
         let (strategies, lead) = (strategies.to_owned(), Lead::Elo(0.0, 5.0));
-        let (conditions, games, by_seat) = Default::default();
-        Self { strategies, conditions, lead, alpha: 0.05, beta: 0.05, games, by_seat }
+        let (conditions, games, by_seat, luck) = Default::default();
+        Self { strategies, conditions, lead, alpha: 0.05, beta: 0.05, games, by_seat, luck }
     }
 
     /// Plays it.
@@ -70,7 +72,7 @@ impl Sprt {
         let mut plan = Plan::new(Form::Run, options, |plan| {
             let table = Match::parse(&self.strategies, &self.conditions, &options.all_bots())?;
             let until = Until::Test(self.hypotheses(table.entries.len())?);
-            plan.add(vec![table], self.games, until, None)?.by_seat = self.by_seat;
+            plan.add(vec![table], self.games, until, self.luck.as_deref())?.by_seat = self.by_seat;
             Ok(())
         })?;
         let title = format!("sprt-{}", plan.study.cells[0].headings[0].labels.join("-"));

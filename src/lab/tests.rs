@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::{Event, League, Options, Phase, Simulation, Standing, Train};
+use super::{
+    Conditions, Event, Lead, League, Options, Phase, Run, Simulation, Sprt, Standing, Train,
+    Verdict,
+};
 use crate::error::Error;
 
 use crate::engine::{Deal, Dealer};
+use crate::stats::{Meeting, ratings};
 use crate::strategy::{Bot, Choice, Decision, Fault, Policy, Strategy};
 
 /// Players, arms and team size.
@@ -173,4 +177,58 @@ fn every_phase_that_begins_ends_and_a_setting_is_named() {
     options.game_records = Some("games.csv".into());
     let failure = Train::default().play(&options).unwrap_err();
     assert!(matches!(failure.error, Error::Setting { name: "game_records", .. }));
+}
+
+fn short_games(seed: u64) -> (Conditions, Options) {
+    let rules = "czech:marbles=2:arms=4:arm_holes=8".parse().unwrap();
+    let mut options = Options::default();
+    options.threads = Some(1);
+    (Conditions { rules, seed, ..Conditions::default() }, options)
+}
+
+/// Two `random` are exactly level, which is H0 in one test and H1 in the other.
+#[test]
+fn less_luck_a_test_of_real_games_keeps_its_error_rates() {
+    for (lead, wrong) in
+        [(Lead::Elo(0.0, 80.0), Verdict::Better), (Lead::Elo(-80.0, 0.0), Verdict::NotBetter)]
+    {
+        let errs = |&seed: &u64| {
+            let (conditions, options) = short_games(seed);
+            let test =
+                Sprt { conditions, lead, luck: Some("race".into()), ..Sprt::new("random,random") };
+            test.play(&options).unwrap().verdict == Some(wrong)
+        };
+        // Up to two standard errors above 5%.
+        let errors = (0..400).filter(errs).count();
+        assert!((4..=28).contains(&errors), "{lead:?}: {errors}");
+    }
+}
+
+#[test]
+fn less_luck_the_ratings_of_real_games_cover_as_promised() {
+    let rated = |seed: u64, games, luck: Option<&str>| {
+        let meeting = |(table, bots): (u64, [usize; 2])| {
+            let (conditions, options) = short_games(3 * seed + table);
+            let names = bots.map(|bot| ["random", "greedy", "heuristic"][bot]).join(",");
+            let run = Run {
+                conditions,
+                games: Some(games),
+                luck: luck.map(Into::into),
+                ..Run::new(&names)
+            };
+            let tally = &run.play(&options).unwrap().into_inner().study.cells[0].counts.tallies[0];
+            Meeting { bots: bots.to_vec(), tally: tally.scores().clone(), win: tally.win() as f64 }
+        };
+        ratings(3, &(0..).zip([[0, 1], [0, 2], [1, 2]]).map(meeting).collect::<Vec<_>>()).unwrap()
+    };
+    let (truth, mut covered) = (rated(0, 400_000, None), 0);
+    for seed in 1..=200 {
+        let found = rated(seed, 200, Some("race"));
+        covered += found
+            .iter()
+            .zip(&truth)
+            .filter(|(it, truth)| (it.low..=it.high).contains(&truth.value))
+            .count();
+    }
+    assert!((558..=594).contains(&covered), "{covered} of 600");
 }

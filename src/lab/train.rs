@@ -1,17 +1,19 @@
 //! Learns an evaluator by self-play, and keeps its checkpoint.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::files::{Files, Outputs, Retention, format};
 use super::study::{MAX_GAMES, Settings};
-use super::{Conditions, Options, Played};
+use super::{Conditions, Options, Played, Results};
 use crate::error::{Error, Result, ensure};
 use crate::eval::learning::{Progress, Recipe, Training};
 use crate::eval::network::GROUP;
 use crate::eval::scope::Scope;
 use crate::eval::weights_file;
 use crate::game::Rules;
-use crate::strategy::weights;
+use crate::strategy::{syntax, weights};
 use crate::system::{Phase, Work};
 
 const FORMAT: format::Format = format::Format { name: "aggravation-training", version: 1 };
@@ -72,6 +74,16 @@ pub struct TrainResult {
     pub weights: Vec<u8>,
     /// How many games went into it: fewer than planned in partial results.
     pub games: u64,
+}
+
+impl Results<TrainResult> {
+    /// The strategy that plays these weights, if they went to a file.
+    pub fn spec(&self) -> Option<String> {
+        // A bare word could name built-in weights.
+        let path = self.file()?;
+        let path = Path::new(if path.extension().is_none() { "." } else { "" }).join(path);
+        Some(format!("learned:eval={}", syntax::quoted(&path.to_string_lossy())))
+    }
 }
 
 impl Default for Train {

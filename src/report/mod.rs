@@ -8,11 +8,16 @@ mod browser;
 #[cfg(feature = "report")]
 mod chart;
 #[cfg(feature = "report")]
+mod latex;
+#[cfg(feature = "report")]
+mod markdown;
+#[cfg(feature = "report")]
 mod output;
 #[cfg(feature = "report")]
 mod page;
 #[cfg(feature = "report")]
-pub(crate) mod replay;
+#[doc(hidden)]
+pub mod replay;
 #[cfg(feature = "report")]
 mod sections;
 pub(crate) mod summary;

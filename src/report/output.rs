@@ -1,16 +1,17 @@
-//! From CSV files to a page, and a folder of charts beside it.
+//! From CSV files to a page with a folder of charts beside it, or to tables for a paper.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::page;
 use super::sections::Section;
+use super::{latex, markdown, page};
 use crate::error::{Error, Result, ensure};
 use crate::lab::files::Files;
 use crate::lab::{Options, Output};
 use crate::system::{Phase, paths};
 
-/// Draws results as one HTML page, and each chart as an SVG file beside it.
+/// Draws results as one HTML page, and each chart as an SVG file beside it. To a file that ends
+/// in `.md` or `.tex` it writes their tables and method, as Markdown or LaTeX.
 ///
 /// ```
 /// use aggravation::lab::{League, Options, Output};
@@ -28,7 +29,7 @@ use crate::system::{Phase, paths};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// CSV files of runs, leagues, experiments, per-game records or tunings.
+    /// CSV files of runs, leagues, experiments, per-game records, losses or tunings.
     pub files: Vec<PathBuf>,
 }
 
@@ -36,7 +37,7 @@ pub struct Report {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReportResult {
-    /// The HTML file.
+    /// The file that was written.
     pub page: PathBuf,
     /// The SVG files, in the order of the page.
     pub charts: Vec<PathBuf>,
@@ -63,29 +64,50 @@ impl Report {
             "a report cannot go to `-`: name a file, such as report.html"
         );
         let (folder, work) = (chart_folder(&page), options.work()?);
+        let ending = page.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let paper: Option<fn(&[Section]) -> String> = match &*ending {
+            "md" | "markdown" => Some(markdown::document),
+            "tex" => Some(latex::document),
+            _ => None,
+        };
         ensure!(
-            folder.is_dir() || !folder.exists(),
+            paper.is_some() || folder.is_dir() || !folder.exists(),
             "the charts go into `{}`, which is not a folder: move it, or rename the page",
             folder.display()
         );
         options.out = Output::File(page.clone());
         self.files.iter().for_each(|file| work.reads(file));
-        let files = Files::single("report", "html", &options, &work)?;
+        let files = Files::single(
+            "report",
+            if paper.is_some() { &ending } else { "html" },
+            &options,
+            &work,
+        )?;
 
         let reading = work.busy(Phase::Reading);
         let sections =
             self.files.iter().map(|file| Section::read(file, &work)).collect::<Result<Vec<_>>>()?;
         drop(reading);
         let _writing = work.busy(Phase::Writing);
+        if let Some(document) = paper {
+            files.finish_with((), document(&sections).as_bytes(), Ok(()))?;
+            return Ok(ReportResult { page, charts: Vec::new() });
+        }
         let (html, mut charts) = (page::html(&sections, &work)?, Vec::new());
         // A device such as /dev/null has no place beside it.
         if !paths::is_stream(&page) {
             fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;
-            for (number, figure) in (1..).zip(sections.iter().flat_map(|section| &section.figures))
-            {
-                let path = folder.join(format!("{number:02}-{}.svg", slug(&figure.title)));
+            let drawings = sections.iter().flat_map(|section| {
+                let figures =
+                    section.figures.iter().map(|it| (&it.title, it.chart.svg(page::WIDE)));
+                figures.chain(
+                    section.gallery.pictures.iter().map(|it| (&it.title, Ok(it.svg.clone()))),
+                )
+            });
+            for (number, (title, svg)) in (1..).zip(drawings) {
+                let path = folder.join(format!("{number:02}-{}.svg", slug(title)));
                 work.check_cancel()?;
-                files.write_beside(&path, figure.chart.svg(page::WIDE)?.as_bytes())?;
+                files.write_beside(&path, svg?.as_bytes())?;
                 charts.push(path);
             }
         }

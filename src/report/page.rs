@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::sections::{Figure, Numbers, Section};
+use super::sections::{Figure, Gallery, Numbers, Section};
 use crate::error::Result;
 use crate::lab::sheet::Unit;
 use crate::system::Work;
@@ -41,12 +41,15 @@ pub fn html(sections: &[Section], work: &Work) -> Result<String> {
                 a href={ "#file-" (number) } { (section.file) } " "
             }
         }
-        @for (number, Section { kind, file, figures, table }) in (1..).zip(sections) {
+        @for (number, Section { kind, file, figures, gallery, table, method, .. }) in (1..).zip(sections) {
             section id={ "file-" (number) } {
                 h2 { (kind.name()) " " small { (file) } }
                 @for warning in &table.warnings { p.warning { (warning) } }
                 @for one in figures { (work.check_cancel().and_then(|()| figure(one))?) }
+                (boards(gallery))
                 (numbers(table))
+                @if !method.text.is_empty() { h3 { "Method" } p { (method.text) } }
+                @if let Some(command) = &method.command { pre { (command) } }
                 @if !table.settings.is_empty() {
                     h3 { "Settings" }
                     dl { @for (name, value) in &table.settings { dt { (name) } dd { (value) } } }
@@ -67,6 +70,21 @@ fn figure(Figure { title, caption, chart }: &Figure) -> Result<Markup> {
             figcaption { (caption) }
         }
     })
+}
+
+fn boards(Gallery { title, about, pictures }: &Gallery) -> Markup {
+    html! {
+        @if !pictures.is_empty() {
+            h3 { (title) }
+            p { (about) }
+        }
+        @for kind in pictures.chunk_by(|a, b| a.title == b.title) {
+            h4 { (kind[0].title) }
+            div.boards { @for board in kind {
+                figure { (PreEscaped(&board.svg)) figcaption { (board.caption) } }
+            } }
+        }
+    }
 }
 
 fn numbers(table: &Numbers) -> Markup {

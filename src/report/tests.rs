@@ -8,7 +8,18 @@ use super::browser::page_after_scripts;
 use crate::error::Result;
 use crate::lab::{Options, Output};
 
-const KINDS: [&str; 6] = ["run", "seats", "league", "experiment", "games", "tuning"];
+const KINDS: [&str; 10] = [
+    "run",
+    "seats",
+    "league",
+    "experiment",
+    "games",
+    "tuning",
+    "terms",
+    "losses",
+    "mistakes",
+    "board",
+];
 const HEADER: &str = "strategy,win_rate,ci_low,ci_high";
 
 fn write_report(inputs: &[PathBuf], page: &Path) -> Result<Vec<PathBuf>> {
@@ -40,7 +51,8 @@ fn every_kind_of_file_gets_its_charts() {
         names.join(" "),
         "win-rates seat-effects ratings crosstable win-rate-by-budget win-rates-by-cell \
          game-length-by-cell game-lengths wins-by-entrant wins-by-arm tuning-history step-size \
-         parameter-capture"
+         parameters around-the-tuned-values what-each-parameter-is-worth losses the-costliest-mistakes \
+         greedy-the-wrong-walk greedy-hop-instead-of-walk greedy greedy greedy random random random"
     );
     let html = fs::read_to_string(page).unwrap();
     assert!(charts.iter().all(|chart| html.contains(&fs::read_to_string(chart).unwrap())));
@@ -85,6 +97,24 @@ fn labels_stay_text() {
 }
 
 #[test]
+fn labels_stay_text_in_a_paper() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = folder.path().join("in.csv");
+    fs::write(&input, format!("{HEADER}\n\\input{{x}}&_%$|<b>*,0.5,0.4,0.6\n")).unwrap();
+    for (name, row) in [
+        ("out.md", r"| \\input{x}&amp;\_%\$\|&lt;b>\* | 50.00% | 40.00% to 60.00% |"),
+        (
+            "out.tex",
+            r"\textbackslash{}input\{x\}\&\_\%\$\textbar{}\textless{}b\textgreater{}* & 50.00\% &",
+        ),
+    ] {
+        let paper = folder.path().join(name);
+        assert!(write_report(std::slice::from_ref(&input), &paper).unwrap().is_empty());
+        assert!(fs::read_to_string(paper).unwrap().contains(row), "{name}");
+    }
+}
+
+#[test]
 fn bad_files_get_a_message_with_the_line() {
     let cases = [
         (
@@ -110,7 +140,7 @@ fn flat_and_extreme_values_can_be_drawn() {
     for value in ["0", "1", "1e-300", "1e20", "-1e20"] {
         let header = "generation,mean_win_rate,best_win_rate,param_a,param_b";
         let html = page_of(format!("{header}\n1,0,0,{value},0\n1,0,0,{value},{value}\n")).unwrap();
-        assert!(html.contains("Parameter b") && !html.contains("NaN"));
+        assert!(html.contains("Parameters") && !html.contains("NaN"));
     }
     assert!(page_of("game,winner,rolls\n0,,0\n").unwrap().contains("did not finish"));
 }

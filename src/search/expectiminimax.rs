@@ -171,8 +171,16 @@ impl Strategy for Expectiminimax {
             .div_ceil(10_usize.saturating_pow(self.depth.saturating_sub(1)))
     }
 
+    fn wants_full_batches(&self) -> bool {
+        self.depth == 0 && self.evaluator.batch_size() > 1
+    }
+
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
-        self.search(&[*decision]);
+        self.scores_of_many(&[*decision])
+    }
+
+    fn scores_of_many(&mut self, decisions: &[Decision]) -> Option<Vec<f64>> {
+        self.search(decisions);
         let chance = |node: &Node| {
             node.worth[node.decider] as f64 / scale(self.depth) as f64 / f64::from(Chances::CERTAIN)
         };

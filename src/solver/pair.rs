@@ -52,8 +52,9 @@ impl Known<'_> {
 
     #[inline(always)]
     fn options(self, seat: usize, own: usize, other: usize) -> Outlook {
-        let mut options = Outlook { best: [Bounds::LOST; 6], passes: ALL_FACES };
-        for &transition in &self.transitions.from[seat][own] {
+        let choices = self.transitions.choices(self.layout, seat, own, other);
+        let mut options = Outlook { best: [Bounds::LOST; 6], passes: choices.passes };
+        for &transition in &choices.moves {
             let (next, remains) =
                 (transition.next.into(), self.transitions.remains(other, transition));
             let chance = if transition.again {
@@ -63,8 +64,6 @@ impl Known<'_> {
             };
             let best = &mut options.best[usize::from(transition.face)];
             *best = best.max(chance);
-            let declinable = transition.declinable[usize::from(remains != other)];
-            options.passes &= !(u8::from(!declinable) << transition.face);
         }
         options
     }

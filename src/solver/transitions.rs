@@ -1,9 +1,12 @@
 //! Each player's moves from each placement, asked of the engine once.
 //!
-//! An opponent never blocks a move. It only turns one into a capture, which may then be declined.
+//! An opponent only turns a move into a capture. Under rules that make more of that, the engine is
+//! asked again wherever the opponent is within reach.
+
+use std::borrow::Cow;
 
 use super::layout::Layout;
-use crate::game::{Game, Kind, PLACES, Place, Roll};
+use crate::game::{Game, Kind, Marbles, PLACES, Place, Roll};
 
 /// A move of a marble.
 #[derive(Clone, Copy)]
@@ -14,13 +17,22 @@ pub(super) struct Transition {
     pub lands: Place,
     pub face: u8,
     pub again: bool,
-    /// Whether it may be declined if it captures nothing, and if it captures.
-    pub declinable: [bool; 2],
+}
+
+/// What the roller can do with all six faces.
+#[derive(Clone, Default)]
+pub(super) struct Choices {
+    pub moves: Vec<Transition>,
+    /// One bit for each face that may be passed.
+    pub passes: u8,
 }
 
 pub(super) struct Transitions {
-    /// By seat and placement, for all faces.
-    pub from: [Vec<Vec<Transition>>; 2],
+    game: Game,
+    /// By seat and placement, with the opponent in base.
+    from: [Vec<Choices>; 2],
+    /// By seat and placement: the holes where an opponent changes its choices, in the numbers of seat 0.
+    heeded: [Vec<u128>; 2],
     /// By placement and place: what remains once the opponent has landed there.
     remains: Vec<[u16; PLACES]>,
     /// By seat and placement: the holes that it fills, in the numbers of seat 0.
@@ -44,11 +56,52 @@ impl Transitions {
                 layout.placements.iter().map(|marbles| marbles.0.into_iter().filter_map(seen));
             holes.map(|holes| holes.map(Place::bit).sum()).collect()
         });
+        let heeded = [0, 1].map(|seat| {
+            let reach = |marbles: &Marbles| {
+                let routes = Roll::ALL.iter().flat_map(|&roll| {
+                    marbles.0.iter().flat_map(move |&from| game.routes(roll).from(from))
+                });
+                let holes = routes.filter_map(|mv| {
+                    game.board().translate(mv.to, game.arms()[seat], game.arms()[0])
+                });
+                holes.filter(|_| game.rules().heeds_victims()).fold(0, |all, hole| all | hole.bit())
+            };
+            layout.placements.iter().map(reach).collect()
+        });
+        let alone = |seat| {
+            layout
+                .placements
+                .iter()
+                .map(|&own| ask(game, layout, seat, [own, Marbles::IN_BASE]))
+                .collect()
+        };
         Self {
-            from: [0, 1].map(|seat| transitions_of(game, layout, game.arms()[seat])),
+            game: game.clone(),
+            from: [0, 1].map(alone),
+            heeded,
             remains: remains.collect(),
             shared_holes,
             again_after_pass: Roll::ALL.map(|roll| game.rules().rolls_again(roll, Kind::Pass)),
+        }
+    }
+
+    /// Of the player at `seat`, who has the placement `own`.
+    #[inline(always)]
+    pub fn choices(
+        &self,
+        layout: &Layout,
+        seat: usize,
+        own: usize,
+        other: usize,
+    ) -> Cow<'_, Choices> {
+        match self.heeded[seat][own] & self.shared_holes[1 - seat][other] {
+            0 => Cow::Borrowed(&self.from[seat][own]),
+            _ => Cow::Owned(ask(
+                &self.game,
+                layout,
+                seat,
+                [own, other].map(|it| layout.placements[it]),
+            )),
         }
     }
 
@@ -65,26 +118,25 @@ impl Transitions {
     }
 }
 
-fn transitions_of(game: &Game, layout: &Layout, arm: usize) -> Vec<Vec<Transition>> {
-    let mut alone = game.start();
-    game.hand_die_to(&mut alone, arm);
-    let from_placement = |&marbles| {
-        alone.marbles[arm] = marbles;
-        let mut transitions = Vec::new();
-        for roll in Roll::ALL {
-            let moves = game.moves(&alone, roll);
-            transitions.extend(moves.iter().filter(|mv| mv.kind != Kind::Pass).map(|&mv| {
-                Transition {
-                    next: layout.number(alone.marbles[arm].moved(mv.from, mv.to)) as u16,
-                    lands: game.board().seen_by(mv.to, arm, game.others(arm)[0]),
-                    face: roll.index() as u8,
-                    again: mv.again,
-                    declinable: [false, true]
-                        .map(|captures| game.is_declinable(roll, mv, captures)),
-                }
-            }));
+fn ask(game: &Game, layout: &Layout, seat: usize, [own, other]: [Marbles; 2]) -> Choices {
+    let ([arm, opponent], mut position) =
+        ([seat, 1 - seat].map(|it| game.arms()[it]), game.start());
+    (position.marbles[arm], position.marbles[opponent]) = (own, other);
+    game.hand_die_to(&mut position, arm);
+    let mut choices = Choices::default();
+    for roll in Roll::ALL {
+        for mv in game.moves(&position, roll).iter() {
+            if mv.kind == Kind::Pass {
+                choices.passes |= 1 << roll.index();
+                continue;
+            }
+            choices.moves.push(Transition {
+                next: layout.number(own.moved(mv.from, mv.to)) as u16,
+                lands: game.board().seen_by(mv.to, arm, opponent),
+                face: roll.index() as u8,
+                again: mv.again,
+            });
         }
-        transitions
-    };
-    layout.placements.iter().map(from_placement).collect()
+    }
+    choices
 }

@@ -26,8 +26,7 @@ fn opponents(entrants: usize) -> f64 {
 impl Estimate {
     /// A win rate and its interval on the Elo scale.
     pub(crate) fn in_elo(self, entrants: usize) -> Self {
-        let [value, low, high] = [self.value, self.low, self.high].map(|rate| elo(rate, entrants));
-        Self { value, low, high }
+        self.map(|rate| elo(rate, entrants))
     }
 }
 

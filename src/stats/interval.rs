@@ -18,6 +18,21 @@ pub struct Estimate {
     pub high: f64,
 }
 
+impl Estimate {
+    /// With no interval.
+    pub(crate) fn exact(value: f64) -> Self {
+        Self { value, low: value, high: value }
+    }
+    pub(crate) fn negated(self) -> Self {
+        Self { value: 0.0 - self.value, low: 0.0 - self.high, high: 0.0 - self.low }
+    }
+
+    /// With an increasing function applied to the value and both ends.
+    pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
+        Self { value: change(self.value), low: change(self.low), high: change(self.high) }
+    }
+}
+
 /// Block scores as integer sums, which merge in any order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Scores {
@@ -82,6 +97,11 @@ impl Scores {
         let high = (centre + margin).min(best as f64).max(self.mean());
         let unit = best as f64;
         Estimate { value: self.mean() / unit, low: low / unit, high: high / unit }
+    }
+
+    /// How far that interval reaches from its centre, before it is cut off.
+    pub fn margin(&self, worst: i64, best: i64) -> f64 {
+        critical_value() * self.with_imagined_blocks(worst, best).1 / best as f64
     }
 
     /// The two-sided p-value of the claim that the true mean is `claim`, a fraction of `best`.

@@ -1,9 +1,14 @@
-//! The little linear algebra that ratings need.
+//! The little linear algebra that ratings and fits need.
 
 pub(super) type Matrix = Vec<Vec<f64>>;
 
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+#[cfg(feature = "tune")]
+pub(super) fn identity(size: usize) -> Matrix {
+    (0..size).map(|row| (0..size).map(|column| f64::from(row == column)).collect()).collect()
 }
 
 /// Inverts a positive definite matrix, which needs no pivoting, by Gauss-Jordan elimination.

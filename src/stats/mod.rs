@@ -1,6 +1,9 @@
 //! Intervals, ratings and sequential tests over block scores. `docs/statistics.md` has the methods.
 
+#[cfg(feature = "tune")]
+mod bfgs;
 mod elo;
+mod histogram;
 mod holm;
 mod interval;
 mod joint;
@@ -10,7 +13,10 @@ mod ratings;
 mod sampling;
 mod sprt;
 
+#[cfg(feature = "tune")]
+pub(crate) use bfgs::Bfgs;
 pub(crate) use elo::{elo, rate_from_elo};
+pub(crate) use histogram::Histogram;
 pub(crate) use holm::holm;
 pub use interval::Estimate;
 pub(crate) use interval::{Scores, critical_value};

@@ -15,6 +15,8 @@ pub(crate) struct Meeting {
     /// The number of each entrant's bot. A bot may sit several times.
     pub bots: Vec<usize>,
     pub tally: JointScores,
+    /// What a win scores in the tally.
+    pub win: f64,
 }
 
 /// The rating in Elo of each of `bots` bots, with the mean at 0.
@@ -92,7 +94,11 @@ impl<'a> Likelihood<'a> {
         let mut curvature = vec![vec![1.0; self.bots]; self.bots];
         for &(meeting, weight) in &self.meetings {
             let chances = chances(meeting, strengths);
-            let wins = meeting.tally.sums.iter().map(|&wins| wins as f64 + weight * GRANTED_WINS);
+            let wins = meeting
+                .tally
+                .sums
+                .iter()
+                .map(|&wins| (wins as f64 / meeting.win).max(0.0) + weight * GRANTED_WINS);
             let games: f64 = wins.clone().sum();
             for ((&bot, chance), wins) in meeting.bots.iter().zip(&chances).zip(wins) {
                 slope[bot] += wins - games * chance;
@@ -118,8 +124,9 @@ impl<'a> Likelihood<'a> {
                 // An imagined block in which this entrant wins every game.
                 variance += weight * (pulls.len() as f64 * pull).powi(2);
                 for (b, other) in pulls.iter().enumerate() {
-                    variance +=
-                        pull * other * meeting.tally.covariance(a, b) * blocks / (blocks - 1.0);
+                    variance += pull * other * meeting.tally.covariance(a, b) / meeting.win.powi(2)
+                        * blocks
+                        / (blocks - 1.0);
                 }
             }
         }
@@ -143,7 +150,7 @@ mod tests {
     fn meeting(bots: &[usize], blocks: &[(&[i64], u64)]) -> Meeting {
         let mut tally = JointScores::new(bots.len());
         blocks.iter().for_each(|&(wins, times)| tally.add(wins, times));
-        Meeting { bots: bots.to_vec(), tally }
+        Meeting { bots: bots.to_vec(), tally, win: 1.0 }
     }
 
     #[test]

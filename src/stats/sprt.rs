@@ -2,10 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Histogram;
 use crate::error::{Result, ensure};
 
 /// What a score that never occurred counts as, so that every mean stays possible.
 const EMPTY_BIN: f64 = 0.001;
+
+/// Less luck, a block can score beyond all losses and all wins. A test that did not reckon with such
+/// scores would stop before it had met one.
+const FURTHEST: [f64; 2] = [-0.5, 1.5];
 
 /// The hypothesis that a test accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +57,26 @@ impl Hypotheses {
         if counts.len() < 2 || counts.iter().all(|&blocks| blocks == 0) {
             return 0.0;
         }
-        misfit(counts, self.rates[0]) - misfit(counts, self.rates[1])
+        let best = (counts.len() - 1) as f64;
+        self.llr_of(
+            counts
+                .iter()
+                .enumerate()
+                .map(|(score, &blocks)| ((blocks as f64).max(EMPTY_BIN), score as f64 / best)),
+        )
+    }
+
+    /// [`Hypotheses::llr`] for scores that may be any fraction, and may lie beyond 0 and 1.
+    pub fn llr_of_histogram(&self, scores: &Histogram) -> f64 {
+        if scores.bins().next().is_none() {
+            return 0.0;
+        }
+        self.llr_of(scores.bins().chain(FURTHEST.map(|score| (EMPTY_BIN, score))))
+    }
+
+    /// From bins of so many blocks with one score.
+    fn llr_of(&self, bins: impl Iterator<Item = (f64, f64)> + Clone) -> f64 {
+        misfit(bins.clone(), self.rates[0]) - misfit(bins, self.rates[1])
     }
 
     /// The answer for this ratio, or `None` to play on.
@@ -66,16 +90,14 @@ impl Hypotheses {
 ///
 /// The likeliest such distribution divides each observed frequency by `1 + tilt * (score - rate)`,
 /// for the one tilt that gives the right mean.
-fn misfit(counts: &[u64], rate: f64) -> f64 {
+fn misfit(bins: impl Iterator<Item = (f64, f64)> + Clone, rate: f64) -> f64 {
     const HALVINGS: usize = 64;
-    let best = (counts.len() - 1) as f64;
-    let bins = counts
-        .iter()
-        .enumerate()
-        .map(|(score, &blocks)| ((blocks as f64).max(EMPTY_BIN), score as f64 / best - rate));
+    let bins = bins.map(|(blocks, score)| (blocks, score - rate));
+    let (worst, best) =
+        bins.clone().fold((0.0, 0.0), |(worst, best), (_, gap)| (gap.min(worst), gap.max(best)));
     // Just inside the tilts at which the best or the worst score would divide by zero.
     let inside = 1.0 - 8.0 * f64::EPSILON;
-    let (mut low, mut high) = (-inside / (1.0 - rate), (inside / rate).min(f64::MAX));
+    let (mut low, mut high) = (-inside / best, (-inside / worst).min(f64::MAX));
     for _ in 0..HALVINGS {
         let tilt = f64::midpoint(low, high);
         let excess: f64 = bins.clone().map(|(blocks, gap)| blocks * gap / (1.0 + tilt * gap)).sum();
@@ -131,6 +153,37 @@ mod tests {
             [[0.5, 0.5, 0.05], [0.5, 1.0, 0.05], [f64::NAN, 0.6, 0.05], [0.5, 0.6, 0.0]]
         {
             assert!(Hypotheses::new(rate0, rate1, alpha, 0.05).is_err());
+        }
+    }
+
+    /// Less luck, most blocks score nearly alike. A few are far out, if the judge misses something.
+    #[test]
+    fn errors_are_as_rare_as_promised_for_scores_less_luck() {
+        const BEST: i64 = 1_000_000;
+        let spread: [&[(f64, f64)]; 3] = [
+            &[(-0.05, 1.0), (-0.02, 4.0), (0.0, 6.0), (0.02, 4.0), (0.05, 1.0)],
+            &[(-0.01, 98.0), (0.49, 2.0)],
+            &[(-0.8, 1.0), (-0.1, 8.0), (0.1, 8.0), (0.8, 1.0)],
+        ];
+        let test = Hypotheses::new(0.5, 0.55, 0.05, 0.1).unwrap();
+        for outcomes in spread {
+            let weights: Vec<f64> = outcomes.iter().map(|it| it.1).collect();
+            let accepts = |truth: f64, wanted| {
+                frequency(600, |sampler| {
+                    let mut scores = Histogram::default();
+                    loop {
+                        scores.add(
+                            ((truth + outcomes[sampler.pick(&weights)].0) * BEST as f64) as i64,
+                            BEST,
+                        );
+                        if let Some(verdict) = test.verdict(test.llr_of_histogram(&scores)) {
+                            return verdict == wanted;
+                        }
+                    }
+                })
+            };
+            let (alpha, beta) = (accepts(0.5, Verdict::Better), accepts(0.55, Verdict::NotBetter));
+            assert!(alpha < 0.068 && beta < 0.125, "{outcomes:?}: {alpha} {beta}");
         }
     }
 

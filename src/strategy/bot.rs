@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::formula::Formula;
+use super::formula::{Formula, kept};
 use super::{Param, Spec, Strategy, Value};
 use crate::error::{Error, Result, bad_input};
 use crate::eval::Evaluator;
@@ -63,6 +63,15 @@ impl Bot {
             params: params.into(),
             builder: Builder::Closure(Arc::new(build)),
         }
+    }
+
+    /// The same with real parameters that are only known at run time: key, default, lowest and highest.
+    #[doc(hidden)]
+    pub fn with_reals(self, reals: &[(String, f64, f64, f64)]) -> Self {
+        let real = |(key, default, low, high): &(String, _, _, _)| {
+            Param::real(kept(&key.to_lowercase()), *default, *low..=*high, "")
+        };
+        Self { params: reals.iter().map(real).collect(), ..self }
     }
 
     pub(super) fn of_formula(
@@ -132,6 +141,12 @@ impl Setup {
             Some(Value::Real(number)) => Ok(*number),
             _ => Err(undeclared(param, "a real number")),
         }
+    }
+
+    /// The values of all real parameters, in their order.
+    #[doc(hidden)]
+    pub fn reals(&self) -> Vec<f64> {
+        self.spec.bot.params.iter().filter_map(|param| self.real(param).ok()).collect()
     }
 
     /// The value of a [`Param::word`] or [`Param::text`].

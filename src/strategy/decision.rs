@@ -80,6 +80,9 @@ pub(crate) struct SavedDecision {
 }
 
 impl SavedDecision {
+    pub fn new(position: Position, roll: Option<Roll>, moves: &[Move], stream: Stream) -> Self {
+        Self { position, roll, moves: moves.to_vec(), stream }
+    }
     pub fn decision<'a>(&'a self, game: &'a Game, cancelled: &'a AtomicBool) -> Decision<'a> {
         let Self { position, roll, moves, stream } = self;
         Decision { game, position, roll: *roll, moves, stream: *stream, cancelled }
@@ -151,8 +154,7 @@ impl<'a> Decision<'a> {
     }
 
     pub(crate) fn saved(&self) -> SavedDecision {
-        let Self { position, roll, moves, stream, .. } = *self;
-        SavedDecision { position: *position, roll, moves: moves.to_vec(), stream }
+        SavedDecision::new(*self.position, self.roll, self.moves, self.stream)
     }
 
     pub(crate) fn key(&self) -> Key {

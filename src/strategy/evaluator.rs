@@ -10,14 +10,14 @@ use super::{Spec, formula, syntax};
 use crate::error::{Error, Result, quote};
 use crate::eval::learned::Learned;
 use crate::eval::race::Race;
-use crate::eval::{Evaluator, fit, weights_file};
+use crate::eval::{CustomEvaluator, Evaluator, fit, weights_file};
 use crate::game::Game;
 use crate::solver::Table;
 use crate::system::Work;
 
 pub(crate) const AUTO: &str = "auto";
 const RACE: &str = "race";
-const PERFECT: &str = "perfect";
+pub(crate) const PERFECT: &str = "perfect";
 const REMEDY: &str = "`eval=adapt` learns some for this game";
 
 /// An evaluator at work on one game.
@@ -29,7 +29,7 @@ pub(crate) struct NamedEvaluator {
 }
 
 /// What a name may be, for messages and help.
-pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     [AUTO, ADAPT, RACE, PERFECT]
         .into_iter()
         .chain(weights::names())
@@ -62,6 +62,9 @@ pub(crate) fn known_to(stored: &str) -> Vec<String> {
 
 /// If the evaluator was not made for this game, a note says so.
 pub(crate) fn choose(name: &str, game: &Game, work: &Work) -> Result<NamedEvaluator> {
+    if let Some(CustomEvaluator { name, build }) = CustomEvaluator::find(name, work) {
+        return Ok(NamedEvaluator { evaluator: build(game, work)?, name: name.clone() });
+    }
     if let Some(formula) = from_formula(name, game, work)? {
         return Ok(formula);
     }

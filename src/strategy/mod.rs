@@ -8,6 +8,8 @@ pub(crate) mod evaluator;
 pub(crate) mod external;
 mod features;
 pub(crate) mod formula;
+#[doc(hidden)]
+pub mod measures;
 mod param;
 mod policy;
 mod spec;
@@ -18,6 +20,8 @@ pub(crate) mod weights;
 
 pub use bot::{Bot, Setup};
 pub use decision::{Choice, Decision, Fault};
+#[doc(hidden)]
+pub use evaluator::names as evaluator_names;
 pub use features::{Feature, Weights};
 #[doc(hidden)]
 pub use formula::with_defaults as formula_with_defaults;
@@ -64,6 +68,25 @@ pub trait Strategy {
     /// to show people why it chooses as it does, and then also for a lone move.
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
         self.policy()?.scores(decision)
+    }
+
+    /// [`Strategy::scores`] for many decisions: those of all their moves, in order.
+    #[doc(hidden)]
+    fn scores_of_many(&mut self, decisions: &[Decision]) -> Option<Vec<f64>> {
+        Some(
+            decisions
+                .iter()
+                .map(|decision| self.scores(decision))
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        )
+    }
+
+    /// Whether a call costs much the same with any number of decisions up to [`Strategy::batch_size`],
+    /// so that it pays to fill it with decisions that may never come up.
+    #[doc(hidden)]
+    fn wants_full_batches(&self) -> bool {
+        false
     }
 
     /// Lets the vector kernel hand over its lanes whole.

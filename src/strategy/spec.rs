@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::formula::{self, Formula};
-use super::{Bot, Param, Setup, Strategy, Value, evaluator, syntax};
+use super::{Bot, Param, Policy, Setup, Strategy, Value, evaluator, syntax};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::eval::Evaluator;
 use crate::game::Game;
@@ -24,6 +24,10 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
+    /// Such a spec must never be played just because a file names it.
+    pub fn runs_a_program(&self) -> bool {
+        self.bot.name == "exec"
+    }
     /// With its defaults.
     pub fn of(bot: Bot) -> Self {
         let values = bot.params.iter().map(Param::default).collect();
@@ -152,8 +156,9 @@ impl Spec {
                 setup.evaluator = Some(chosen.evaluator);
             }
             let mut strategy = self.bot.build(&setup)?;
-            let is_in_lanes = strategy.policy().is_some() || strategy.in_lanes().is_some();
-            Ok(Player { setup, batch_size: strategy.batch_size(), is_in_lanes })
+            let policy = strategy.policy();
+            let is_in_lanes = policy.is_some() || strategy.in_lanes().is_some();
+            Ok(Player { setup, batch_size: strategy.batch_size(), policy, is_in_lanes })
         };
         ready().map_err(|error: Error| error.within(format!("strategy `{}`", self.bot.name)))
     }
@@ -182,6 +187,7 @@ impl fmt::Display for Spec {
 pub(crate) struct Player {
     setup: Setup,
     pub batch_size: usize,
+    pub policy: Option<Policy>,
     /// Whether it is a policy or a formula.
     pub is_in_lanes: bool,
 }

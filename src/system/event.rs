@@ -46,6 +46,8 @@ pub enum Phase {
     Timing,
     /// Trying a bot on hard positions, or counting moves.
     Checking,
+    /// Fitting parameters to a judge.
+    Fitting,
     /// Playing games.
     Playing,
     /// Working out and writing the results.

@@ -1,5 +1,6 @@
 //! The one value that goes down with every job: threads, kernel, progress and cancellation.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,21 +13,45 @@ use crate::error::{Error, Result, bad_input};
 
 /// Stops a job from another thread. Its clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    cause: Arc<Mutex<Option<Error>>>,
+}
 
 impl Cancel {
     /// Makes the job end soon, with [`Error::Interrupted`]. It cannot be taken back.
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`Cancel::cancel`] has been called.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.flag.load(Ordering::Relaxed)
     }
 
     pub(crate) fn flag(&self) -> &AtomicBool {
-        &self.0
+        &self.flag
+    }
+
+    /// Cancels for an error that has no caller to go back to. The first is kept.
+    pub(crate) fn cancel_for(&self, cause: Error) {
+        self.cause.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(cause);
+        self.cancel();
+    }
+
+    pub(crate) fn has_cause(&self) -> bool {
+        self.cause.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+    }
+
+    /// For a batched environment, whose every step is a job. Nobody else holds its handle.
+    pub(crate) fn renew(&self) {
+        self.flag.store(false, Ordering::Relaxed);
+    }
+
+    /// The error that cancelled the job, if one did.
+    #[doc(hidden)]
+    pub fn take_cause(&self) -> Option<Error> {
+        self.cause.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 }
 
@@ -45,6 +70,8 @@ pub(crate) struct Work {
     /// The evaluators that were at hand for the stored work that the job goes on with, by their full
     /// names. A name that leaves the choice open picks among these.
     pub stored_evaluators: Option<Arc<[String]>>,
+    /// The caller's own, as a list of `eval::CustomEvaluator`, which this layer cannot name.
+    pub custom_evaluators: Option<Arc<dyn Any + Send + Sync>>,
     /// What there has been a note about.
     topics: Arc<Mutex<BTreeSet<String>>>,
     /// The files that the job reads.
@@ -65,7 +92,17 @@ impl Default for Work {
     fn default() -> Self {
         let (threads, kernel) = (Self::cores(), Kernel::fastest());
         let (cancel, job_cancel, observer, stored_evaluators, topics, inputs) = Default::default();
-        Self { threads, kernel, cancel, job_cancel, observer, stored_evaluators, topics, inputs }
+        Self {
+            threads,
+            kernel,
+            cancel,
+            job_cancel,
+            observer,
+            stored_evaluators,
+            custom_evaluators: None,
+            topics,
+            inputs,
+        }
     }
 }
 

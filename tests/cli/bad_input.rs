@@ -41,6 +41,11 @@ fn each_mistake_is_named() {
         ("tune --strategy heuristic --fix captur", "Did you mean `capture`?"),
         ("tune --strategy shortcut --bound love=0..999", "-200 to 200"),
         ("tune --strategy heuristic --fix hit=1 --bound hit=0..9", "twice"),
+        ("tune --strategy heuristic --only captur", "Did you mean `capture`?"),
+        ("tune --strategy heuristic --eval race", "for the objective `loss`"),
+        ("tune --strategy heuristic --objective los", "Did you mean `loss`?"),
+        ("tune --strategy heuristic --terms nowhere/a.csv", "no folder `nowhere`"),
+        ("loss --strategies greedy --by kinds", "Did you mean `kind`?"),
         ("train --hidden 100", "multiple of 64"),
     ] {
         here.assert_refused(&format!("{flags} --games 1e11"), cause);

@@ -86,12 +86,23 @@ fn the_shipped_results_have_the_cells_and_bots_of_their_experiments() {
         std::fs::read_dir(root.join("experiments")).unwrap().map(|entry| entry.unwrap().path())
     {
         let name = file.file_stem().unwrap().to_str().unwrap();
-        // Those would first solve the game with two marbles, or learn weights for twelve games.
-        if !["perfect", "house-rules"].contains(&name) {
+        // Those would first solve the game with two marbles, or learn weights for many games.
+        if !["perfect", "house-rules", "family-rules"].contains(&name) {
             let shipped =
                 std::fs::read_to_string(root.join(format!("results/{name}.csv"))).unwrap();
             let played = here.csv(&format!("run '{}' --games 1", file.display()));
             assert!(settings(&played) == settings(&shipped), "run {name}.toml again");
         }
     }
+}
+
+#[test]
+fn a_variable_or_a_rules_file_keeps_a_name_that_a_later_switch_or_preset_took() {
+    let here = Workplace::new();
+    here.write("wahoo", "marbles = 2\n");
+    here.write("old.toml", "strategies = 'heuristic:capture={capture},greedy'\ncapture = [1, 2]\nrules = 'wahoo'\ngames = 2\n");
+    let rows = here.rows("run old.toml");
+    assert!(rows.len() == 4 && rows.iter().all(|row| row["rules"] == "czech:marbles=2"));
+    here.write("new.toml", "strategies = 'random,greedy'\ncapture = ['free', 'compulsory']\nagain_on = [1, 6]\ngames = 2\n");
+    assert_eq!(here.rows("run new.toml")[3]["rules"], "czech:again_on=1+6:capture=compulsory");
 }

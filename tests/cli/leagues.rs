@@ -68,3 +68,14 @@ fn a_sequential_test_exits_with_its_verdict() {
         assert!(number(&row, "llr").abs() < 3.3 && number(&row, "games") < 5000.0, "{row:?}");
     }
 }
+
+#[test]
+fn less_luck_a_test_between_good_bots_needs_a_tenth_of_the_games_and_harm_is_owned_up_to() {
+    let (here, test) = (Workplace::new(), "sprt --strategies mcts:budget=200,learned");
+    let games = number(&here.rows(&format!("{test} --luck"))[0], "games");
+    here.exits(3, &format!("{test} --games {}", 10.0 * games));
+    for command in ["", "league"] {
+        let told = here.ok(&format!("{command} --strategies learned,random --games 3000 --luck"));
+        assert!(told.contains("Taking luck out made"), "{told}");
+    }
+}

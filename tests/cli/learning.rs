@@ -120,7 +120,9 @@ fn auto_picks_the_weights_of_the_most_similar_game_and_they_beat_the_first_ones(
         ("--games 60 --team-size 2 --players 6", "partners", "race", 0.35),
         ("--games 600 --team-size 3", "teams", "teams@2ddc3393", 0.52),
         ("--games 2k --rules hasbro", "hasbro", "duel@a42ca349", 0.55),
+        ("--games 2k --rules vintage", "hasbro", "duel@a42ca349", 0.53),
         ("--games 2k --rules maedn --players 4", "maedn", "race", 0.32),
+        ("--games 1k --rules wahoo --players 4", "wahoo", "race", 0.28),
     ] {
         let ran = Workplace::new()
             .exits(0, &format!("--strategies learned,learned:eval={first} --luck {table} --out -"));

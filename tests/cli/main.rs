@@ -3,20 +3,26 @@
 
 mod analysis;
 mod bad_input;
+mod board;
 // Processes that are left behind are looked for in /proc.
 #[cfg(target_os = "linux")]
 mod exec;
 mod experiments;
 #[cfg(unix)]
 mod files;
+mod fitting;
 mod formulas;
 mod large;
 mod leagues;
 mod learning;
 #[cfg(unix)]
 mod long_runs;
+mod losses;
 #[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod papers;
+mod playing;
 mod positions;
 mod runs;
 mod shards;

@@ -48,7 +48,8 @@ fn assert_runs(here: &Workplace, line: &str) {
         assert!(matches!(code, Some(0 | 130)), "{line}\n{first}");
     } else {
         let ran = Ran::from(shell.output().unwrap());
-        assert_eq!(ran.code, Some(0), "{line}\n{}", ran.stderr);
+        let is_verdict = ran.code == Some(1) && ran.stdout.contains("is not better");
+        assert!(ran.code == Some(0) || is_verdict, "{line}\n{}", ran.stderr);
     }
 }
 
@@ -71,6 +72,20 @@ fn the_commands_of_the_manual_run() {
         }
     }
     assert!(commands > 40, "{commands}");
+}
+
+#[test]
+fn the_tutorials_edit_and_fit_make_a_better_bot() {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/bots.md")).unwrap();
+    let quoted = |start| page.split('`').find(|it| it.starts_with(start)).unwrap();
+    let command = |start| page.lines().find(|it| it.starts_with(start)).unwrap();
+    let here = Workplace::new();
+    assert_runs(&here, command("sim new"));
+    let starter = fs::read_to_string(here.path("my.bot")).unwrap();
+    let edited = format!("{}\n{} {}", quoted("love ="), starter.trim_end(), quoted("+ love"));
+    here.write("my.bot", edited);
+    assert_runs(&here, command("sim tune"));
+    assert!(here.ok(&command("sim sprt")["sim ".len()..]).contains("tuned is better"));
 }
 
 #[test]

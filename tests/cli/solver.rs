@@ -39,8 +39,11 @@ fn what_cannot_be_solved_is_refused_before_any_work() {
     here.assert_refused("solve", "MB of memory");
     here.assert_refused("solve --set marbles=1 --positions positions", "not of 3");
     here.assert_refused("--strategies perfect,greedy", "set `marbles=2`");
-    here.assert_refused("loss --strategies greedy --against random", "set `marbles=2`");
-    here.assert_refused("loss --strategies greedy --set marbles=1 --team-size 2", "no teams");
+    here.assert_refused("loss --strategies greedy --eval perfect", "set `marbles=2`");
+    here.assert_refused(
+        "loss --strategies greedy --set marbles=1 --team-size 2 --eval perfect",
+        "not of 4",
+    );
     here.assert_refused(
         "loss --strategies greedy --set marbles=1 --out nowhere/x.csv",
         "no folder",

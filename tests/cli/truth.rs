@@ -72,7 +72,7 @@ fn fresh_dice_work_everywhere_and_a_result_says_so() {
         "run grid.toml".to_owned(),
     ] {
         let csv = here.csv(&words);
-        assert!(csv.lines().skip(1).all(|line| line.ends_with(",fresh")), "{words}");
+        assert!(rows(&csv).iter().all(|row| row["dice"] == "fresh"), "{words}");
         assert_eq!(csv, here.csv(&format!("{words} --kernel scalar")));
     }
     here.ok(&format!("{run} --games 4 --out a.csv --game-records games.csv"));
@@ -153,9 +153,9 @@ fn a_total_row_and_a_seed_with_a_decimal_point_are_read() {
 fn a_file_that_no_command_reads_is_named_for_what_it_is() {
     let here = Workplace::new();
     here.ok("--strategies greedy,random --games 2 --decision-records d.csv --out a.csv");
-    here.ok("loss --strategies greedy --set marbles=1 --games 2 --out l.csv");
+
     here.assert_refused("report d.csv", "it holds decision records");
-    here.assert_refused("report l.csv", "it holds losses");
+
     here.assert_refused("tune --strategy shortcut --out a.csv --resume", "it is of a run");
 }
 

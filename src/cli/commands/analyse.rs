@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::cli::args::{EvalArg, RulesArgs, SeedArg};
 use crate::cli::{exit, output};
-use crate::error::{Result, bad_input, quote};
+use crate::error::Result;
 use crate::game::Roll;
 use crate::lab::analysis::Analyse;
 use crate::lab::{Conditions, Options, Output, parse};
@@ -21,13 +21,13 @@ pub(in crate::cli) struct AnalyseArgs {
     #[arg(long, visible_alias = "start", value_name = "POSITION")]
     position: String,
     /// The roll to play [default: all six]
-    #[arg(long, value_name = "1-6", allow_negative_numbers = true, value_parser = parse_roll)]
+    #[arg(long, value_name = "1-6", allow_negative_numbers = true, value_parser = parse::roll)]
     roll: Option<Roll>,
     /// How many games to play from each move
-    #[arg(long, value_name = "N", default_value = "1000", allow_negative_numbers = true, value_parser = parse::games)]
+    #[arg(long, value_name = "N", default_value_t = Analyse::default().rollouts, allow_negative_numbers = true, value_parser = parse::games)]
     rollouts: u64,
     /// How every player goes on
-    #[arg(long, value_name = "S", default_value = "learned")]
+    #[arg(long, value_name = "S", default_value_t = Analyse::default().strategy)]
     strategy: String,
     #[command(flatten)]
     judge: EvalArg,
@@ -52,9 +52,4 @@ impl AnalyseArgs {
         let analyse = Analyse { conditions, roll, rollouts, strategy, eval: self.judge.eval };
         output::show(analyse.play(&options), output::summary).map(|_| exit::DONE)
     }
-}
-
-fn parse_roll(text: &str) -> Result<Roll> {
-    let roll = text.trim().parse().ok().and_then(Roll::new);
-    roll.ok_or_else(|| bad_input!("{} is no roll: use 1 to 6", quote(text)))
 }

@@ -8,8 +8,7 @@ use crate::cli::args::{RulesArgs, SeedArg};
 use crate::cli::exit;
 use crate::error::Result;
 use crate::lab::Options;
-use crate::lab::analysis::Positions;
-use crate::strategy::Spec;
+use crate::lab::analysis::{Positions, Question};
 
 /// Show a strategy's move for each position and roll
 #[derive(Args)]
@@ -35,8 +34,12 @@ pub(in crate::cli) struct ChooseArgs {
 impl ChooseArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         let conditions = self.rules.conditions(&mut options)?;
-        let spec = Spec::parse(&self.strategy, &options.all_bots())?;
         let positions = Positions::read(Some(&self.positions), &conditions, &options)?;
-        positions.print_choices(&spec, self.seed.seed, self.scores).map(|()| exit::DONE)
+        let question = Question::Choices {
+            strategy: self.strategy,
+            seed: self.seed.seed,
+            scores: self.scores,
+        };
+        question.print(&positions, &options).map(|()| exit::DONE)
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::args::{LengthArgs, StudyArgs, TableArgs};
+use crate::cli::args::{LengthArgs, LuckArg, StudyArgs, TableArgs};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{League, Options};
@@ -25,6 +25,8 @@ pub(in crate::cli) struct LeagueArgs {
     #[command(flatten)]
     length: LengthArgs,
     #[command(flatten)]
+    luck: LuckArg,
+    #[command(flatten)]
     study: StudyArgs,
     /// Also write a CSV file with the rows of each table, as a run would give them
     #[arg(long, value_name = "FILE")]
@@ -38,7 +40,15 @@ impl LeagueArgs {
         self.study.apply(&mut options);
         let conditions = self.table.conditions(&mut options)?;
         let Self { strategies, field, tables, length: LengthArgs { games, precision }, .. } = self;
-        let league = League { strategies, field, conditions, games, precision, tables };
+        let league = League {
+            strategies,
+            field,
+            conditions,
+            games,
+            precision,
+            tables,
+            luck: self.luck.luck,
+        };
         output::show(league.play(&options), output::summary).map(|_| exit::DONE)
     }
 }

@@ -10,20 +10,27 @@ use crate::error::Result;
 use crate::lab::analysis::Loss;
 use crate::lab::{Options, Output, parse};
 
-/// Measure exactly how much winning chance bots give away, in a game small enough to solve
+/// Measure how much winning chance bots give away, and by what kinds of mistake
 #[derive(Args)]
 #[command(after_help = "Examples:
+  sim loss --strategies heuristic --by kind --games 2k
   sim loss --strategies random,greedy,perfect --set marbles=1
   sim loss --strategies mcts:budget=16,mcts:budget=256 --set marbles=1 --games 1000 --out -")]
 pub(in crate::cli) struct LossArgs {
     /// The bots to measure. Each plays the opponent, all on the same dice
     #[arg(long, value_name = "A,B,…")]
     strategies: String,
-    /// The opponent, which decides what positions come up
-    #[arg(long, value_name = "S", default_value = "perfect")]
-    against: String,
+    /// The opponent, which decides what positions come up [default: perfect if that judges, else learned]
+    #[arg(long, value_name = "S")]
+    against: Option<String>,
+    /// What judges the moves [default: perfect where the game can be solved, else auto]
+    #[arg(long, value_name = "NAME|FILE")]
+    eval: Option<String>,
+    /// `strategy`: one row for each; `kind`: one for each strategy and kind of mistake
+    #[arg(long, value_name = "WHAT", default_value = "strategy", value_parser = parse::by_kind, action = clap::ArgAction::Set)]
+    by: bool,
     /// How many games each bot plays; rounded up to whole blocks
-    #[arg(long, value_name = "N", default_value = "10000", allow_negative_numbers = true, value_parser = parse::games)]
+    #[arg(long, value_name = "N", default_value_t = Loss::default().games, allow_negative_numbers = true, value_parser = parse::games)]
     games: u64,
     /// The CSV file, or - for standard output [default: a new file under results/]
     #[arg(long, value_name = "FILE|-")]
@@ -41,6 +48,8 @@ impl LossArgs {
             against: self.against,
             conditions,
             games: self.games,
+            eval: self.eval,
+            by_kind: self.by,
         };
         output::show(loss.play(&options), output::summary).map(|_| exit::DONE)
     }

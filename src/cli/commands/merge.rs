@@ -24,11 +24,15 @@ pub(in crate::cli) struct MergeArgs {
     /// For a league: write the rows of each of its tables in place of the crosstable
     #[arg(long)]
     by_table: bool,
+    /// Also write the board records, if the shards kept them
+    #[arg(long, value_name = "FILE")]
+    board_records: Option<PathBuf>,
 }
 
 impl MergeArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         options.out = self.out.map_or(Output::NewFile, Output::File);
+        options.board_records = self.board_records;
         let merge = Merge { by_table: self.by_table, ..Merge::new(self.files) };
         output::show(merge.join(&options), output::summary).map(|_| exit::DONE)
     }

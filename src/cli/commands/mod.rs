@@ -11,6 +11,7 @@ mod merge;
 mod moves;
 mod new;
 mod perft;
+mod play;
 mod replay;
 mod report;
 mod rules;
@@ -57,6 +58,7 @@ commands! {
     Loss(loss::LossArgs),
     Analyse(analyse::AnalyseArgs),
     Replay(replay::ReplayArgs),
+    Play(play::PlayArgs),
     Moves(moves::MovesArgs),
     Choose(choose::ChooseArgs),
     Perft(perft::PerftArgs),

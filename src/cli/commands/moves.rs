@@ -8,7 +8,7 @@ use crate::cli::args::RulesArgs;
 use crate::cli::exit;
 use crate::error::Result;
 use crate::lab::Options;
-use crate::lab::analysis::Positions;
+use crate::lab::analysis::{Positions, Question};
 
 /// List every legal move of each position, for all six rolls
 #[derive(Args)]
@@ -25,7 +25,7 @@ pub(in crate::cli) struct MovesArgs {
 impl MovesArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         let conditions = self.rules.conditions(&mut options)?;
-        Positions::read(Some(&self.positions), &conditions, &options)?.print_moves()?;
-        Ok(exit::DONE)
+        let positions = Positions::read(Some(&self.positions), &conditions, &options)?;
+        Question::Moves.print(&positions, &options).map(|()| exit::DONE)
     }
 }

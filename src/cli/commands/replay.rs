@@ -18,7 +18,7 @@ use crate::report::summary::{replay_moves, replay_verdict};
 const SETTINGS: [&str; 9] =
     ["strategies", "players", "arms", "start", "seed", "dice", "rules", "set", "team_size"];
 
-/// Show one game of a run, move by move, with its worst moves marked
+/// Show a saved game or one of a run, move by move, with its worst moves marked
 #[derive(Args)]
 #[command(after_help = "Examples:
   sim replay --strategies greedy,random --seed 7 --game 3
@@ -26,8 +26,11 @@ const SETTINGS: [&str; 9] =
   sim --strategies heuristic,greedy --out duel.csv
   sim replay --from duel.csv --game 41 --out game.html")]
 pub(in crate::cli) struct ReplayArgs {
+    /// A game that `sim play` saved, or that was typed in
+    #[arg(value_name = "FILE", conflicts_with_all = SETTINGS, conflicts_with_all = ["from", "game"])]
+    file: Option<PathBuf>,
     /// The entrants of the run
-    #[arg(long, value_name = "A,B,…", required_unless_present = "from")]
+    #[arg(long, value_name = "A,B,…", required_unless_present_any = ["from", "file"])]
     strategies: Option<String>,
     /// Take the entrants, table, rules and seed from the results of a run or an experiment
     #[arg(long, value_name = "FILE.csv", conflicts_with_all = SETTINGS)]
@@ -45,7 +48,7 @@ pub(in crate::cli) struct ReplayArgs {
     #[arg(long, value_name = "K", default_value_t = 0, allow_negative_numbers = true, value_parser = RangedI64ValueParser::<u64>::from(0..MAX_GAMES as i64))]
     game: u64,
     /// How many of the worst moves to mark
-    #[arg(long, value_name = "N", default_value_t = 5, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = Replay::default().worst, allow_negative_numbers = true)]
     worst: usize,
     #[command(flatten)]
     judge: EvalArg,
@@ -70,6 +73,7 @@ impl ReplayArgs {
             conditions,
             from,
             game: self.game,
+            file: self.file,
             worst: self.worst,
             eval: self.judge.eval,
         };

@@ -9,17 +9,18 @@ use crate::error::Result;
 use crate::lab::{Options, Output};
 use crate::report::{Report, ReportResult};
 
-/// Draw results as one HTML page, and each chart as an SVG file beside it
+/// Draw results as one HTML page, with each chart as an SVG file beside it, or write their tables for a paper
 #[derive(Args)]
 #[command(after_help = "Examples:
   sim league --strategies random,greedy,heuristic --out league.csv
   sim report league.csv
+  sim report league.csv --out league.tex
   sim report results/ranking.csv results/search.csv --out paper.html")]
 pub(in crate::cli) struct ReportArgs {
-    /// CSV files of runs, leagues, experiments, per-game records or tunings
+    /// CSV files of runs, leagues, experiments, per-game records, losses or tunings
     #[arg(value_name = "FILE.csv", required = true)]
     files: Vec<PathBuf>,
-    /// The page [default: the first file's name, ending in .html]
+    /// The page, or a file that ends in .md or .tex for the tables [default: the first file's name, ending in .html]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }

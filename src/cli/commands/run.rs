@@ -2,15 +2,14 @@
 
 use clap::Args;
 
-use crate::cli::args::{LengthArgs, RowsArg, StudyArgs, TableArgs};
+use crate::cli::args::{LengthArgs, LuckArg, RowsArg, StudyArgs, TableArgs};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Options, Run};
-use crate::strategy::evaluator;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  sim --games 1000000 --strategies greedy,mcts  # about a minute
+  sim --games 1000000 --strategies greedy,mcts  # about half a minute
   sim --games 100k --strategies heuristic,greedy --players 4 --by seat
   sim --precision 0.5% --strategies learned,heuristic --luck
   sim --games 2k --strategies mcts,greedy --team-size 2 --rules hasbro --out -")]
@@ -22,9 +21,8 @@ pub(in crate::cli) struct RunArgs {
     length: LengthArgs,
     #[command(flatten)]
     rows: RowsArg,
-    /// Take each roll's luck out of the scores, by this evaluator: the same rates from fewer games
-    #[arg(long, value_name = "EVAL", num_args = 0..=1, default_missing_value = evaluator::AUTO)]
-    luck: Option<String>,
+    #[command(flatten)]
+    luck: LuckArg,
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
@@ -43,7 +41,7 @@ impl RunArgs {
             games,
             precision,
             by_seat: self.rows.by,
-            luck: self.luck,
+            luck: self.luck.luck,
         };
         output::show(run.play(&options), output::summary).map(|_| exit::DONE)
     }

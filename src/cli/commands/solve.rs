@@ -7,7 +7,7 @@ use clap::Args;
 use crate::cli::args::{Arms, RulesArgs};
 use crate::cli::exit;
 use crate::error::Result;
-use crate::lab::analysis::Positions;
+use crate::lab::analysis::{Positions, Question};
 use crate::lab::{Conditions, Options, parse};
 
 /// Work out the exact chances of a two-player game with one or two marbles each
@@ -34,6 +34,6 @@ impl SolveArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         let conditions = Conditions { arms: self.arms, ..self.rules.conditions(&mut options)? };
         let positions = Positions::read(self.positions.as_deref(), &conditions, &options)?;
-        positions.print_chances(self.table.as_deref()).map(|()| exit::DONE)
+        Question::Chances { table: self.table }.print(&positions, &options).map(|()| exit::DONE)
     }
 }

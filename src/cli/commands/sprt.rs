@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::cli::args::{RowsArg, StudyArgs, TableArgs};
+use crate::cli::args::{LuckArg, RowsArg, StudyArgs, TableArgs};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Lead, Options, Sprt, Verdict, parse};
@@ -11,6 +11,7 @@ use crate::lab::{Lead, Options, Sprt, Verdict, parse};
 #[derive(Args)]
 #[command(after_help = "Examples:
   sim sprt --strategies learned,heuristic
+  sim sprt --strategies mcts:budget=200,learned --luck
   sim sprt --strategies shortcut,greedy --players 4 --points 0,1 --games 1M")]
 pub(in crate::cli) struct SprtArgs {
     /// The new strategy, then those that it must beat
@@ -34,6 +35,8 @@ pub(in crate::cli) struct SprtArgs {
     #[command(flatten)]
     rows: RowsArg,
     #[command(flatten)]
+    luck: LuckArg,
+    #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
     table: TableArgs,
@@ -49,7 +52,16 @@ impl SprtArgs {
             _ => Sprt::new("").lead,
         };
         let Self { strategies, alpha, beta, games, .. } = self;
-        let test = Sprt { strategies, conditions, lead, alpha, beta, games, by_seat: self.rows.by };
+        let test = Sprt {
+            strategies,
+            conditions,
+            lead,
+            alpha,
+            beta,
+            games,
+            by_seat: self.rows.by,
+            luck: self.luck.luck,
+        };
         Ok(match output::show(test.play(&options), output::summary)?.verdict {
             Some(Verdict::Better) => exit::DONE,
             Some(Verdict::NotBetter) => exit::NOT_BETTER,

@@ -6,7 +6,7 @@ use crate::cli::output;
 use crate::error::Result;
 use crate::lab::Options;
 use crate::report::summary::layout::aligned;
-use crate::strategy::{Bot, Param, Spec};
+use crate::strategy::{Bot, Domain, Param, Spec, evaluator};
 
 /// List the strategies, with their keys, defaults and ranges
 #[derive(Args)]
@@ -26,10 +26,11 @@ impl StrategiesArgs {
         let named = named.collect::<Result<Vec<Bot>>>()?;
         let listing: String =
             if named.is_empty() { all } else { named }.iter().map(describe).collect();
-        output::print(
-            listing
-                + "Write a strategy as name:key=value:key=value. Each also takes `label`, which renames its row.\n",
-        )
+        output::print(format!(
+            "{listing}Write a strategy as name:key=value:key=value. Each also takes `label`, which renames its row.\n\
+             An evaluator is one of: {}.\n",
+            evaluator::names().collect::<Vec<_>>().join(", ")
+        ))
     }
 }
 
@@ -37,7 +38,11 @@ fn describe(bot: &Bot) -> String {
     let row = |param: &Param| {
         vec![
             format!("  {}={}", param.key, param.default()),
-            param.range_text(),
+            match param.domain {
+                // Their list is longer than a line.
+                Domain::Evaluator => "an evaluator".to_owned(),
+                _ => param.range_text(),
+            },
             param.about.to_owned(),
         ]
     };

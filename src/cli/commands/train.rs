@@ -1,6 +1,6 @@
 //! `sim train`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -9,7 +9,6 @@ use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Conditions, Options, Output, Results, Train, TrainResult, parse};
 use crate::report::summary::layout::grouped;
-use crate::strategy::syntax;
 
 /// Learn an evaluator by self-play, for any rules and table
 #[derive(Args)]
@@ -84,11 +83,9 @@ impl TrainArgs {
 }
 
 fn how_to_play(results: &Results<TrainResult>) -> String {
-    let Some(path) = results.file() else { return String::new() };
-    // A bare word could name built-in weights.
-    let path = Path::new(if path.extension().is_none() { "." } else { "" }).join(path);
-    let (games, file) = (grouped(results.games), syntax::quoted(&path.to_string_lossy()));
+    let Some(spec) = results.spec() else { return String::new() };
     format!(
-        "Learned from {games} games. To play these weights, use the strategy\nlearned:eval={file}\n"
+        "Learned from {} games. To play these weights, use the strategy\n{spec}\n",
+        grouped(results.games)
     )
 }

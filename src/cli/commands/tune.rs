@@ -5,15 +5,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::args::{SaveArgs, TableArgs};
+use crate::cli::args::{LuckArg, SaveArgs, TableArgs};
 use crate::cli::{exit, output};
 use crate::error::Result;
-use crate::lab::{Options, Results, Tune, TuneResult, parse};
+use crate::lab::{Objective, Options, Results, Tune, TuneResult, parse};
 
-/// Search a strategy's parameters for the most wins. The last line printed is the tuned spec
+/// Search a strategy's parameters for the most wins or the least loss. The last line printed is the tuned spec
 #[derive(Args)]
 #[command(after_help = "Examples:
   sim tune --strategy heuristic --against greedy --games 500k
+  sim tune --strategy cautious --objective loss --decisions 10k --games 20k --terms terms.csv
   sim tune --strategy shortcut --against greedy --players 4 --bound love=0..60 --games 200k
   sim tune --strategy heuristic --against greedy --from-zero --fix progress=5 --games 500k
   sim tune --strategy cautious --against heuristic --games 200k --save bolder.bot")]
@@ -24,12 +25,26 @@ pub(in crate::cli) struct TuneArgs {
     /// Its opponents
     #[arg(long, value_name = "A,B,…", default_value_t = Tune::new("").against)]
     against: String,
-    /// How many games in all, a tenth of them for the final trial
-    #[arg(long, value_name = "N", default_value_t = Tune::new("").games, allow_negative_numbers = true, value_parser = parse::games)]
-    games: u64,
-    /// How many generations share those games
+    /// `wins` in real games; or `loss` on a fixed set of decisions by a judge, which takes seconds
+    #[arg(long, value_name = "WHAT", default_value = "wins")]
+    objective: Objective,
+    /// How many games in all. By wins a tenth go to the final trial, and by loss all [default: 2M, or 400k]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse::games)]
+    games: Option<u64>,
+    /// How many generations of candidates, at most
     #[arg(long, value_name = "N", default_value_t = Tune::new("").generations, allow_negative_numbers = true)]
     generations: usize,
+    /// By loss: the judge [default: perfect where the game can be solved, else auto]
+    #[arg(long, value_name = "NAME|FILE")]
+    eval: Option<String>,
+    /// By loss: how many decisions are judged [default: 200k, or 50k if every candidate must be asked]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse::games)]
+    decisions: Option<u64>,
+    #[command(flatten)]
+    luck: LuckArg,
+    /// Search only these parameters, and any that have a bound
+    #[arg(long, value_name = "KEY,…", value_delimiter = ',')]
+    only: Vec<String>,
     /// Leave a parameter out of the search; may be repeated
     #[arg(long, value_name = "KEY[=VALUE]", value_delimiter = ',')]
     fix: Vec<String>,
@@ -45,6 +60,9 @@ pub(in crate::cli) struct TuneArgs {
     /// Write a formula with its tuned values as the defaults
     #[arg(long, value_name = "FILE.bot")]
     save: Option<PathBuf>,
+    /// Then measure what each parameter is worth, and write that to this CSV file
+    #[arg(long, value_name = "FILE")]
+    terms: Option<PathBuf>,
     #[command(flatten)]
     files: SaveArgs,
     #[command(flatten)]
@@ -55,21 +73,26 @@ impl TuneArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         self.files.apply(&mut options);
         let conditions = self.table.conditions(&mut options)?;
-        let Self {
-            strategy, against, games, generations, fix, bound, from_zero, step, save, ..
-        } = self;
-        let fix = fix.iter().map(|text| parse::fix(text)).collect();
+        let Self { strategy, against, objective, games, generations, eval, decisions, .. } = self;
+        let Self { only, bound, from_zero, step, save, terms, luck: LuckArg { luck }, .. } = self;
+        let fix = self.fix.iter().map(|text| parse::fix(text)).collect();
         let tune = Tune {
             strategy,
             against,
             conditions,
+            objective,
             games,
             generations,
+            eval,
+            decisions,
+            luck,
+            only,
             fix,
             bound,
             from_zero,
             step,
             save,
+            terms,
         };
         let text = |results: &Results<TuneResult>| match results.trial {
             Some(_) => output::summary(results) + &results.spec + "\n",

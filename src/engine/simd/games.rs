@@ -46,6 +46,8 @@ pub(crate) struct Games {
     /// By player.
     questions: Vec<Vec<Question>>,
     moves: Vec<Move>,
+    /// By lane of one pool.
+    positions: Vec<Position>,
 }
 
 /// The games of one call to [`Games::play`].
@@ -79,6 +81,7 @@ impl Games {
             formulas,
             questions: policies.iter().map(|_| Vec::new()).collect(),
             moves: Vec::new(),
+            positions: Vec::new(),
         }
     }
 
@@ -201,18 +204,23 @@ impl Games {
             return;
         }
         let (game, (pool, games)) = (&referee.contest.game, &self.pools[pool_index]);
+        // All are read first: to copy a position that has just been written stalls the CPU.
+        self.positions.resize(pool.lanes(), referee.contest.start);
+        for lane in lanes_of(asking) {
+            pool.read_position(game, lane, &mut self.positions[lane]);
+        }
         let mut legal = Moves::new();
         for lane in lanes_of(asking) {
-            let (deal, position) = (&games[lane].deal, pool.position(game, lane));
+            let (deal, position) = (&games[lane].deal, &self.positions[lane]);
             let (rolls, roll) = pool.next_roll(game, lane, deal);
             let roll = (position.stage() == Stage::Roll).then_some(roll);
-            game.list_choices(&position, roll, &mut legal);
+            game.list_choices(position, roll, &mut legal);
             let moves = self.moves.len()..self.moves.len() + legal.len();
             self.moves.extend_from_slice(&legal);
             let question = Question {
                 pool: pool_index,
                 lane,
-                position,
+                position: *position,
                 roll,
                 stream: Stream { key: deal.bots, rolls },
                 moves,

@@ -2,7 +2,7 @@
 
 use super::vector::{Bytes, Mask};
 use super::view::side_bit;
-use crate::game::{ENTRY_PROGRESS, Game, Hop, MAX_ARMS, Place, Roll, Rules};
+use crate::game::{CentreIn, CentreOut, ENTRY_PROGRESS, Game, Hop, MAX_ARMS, Place, Roll, Rules};
 use crate::system::backend::Backend;
 
 pub(super) type Lookup = [u8; 16];
@@ -12,6 +12,8 @@ const NO_STAR: u8 = Place::NOWHERE.0;
 
 pub(super) struct Geometry<B: Backend> {
     pub rules: Rules,
+    /// See [`Rules::heeds_victims`].
+    pub heeds_victims: bool,
     pub team_size: usize,
     pub stars: u8,
     pub last_marble: usize,
@@ -25,6 +27,10 @@ pub(super) struct Geometry<B: Backend> {
     centre_progress: Bytes<B>,
     /// By pips: 1 if the roll enters.
     pub enters: Lookup,
+    /// By pips: 1 if the roll may earn another.
+    pub again: Lookup,
+    /// The bits of the stars that the centre leads to.
+    pub exits: u8,
     /// By seat.
     pub arm: Lookup,
     /// By seat: the hole of the board where its start is.
@@ -88,6 +94,7 @@ impl<B: Backend> Geometry<B> {
             last_star_bit: Bytes::splat(cpu, STAR_BIT[last]),
             overshoot: Bytes::splat(cpu, overshoot),
             rules: rules.clone(),
+            heeds_victims: rules.heeds_victims(),
             team_size: game.team_size(),
             last_marble: usize::from(rules.marbles) - 1,
             stars: board.stars().len() as u8,
@@ -101,6 +108,13 @@ impl<B: Backend> Geometry<B> {
             enters: table(|pips| {
                 Roll::new(pips as u8).is_some_and(|roll| rules.enters_on(roll)).into()
             }),
+            again: table(|pips| {
+                Roll::new(pips as u8).is_some_and(|roll| rules.again_on[roll.index()]).into()
+            }),
+            exits: match rules.centre_out {
+                CentreOut::AnyStar => STAR_BIT[..=last].iter().sum(),
+                CentreOut::LastStar => STAR_BIT[last],
+            },
             arm,
             origin: arm.map(|arm| arm * board.arm_holes),
             star: table(star),
@@ -114,6 +128,20 @@ impl<B: Backend> Geometry<B> {
         let run = place.nibble_from(3);
         let (number, star) = (run.lookup(&self.first_star_of_run), run.lookup(&self.star_of_run));
         Stars { is_on: place.is(star), number, next: number + place.above(star).then(1) }
+    }
+
+    #[inline(always)]
+    pub fn leads_into_centre(&self, place: Bytes<B>) -> Mask<B> {
+        match self.rules.centre_in {
+            CentreIn::AnyStar => self.stars_at(place).is_on,
+            CentreIn::FirstStar => place.is(self.star[0]),
+        }
+    }
+
+    /// Whether the roll is one that may earn another.
+    #[inline(always)]
+    pub fn is_again(&self, roll: Bytes<B>) -> Mask<B> {
+        roll.lookup(&self.again).is(1)
     }
 
     #[inline(always)]

@@ -4,11 +4,11 @@
 //! centre to it. Bit 7 is the way in. Marble by marble and bit by bit, that is the engine's order.
 
 use super::geometry::{Geometry, Lookup, STAR_BIT};
-use super::shortcuts::Shortcuts;
+
 use super::turn_order::by_marble;
 use super::vector::{Bytes, Mask};
 use super::view::{Victim, View};
-use crate::game::{Centre, Hop, MAX_MARBLES, Place, Six, TeammateCapture};
+use crate::game::{Centre, Duty, Hop, MAX_MARBLES, Place};
 use crate::system::backend::Backend;
 
 pub(super) const PLAIN: u8 = 1;
@@ -73,10 +73,10 @@ impl<B: Backend> Legal<B> {
     ) -> Self {
         let (geometry, rules) = (view.geometry, &view.geometry.rules);
         let marbles = by_marble!(marble => Self::plain(view, marble, roll));
-        let may_force =
-            view.turn_order.has_teams() && rules.teammate_capture == TeammateCapture::Compulsory;
+        let must_hit_teammate =
+            view.turn_order.has_teams() && rules.teammate_capture == Duty::Compulsory;
         let targets = by_marble!(marble => marbles[marble].plain_target(roll));
-        let victims = match wants_victims || may_force || rules.may_decline {
+        let victims = match wants_victims || must_hit_teammate || geometry.heeds_victims {
             true => view.victims(targets),
             false => [Victim::nobody(roll.cpu); MAX_MARBLES],
         };
@@ -84,16 +84,7 @@ impl<B: Backend> Legal<B> {
         if geometry.stars > 0 {
             legal.add_shortcuts(view);
         }
-        if rules.entry_first {
-            legal.put_entry_first(view);
-        }
-        let mut forced = Mask::none(roll.cpu);
-        if may_force {
-            forced = legal.force_teammate_capture(view);
-        }
-        if rules.may_decline {
-            legal.may_decline = legal.is_declinable(view) & !forced;
-        }
+        legal.apply_duties(view, must_hit_teammate);
         legal
     }
 
@@ -105,6 +96,11 @@ impl<B: Backend> Legal<B> {
         if view.geometry.rules.pass_own {
             for &other in later {
                 open &= !other.is(to);
+            }
+            if !view.geometry.rules.pass_own_in_home {
+                for &other in later {
+                    open &= view.geometry.is_track(other) | to.below(other);
+                }
             }
         } else if let Some(&next) = later.first() {
             open &= to.below(next);
@@ -148,7 +144,7 @@ impl<B: Backend> Legal<B> {
             options.bits = options.bits | (hops[marble] & unblocked) | into_centre.only(Self::reaches_centre(view, marble, roll));
             taken_stars = taken_stars | stars.number.lookup(&STAR_BIT).only(stars.is_on);
         });
-        let exits = (taken_stars ^ ((2 << geometry.stars) - 2)).only(roll.is(1));
+        let exits = ((taken_stars ^ u8::MAX) & geometry.exits).only(roll.is(1));
         for options in &mut self.marbles {
             options.bits.set(options.from.is(centre), exits);
         }
@@ -163,10 +159,10 @@ impl<B: Backend> Legal<B> {
         let (geometry, from) = (view.geometry, view.mover().marbles[marble]);
         let last_step = from + roll - 1;
         match geometry.rules.centre {
-            Centre::FromStar => geometry.stars_at(from).is_on & roll.is(1),
-            Centre::Exact if geometry.rules.pass_own => geometry.stars_at(last_step).is_on,
+            Centre::FromStar => geometry.leads_into_centre(from) & roll.is(1),
+            Centre::Exact if geometry.rules.pass_own => geometry.leads_into_centre(last_step),
             Centre::Exact => {
-                geometry.stars_at(last_step).is_on & Self::is_open(view, marble, last_step)
+                geometry.leads_into_centre(last_step) & Self::is_open(view, marble, last_step)
             }
             Centre::Off => Mask::none(roll.cpu),
         }
@@ -188,53 +184,15 @@ impl<B: Backend> Legal<B> {
         by_marble!(marble => {
             let reach = marbles[marble].reach;
             let mut blocked = geometry.last_star_bit.only(!reach.below(geometry.overshoot));
-            for later in &stretches[marble + 1..] {
-                let is_in_way = if rules.pass_own { reach.is(later.reach) } else { !reach.below(later.reach) };
+            for other in marble + 1..MAX_MARBLES {
+                let later = &stretches[other];
+                let mut is_in_way = if rules.pass_own { reach.is(later.reach) } else { !reach.below(later.reach) };
+                if !rules.pass_own_in_home {
+                    is_in_way |= !geometry.is_track(marbles[other].from) & reach.above(later.reach);
+                }
                 blocked = blocked | later.bit.only(is_in_way);
             }
             leaving[marble] & (blocked ^ u8::MAX)
         })
-    }
-
-    #[inline(always)]
-    fn put_entry_first<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
-        let waiting = view.mover().last(view.geometry).is(Place::BASE);
-        let first = by_marble!(marble => {
-            let Candidates { from, bits, .. } = self.marbles[marble];
-            (bits & PLAIN).only(from.is(Place::START) | from.is(Place::BASE))
-        });
-        let applies = waiting & (first[0] | first[1] | first[2] | first[3]).is(PLAIN);
-        for (options, bits) in self.marbles.iter_mut().zip(first) {
-            options.bits.set(applies, bits);
-        }
-    }
-
-    /// Returns where a teammate must be captured.
-    #[inline(always)]
-    fn force_teammate_capture<const SEATS: usize>(&mut self, view: &View<B, SEATS>) -> Mask<B> {
-        let mut kept = by_marble!(marble => {
-            (self.marbles[marble].bits & PLAIN).only(self.victims[marble].is_teammate())
-        });
-        let forced = (kept[0] | kept[1] | kept[2] | kept[3]).is(PLAIN);
-        let mut shortcuts = Shortcuts::new(self, forced);
-        while let Some(shortcut) = shortcuts.next(view.geometry) {
-            let bit = shortcut.bit.only(view.victim(shortcut.to).is_teammate());
-            kept = by_marble!(marble => kept[marble] | bit.only(self.marbles[marble].from.is(shortcut.from)));
-        }
-        by_marble!(marble => self.marbles[marble].bits.set(forced, kept[marble]));
-        forced
-    }
-
-    #[inline(always)]
-    fn is_declinable<const SEATS: usize>(&self, view: &View<B, SEATS>) -> Mask<B> {
-        let mut binding = Mask::none(self.roll.cpu);
-        for (options, victim) in self.marbles.iter().zip(self.victims) {
-            let mut excused = victim.is_opponent();
-            if view.geometry.rules.six == Six::EnterOrAgain {
-                excused |= options.from.is(Place::BASE) & self.roll.is(6);
-            }
-            binding |= options.has_plain() & !excused;
-        }
-        !binding
     }
 }

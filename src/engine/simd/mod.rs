@@ -9,6 +9,7 @@
 
 mod choosers;
 mod dice;
+mod duties;
 mod features;
 mod formulas;
 mod games;

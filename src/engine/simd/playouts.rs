@@ -55,7 +55,7 @@ impl Playouts {
                 .enumerate()
                 .filter(|(_, position)| position.stage() != Stage::Over)
             {
-                *position = pool.position(game, lane);
+                pool.read_position(game, lane, position);
             }
         }
     }

@@ -42,7 +42,7 @@ pub(super) trait Pool {
     fn vacate(&mut self, lane: usize);
     /// Rolls up to this many times in every lane.
     fn advance(&mut self, steps: u32) -> Halted;
-    fn position(&self, game: &Game, lane: usize) -> Position;
+    fn read_position(&self, game: &Game, lane: usize, position: &mut Position);
     /// The rolls so far, and the roller's next.
     fn next_roll(&self, game: &Game, lane: usize, deal: &Deal) -> (u32, Roll);
     fn answer(&mut self, lane: usize, chosen: Move);
@@ -178,8 +178,8 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
         )
     }
 
-    fn position(&self, game: &Game, lane: usize) -> Position {
-        let mut position = game.start();
+    fn read_position(&self, game: &Game, lane: usize, position: &mut Position) {
+        *position = game.start();
         for player in &self.lanes.turn_order.players[..self.lanes.turn_order.count()] {
             let marbles = &mut position.marbles[game.arms()[usize::from(player.seat[lane])]];
             for (place, marble) in marbles.0.iter_mut().zip(&player.marbles) {
@@ -188,14 +188,13 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
         }
         let roller = game.arms()[self.roller_seat(lane)];
         if self.lanes.status[lane] == status::WON {
-            game.end(&mut position, game.side_of(roller));
+            game.end(position, game.side_of(roller));
         } else {
-            game.hand_die_to(&mut position, roller);
+            game.hand_die_to(position, roller);
         }
         if position.stage == Stage::Give && self.lanes.named[lane] != UNNAMED {
-            game.play(&mut position, Move::give(game.arms()[usize::from(self.lanes.named[lane])]));
+            game.play(position, Move::give(game.arms()[usize::from(self.lanes.named[lane])]));
         }
-        position
     }
 
     fn next_roll(&self, game: &Game, lane: usize, deal: &Deal) -> (u32, Roll) {

@@ -80,6 +80,10 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         for slot in 1..SEATS {
             targets[slot] = view.target_for(slot, target);
         }
+        let mut again = rolls_again(geometry, roll, chosen);
+        if geometry.rules.again_on_capture {
+            again |= view.victim(chosen.to).is_opponent();
+        }
         self.last = [self.turn_order.players[0].seat, chosen.from, chosen.to];
         let captures = self.move_marbles(chosen, &targets);
 
@@ -97,7 +101,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         self.record((roller, rolled), playing, captures, chosen.shortcuts);
         self.status.set(asks, status::ASKING);
         self.status.set(playing, won.then(status::WON));
-        self.turn_order.turn(playing & !(won | rolls_again(geometry, roll, chosen)));
+        self.turn_order.turn(playing & !(won | again));
     }
 
     /// How often the roller has rolled, and what it rolls now.
@@ -255,8 +259,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
 #[inline(always)]
 fn rolls_again<B: Backend>(geometry: &Geometry<B>, roll: Bytes<B>, chosen: Chosen<B>) -> Mask<B> {
     match geometry.rules.six {
-        Six::EnterOrAgain => roll.is(6) & !chosen.to.is(Place::START),
-        Six::Again => roll.is(6),
-        Six::AgainIfUsed => roll.is(6) & !chosen.to.is(Place::BASE),
+        Six::EnterOrAgain => geometry.is_again(roll) & !chosen.to.is(Place::START),
+        Six::Again => geometry.is_again(roll),
+        Six::AgainIfUsed => geometry.is_again(roll) & !chosen.to.is(Place::BASE),
     }
 }

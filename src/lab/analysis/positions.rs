@@ -1,194 +1,147 @@
-//! A file of positions, one on each line, and CSV answers about them.
+//! A list of positions, such as a file with one on each line.
 
-use std::collections::BTreeMap;
-use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::engine::{Contest, Referee};
-use crate::error::{Error, Result, bad_input, ensure, quote};
-use crate::game::dice::{Key, Purpose};
-use crate::game::{Game, Kind, Position, Roll};
-use crate::lab::files::check_ending;
-use crate::lab::sheet::{Datum, append_rows};
+use rayon::prelude::*;
+
+use crate::error::{Result, ensure, quote};
+use crate::eval::Chances;
+use crate::game::{Game, Position};
+use crate::lab::env::Encoding;
 use crate::lab::{Conditions, Options};
-use crate::solver::Table;
-use crate::strategy::{Decision, Spec, Stream};
-use crate::system::{Phase, Work, files, paths, read_text};
+use crate::strategy::evaluator;
+use crate::system::{Phase, Work, paths, read_text};
 
 const MAX_MEGABYTES: u64 = 1024;
+/// Positions in one call of an evaluator.
+const AT_ONCE: usize = 8192;
 
-/// Positions, all checked, with a game for each set of arms that they use.
-pub(crate) struct Positions {
-    games: Vec<Arc<Game>>,
+/// Positions, all checked, with each game that they belong to.
+#[derive(Default)]
+pub struct Positions {
+    pub(super) games: Vec<Arc<Game>>,
     /// With the index of each one's game.
-    listed: Vec<(usize, Position)>,
-    work: Work,
+    pub(super) listed: Vec<(usize, Position)>,
 }
 
 impl Positions {
     /// With no file, the start of the conditions' game.
     pub fn read(file: Option<&Path>, conditions: &Conditions, options: &Options) -> Result<Self> {
-        let (work, mut games, mut listed) = (options.work()?, Vec::new(), Vec::new());
+        let (work, mut positions) = (options.work()?, Self::default());
         let Some(path) = file else {
             let game = conditions.game()?;
-            return Ok(Self { listed: vec![(0, game.start())], games: vec![game.into()], work });
+            positions.push(&game, game.start());
+            return Ok(positions);
         };
         let _reading = work.busy(Phase::Reading);
-        let (text, mut game_of_arms) = (read_text(path, MAX_MEGABYTES)?, BTreeMap::new());
+        let text = read_text(path, MAX_MEGABYTES)?;
         let source = if paths::is_dash(path) {
             "standard input".into()
         } else {
             format!("`{}`", path.display())
         };
-        let mut read = |word: &str| {
-            let arms = Game::arms_in(word)?;
-            if !game_of_arms.contains_key(&arms) {
-                game_of_arms.insert(arms.clone(), games.len());
-                games.push(Arc::new(
-                    Game::at_position(&conditions.rules, conditions.team_size.unwrap_or(1), word)?
-                        .0,
-                ));
-            }
-            listed.push((game_of_arms[&arms], games[game_of_arms[&arms]].parse_position(word)?));
-            work.check_cancel()
-        };
         for (number, word) in position_lines(&text, &work) {
-            read(word).map_err(|error| error.within(format!("{source}, line {number}")))?;
+            work.check_cancel()?;
+            positions
+                .push_text(word, conditions)
+                .map_err(|error| error.within(format!("{source}, line {number}")))?;
         }
         ensure!(
-            !listed.is_empty(),
+            !positions.listed.is_empty(),
             "{source} holds no positions: write one on each line, such as `0:b.b.5.h4/3:b.b.40.c@3`"
         );
-        Ok(Self { games, listed, work })
+        Ok(positions)
     }
 
-    /// Prints the rows that `answer` gives for each position, its number and the index of its game.
-    fn print(
+    /// Adds a position of this game.
+    pub fn push(&mut self, game: &Game, position: Position) {
+        let index = self.games.iter().position(|known| **known == *game).unwrap_or_else(|| {
+            self.games.push(Arc::new(game.clone()));
+            self.games.len() - 1
+        });
+        self.listed.push((index, position));
+    }
+
+    /// Adds one under the rules and the teams of the conditions.
+    pub fn push_text(&mut self, text: &str, conditions: &Conditions) -> Result<()> {
+        let (rules, team_size, arms) =
+            (&conditions.rules, conditions.team_size.unwrap_or(1), Game::arms_in(text)?);
+        let fits = |game: &Arc<Game>| {
+            (game.arms(), game.team_size(), game.rules()) == (&*arms, team_size, rules)
+        };
+        match self.games.iter().position(fits) {
+            Some(index) => self.listed.push((index, self.games[index].parse_position(text)?)),
+            None => Game::at_position(rules, team_size, text)
+                .map(|(game, position)| self.push(&game, position))?,
+        }
+        Ok(())
+    }
+
+    /// Each side's chance by the evaluator of this name, a row for each position, and the length of a row.
+    /// A row begins with side 0, or `from_mover` with the mover's.
+    pub fn evaluate(
         &self,
-        header: &[&str],
-        mut answer: impl FnMut(usize, usize, &Position) -> Result<Vec<Vec<String>>>,
-    ) -> Result<()> {
-        const BUFFER_BYTES: usize = 1 << 16;
-        let (mut csv, print) =
-            (Vec::new(), |csv: Vec<u8>| files::write_whole(Path::new("-"), &csv));
-        // On a terminal, the rows themselves show the progress.
-        let total = Some(self.listed.len() as u64);
-        let _writing =
-            (!std::io::stdout().is_terminal()).then(|| self.work.begin(Phase::Writing, total, 0));
-        append_rows(&mut csv, [["position"].iter().chain(header)]);
-        for (number, (index, position)) in self.listed.iter().enumerate() {
-            self.work.check_cancel()?;
-            self.work.advance(1);
-            let (text, rows) =
-                (self.games[*index].position_text(position), answer(number, *index, position)?);
-            append_rows(&mut csv, rows.iter().map(|row| [&text].into_iter().chain(row)));
-            if csv.len() > BUFFER_BYTES {
-                print(std::mem::take(&mut csv))?;
-            }
-        }
-        print(csv)
-    }
-
-    /// Every legal move, for all six rolls.
-    pub fn print_moves(&self) -> Result<()> {
-        self.print(&["roll", "move", "after"], |_, index, position| {
-            let (game, mut rows) = (&self.games[index], Vec::new());
-            for (roll, moves) in game.choices(position) {
-                let after = |mv| game.position_text(&game.after(position, mv));
-                rows.extend(
-                    moves.iter().map(|&mv| vec![roll_text(roll), game.move_text(mv), after(mv)]),
-                );
-            }
-            Ok(rows)
-        })
-    }
-
-    /// A strategy's move for each roll, or with `scores` what it makes of every move.
-    pub fn print_choices(&self, spec: &Spec, seed: u64, scores: bool) -> Result<()> {
-        let preparing = self.work.busy(Phase::Preparing);
-        let alone = |game: &Arc<Game>| Contest::alone(spec, game.clone(), &self.work);
-        let contests = self.games.iter().map(alone).collect::<Result<Vec<_>>>()?;
-        let referees = contests.iter().map(|contest| Referee::new(contest, &self.work));
-        let mut referees = referees.collect::<Result<Vec<_>>>()?;
-        drop(preparing);
-        let header: &[&str] =
-            if scores { &["roll", "move", "score", "chosen"] } else { &["roll", "move"] };
-        self.print(header, |number, index, position| {
-            let (game, referee) = (&*self.games[index], &mut referees[index]);
-            let (key, cancelled) =
-                (Key::new(seed, Purpose::Bots).child(number as u64), referee.cancelled);
-            let mut rows = Vec::new();
-            for (rolls, (roll, moves)) in (0..).zip(game.choices(position)) {
-                let decision = Decision {
-                    game,
-                    position,
-                    roll,
-                    moves: &moves,
-                    stream: Stream { key, rolls },
-                    cancelled,
-                };
-                let chosen =
-                    if let [only] = *moves { Ok(only) } else { referee.require(&decision) };
-                let blame = |error: Error| {
-                    error.within(format!("the strategy has no move in {}", decision.text()))
-                };
-                let chosen = chosen.map_err(blame)?;
-                if !scores {
-                    rows.push(vec![roll_text(roll), game.move_text(chosen)]);
-                    continue;
-                }
-                let scores = referee.scores(&decision)?.filter(|all| all.len() == moves.len());
-                let unscored = || {
-                    bad_input!("{} does not score moves", quote(&spec.label)).in_setting("scores")
-                };
-                for (&mv, score) in moves.iter().zip(scores.ok_or_else(unscored)?) {
-                    let score = if mv.kind() == Kind::Pass {
-                        String::new()
-                    } else {
-                        (score as f32 + 0.0).to_string()
-                    };
-                    rows.push(vec![
-                        roll_text(roll),
-                        game.move_text(mv),
-                        score,
-                        u8::from(mv == chosen).to_string(),
-                    ]);
-                }
-            }
-            Ok(rows)
-        })
-    }
-
-    /// The roller's exact chance, from the table in `file`, or else one in the cache.
-    pub fn print_chances(&self, file: Option<&Path>) -> Result<()> {
-        self.games.iter().try_for_each(|game| Table::check_size(game))?;
-        ensure!(!file.is_some_and(paths::is_stream), "a table needs a file of its own: name one");
-        file.filter(|path| !path.exists()).map_or(Ok(()), |path| check_ending(path, "table"))?;
-        if let Some(other) =
-            file.and(self.games.iter().find(|it| !Table::serves_both(&self.games[0], it)))
-        {
-            let (arms, others) = (self.games[0].arms(), other.arms());
-            return Err(bad_input!(
-                "arms {arms:?} and {others:?} need a table each: name none, or split the positions"
-            ));
-        }
-        // Game by game, so that one table is in memory at a time.
-        let mut wins = vec![0.0; self.listed.len()];
+        eval: &str,
+        from_mover: bool,
+        options: &Options,
+    ) -> Result<(Vec<f64>, usize)> {
+        let (work, sides) = (options.work()?, self.common("sides", Game::sides)?);
+        let mut cells = vec![0.0; self.listed.len() * sides];
         for (index, game) in self.games.iter().enumerate() {
-            let table = Table::load_or_solve(game, file, &self.work)?;
-            for (win, (_, position)) in
-                wins.iter_mut().zip(&self.listed).filter(|it| it.1.0 == index)
+            let judge =
+                evaluator::choose(eval, game, &work).map_err(|error| error.in_setting("eval"))?;
+            let own = self
+                .listed
+                .iter()
+                .zip(cells.chunks_mut(sides))
+                .filter(|((game, _), _)| *game == index);
+            let (positions, rows): (Vec<Position>, Vec<_>) =
+                own.map(|((_, position), row)| (*position, row)).unzip();
+            let judged = |positions: &[Position]| {
+                let mut chances: Vec<Chances> = Vec::new();
+                judge.evaluator.evaluate(positions, &mut chances);
+                work.check_cancel().map(|()| chances)
+            };
+            let parts: Vec<_> = match positions.len() > AT_ONCE {
+                true => work
+                    .thread_pool()?
+                    .install(|| positions.par_chunks(AT_ONCE).map(judged).collect::<Result<_>>())?,
+                false => vec![judged(&positions)?],
+            };
+            for ((row, chances), position) in
+                rows.into_iter().zip(parts.iter().flatten()).zip(&positions)
             {
-                *win = table.win(position);
+                row.iter_mut().enumerate().for_each(|(side, cell)| *cell = chances.fraction(side));
+                row.rotate_left(if from_mover { game.side_of(position.mover()) } else { 0 });
             }
         }
-        self.print(&["win"], |number, _, _| Ok(vec![vec![Datum::Real(wins[number]).to_string()]]))
+        Ok((cells, sides))
     }
-}
 
-fn roll_text(roll: Option<Roll>) -> String {
-    roll.map_or(String::new(), |roll| roll.to_string())
+    /// Each as its mover sees it with no face marked, and the length of a row.
+    pub fn observe(&self) -> Result<(Vec<i8>, usize)> {
+        let (width, mut cells) =
+            (self.common("cells", |game| Encoding::new(game).observation_size())?, Vec::new());
+        for (index, position) in &self.listed {
+            Encoding::new(&self.games[*index]).append(position, None, &mut cells);
+        }
+        Ok((cells, width))
+    }
+
+    /// The length of a row, which all the games must agree on. With none, that of the default game.
+    fn common(&self, unit: &str, length: impl Fn(&Game) -> usize) -> Result<usize> {
+        let Some(first) = self.games.first().map(|game| length(game)) else {
+            return Conditions::default().game().map(|game| length(&game));
+        };
+        for other in self.games.iter().map(|game| length(game)) {
+            ensure!(
+                other == first,
+                "some of the positions have {first} {unit} and some {other}: give one kind at a time"
+            );
+        }
+        Ok(first)
+    }
 }
 
 /// The numbered lines that should be positions, bare of what a spreadsheet puts round a cell.

@@ -17,13 +17,20 @@ use crate::strategy::evaluator::{self, NamedEvaluator};
 use crate::system::{Phase, Work};
 
 /// Plays out the moves from the start of the conditions, for one roll or for all.
-pub(crate) struct Analyse {
+pub struct Analyse {
     pub conditions: Conditions,
     pub roll: Option<Roll>,
     pub rollouts: u64,
     /// How every player goes on.
     pub strategy: String,
     pub eval: String,
+}
+
+impl Default for Analyse {
+    fn default() -> Self {
+        let (strategy, eval) = ("learned".to_owned(), evaluator::AUTO.to_owned());
+        Self { conditions: Conditions::default(), roll: None, rollouts: 1000, strategy, eval }
+    }
 }
 
 impl Analyse {
@@ -60,14 +67,14 @@ pub(crate) struct Ranking {
     pub moves: Vec<Ranked>,
 }
 
-pub(crate) struct Rollouts {
-    pub contest: Contest,
-    pub judge: String,
+pub struct Rollouts {
+    pub(crate) contest: Contest,
+    pub(crate) judge: String,
     /// For each move.
-    pub count: u64,
-    pub rankings: Vec<Ranking>,
+    pub(crate) count: u64,
+    pub(crate) rankings: Vec<Ranking>,
     /// The mean of the best moves, if all six rolls were tried.
-    pub before_roll: Option<Estimate>,
+    pub(crate) before_roll: Option<Estimate>,
 }
 
 /// By successor.

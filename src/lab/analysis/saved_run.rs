@@ -12,8 +12,6 @@ use crate::system::{Note, Phase, Work};
 /// The columns that decide a run's games.
 const SETTINGS: [&str; 5] =
     [column::LINEUP, column::RULES, column::ARMS, column::START, column::SEED];
-/// The strategy that runs a command, which a file from anywhere must not be able to set off.
-const EXEC: &str = "exec";
 
 /// `cell` picks one run of an experiment. A note says if the run ended before `game`.
 /// With the built-in evaluators that it could know.
@@ -48,7 +46,7 @@ fn match_of(rows: &[ParsedRow], game: u64, bots: &[Bot], work: &Work) -> Result<
         rules: row.text(column::RULES).parse()?,
         arms: Some(parse::arms(row.text(column::ARMS))?),
         start: Some(row.text(column::START).to_owned()),
-        seed: seed(row)?,
+        seed: row.seed()?,
         // Results of release 0.1.0 do not say.
         dice: Some(row.text(column::DICE))
             .filter(|it| !it.is_empty())
@@ -56,7 +54,8 @@ fn match_of(rows: &[ParsedRow], game: u64, bots: &[Bot], work: &Work) -> Result<
         ..Conditions::default()
     };
     let mut entries = Entry::parse_all(row.text(column::LINEUP), None, bots)?;
-    let is_safe = entries.iter().flat_map(|entry| &entry.members).all(|spec| spec.bot.name != EXEC);
+    let is_safe =
+        entries.iter().flat_map(|entry| &entry.members).all(|spec| !spec.runs_a_program());
     if !is_safe {
         let setting = |column| {
             (
@@ -102,19 +101,6 @@ fn one_run(rows: Vec<ParsedRow>, cell: Option<u64>) -> Result<Vec<ParsedRow>> {
     };
     ensure!(rows.iter().all(is_alike), "it holds several runs: {remedy}");
     Ok(rows)
-}
-
-/// A spreadsheet may have made `7.0` or `1,000` of it, and rounds the longer ones.
-fn seed(row: &ParsedRow) -> Result<u64> {
-    // Written in full, it keeps 15 digits. With an exponent it may have lost any.
-    let rounded_from = if row.text(column::SEED).contains(['e', 'E']) { 1e11 } else { 1e15 };
-    parse::seed(row.text(column::SEED)).or_else(|_| {
-        let is_exact = |seed: &f64| seed.fract() == 0.0 && (0.0..rounded_from).contains(seed);
-        let seed = row.number(column::SEED).ok().filter(is_exact);
-        seed.map(|seed| seed as u64).ok_or_else(|| {
-            row.fault(column::SEED, "is no seed, or is so long that it may have been rounded. Write it with all its digits and nothing else")
-        })
-    })
 }
 
 /// A lineup has no labels, but each entrant's own row has.

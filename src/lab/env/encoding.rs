@@ -1,4 +1,6 @@
-//! Positions and moves as numbers for a model. `docs/python.md` has the layout.
+//! Positions and moves as numbers for a model. `docs/machine-learning.md` has the layout.
+
+use std::hint::select_unpredictable;
 
 use crate::game::{Game, Kind, MAX_ARMS, MAX_MARBLES, Move, Place, Position, Roll};
 
@@ -39,10 +41,16 @@ impl<'a> Encoding<'a> {
         let (rolls, tail) = tail.split_at_mut(Roll::ALL.len());
         // Where the arms are uneven, the order of play alone does not say who sits how far away.
         let (seated, roller) = tail.split_at_mut(MAX_ARMS);
-        for (seat, &arm) in std::iter::once(&viewer).chain(game.others(viewer)).enumerate() {
-            for &place in game.marbles(position, arm) {
-                let column = place.index().min(self.places - 2) + usize::from(place == Place::BASE);
-                planes[seat * self.places + column] += 1;
+        let (centre, unused) = (self.places - 2, MAX_MARBLES as i8 - game.rules().marbles as i8);
+        let (others, gap) = (game.others(viewer), Place::CENTRE.index() - centre);
+        for seat in 0..others.len() + 1 {
+            let arm = if seat == 0 { viewer } else { others[seat - 1] };
+            let plane = &mut planes[seat * self.places..][..self.places];
+            // A loop of one length is far quicker, so it counts the unused marbles in base too.
+            plane[centre + 1] = -unused;
+            for marble in 0..MAX_MARBLES {
+                let place = usize::from(position.marbles[arm].0[marble].0);
+                plane[select_unpredictable(place < centre, place, place.wrapping_sub(gap))] += 1;
             }
             seated[board.arms_ahead(viewer, arm)] = 1;
         }
@@ -52,25 +60,33 @@ impl<'a> Encoding<'a> {
         }
     }
 
+    /// Adds the observation of the position's mover to a list of them.
+    #[inline]
+    pub fn append(self, position: &Position, roll: Option<Roll>, rows: &mut Vec<i8>) {
+        let start = rows.len();
+        rows.resize(start + self.observation_size(), 0);
+        self.observe(position, roll, position.mover(), &mut rows[start..]);
+    }
+
     /// The action that stands for a legal move.
     #[inline]
     pub fn action(self, position: &Position, mv: Move) -> usize {
         let (game, mover) = (self.game, position.mover());
-        let way = match mv.kind() {
-            Kind::Enter | Kind::Walk => 0,
+        let first = position.marbles[mover].0.iter().filter(|&&place| place < mv.from()).count()
+            * ACTIONS_PER_MARBLE;
+        match mv.kind() {
+            Kind::Enter | Kind::Walk => first,
             // What a hop walks after its last star never reaches the next one.
             Kind::Hop | Kind::OutOfCentre => {
-                game.board().stars().partition_point(|&star| star <= mv.to())
+                first + game.board().stars().partition_point(|&star| star <= mv.to())
             }
-            Kind::IntoCentre => ACTIONS_PER_MARBLE - 1,
-            Kind::Pass => return Self::PASS,
+            Kind::IntoCentre => first + ACTIONS_PER_MARBLE - 1,
+            Kind::Pass => Self::PASS,
             Kind::Give => {
                 let next = game.others(mover).iter().find(|&&arm| game.are_teammates(mover, arm));
-                return Self::PASS + 1 + usize::from(next.copied() != mv.named());
+                Self::PASS + 1 + usize::from(next.copied() != mv.named())
             }
-        };
-        let slot = position.marbles[mover].0.iter().filter(|&&place| place < mv.from()).count();
-        slot * ACTIONS_PER_MARBLE + way
+        }
     }
 
     /// Sets the actions of these moves in a mask that is all false.

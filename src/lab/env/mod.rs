@@ -1,9 +1,18 @@
-//! The batched environment of the Python package. No part of the public API.
+//! Games and positions as arrays, for the models of the Python package. No part of the public API.
 
 mod batch;
+mod crew;
 mod encoding;
-mod slots;
+mod model;
+mod opponents;
+mod records;
+mod saved;
+mod share;
+mod slot;
+mod step;
 
-pub use batch::Batch;
+pub use batch::{Batch, Layout};
 pub use encoding::Encoding;
-pub use slots::Step;
+pub use model::{Answer, model_evaluator};
+pub use records::{Encoded, Record};
+pub use step::Step;

@@ -131,7 +131,9 @@ impl Combination<'_> {
                 parse::rules(&self.filled(text), folder, |path| work.reads(path))
             })?
             .unwrap_or_default();
-        for switch in switches() {
+        for switch in switches()
+            .filter(|it| !(Rules::is_newer_than_first_release(it) && self.is_variable(it)))
+        {
             if let Some(value) = self.text(switch) {
                 let explained = |error| match self.is_variable(switch) {
                     true => {

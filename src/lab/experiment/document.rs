@@ -5,11 +5,11 @@ use toml::de::{DeTable, DeValue};
 
 use super::cell::{self, NAME, STRATEGIES, TEMPLATES};
 use crate::error::{Error, Result, bad_input, ensure, quote};
-use crate::game::{line_of, toml_error};
+use crate::game::{Rules, line_of, toml_error};
 
 const GRID: &str = "grid";
 /// One value of these is itself a list of numbers.
-const LISTS_OF_NUMBERS: [&str; 2] = ["arms", "enter_on"];
+const LISTS_OF_NUMBERS: [&str; 3] = ["arms", "enter_on", "again_on"];
 
 #[derive(Clone)]
 pub(super) struct Assignment {
@@ -138,8 +138,12 @@ impl Reader<'_> {
                 return refuse("is set twice: keep one");
             }
             let is_number = |item: &Spanned<DeValue>| item.get_ref().is_integer();
+            // As a variable, a later switch keeps the meaning that it had.
+            let is_variable =
+                Rules::is_newer_than_first_release(&key) && variables(self.text).contains(&key);
             let list = value.get_ref().as_array().filter(|items| {
                 items.is_empty()
+                    || is_variable
                     || !(LISTS_OF_NUMBERS.contains(&&*key) && items.iter().all(is_number))
             });
             let mut levels: Vec<Level> = Vec::new();

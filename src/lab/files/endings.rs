@@ -6,13 +6,14 @@ use crate::error::{Result, bad_input, ensure};
 use crate::eval::weights_file;
 
 /// Each kind of content with its endings.
-const FORMATS: [(&str, &str); 11] = [
+const FORMATS: [(&str, &str); 12] = [
     ("results", "csv"),
     ("rules or an experiment", "toml"),
     ("weights", "weights"),
     ("a checkpoint", "checkpoint"),
     ("a page", "html htm"),
     ("a formula", "bot"),
+    ("a game", "game"),
     ("a program", "rs py ipynb r sh js exe"),
     ("a document", "pdf md tex doc docx odt rtf ppt pptx"),
     ("a picture", "svg png jpg jpeg gif webp eps"),

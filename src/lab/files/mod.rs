@@ -34,8 +34,9 @@ pub(crate) struct Outputs<'a> {
     pub fingerprint: Option<&'a str>,
     /// Whether it can be cut into shards, and keep records.
     pub is_study: bool,
-    /// A second result, such as a league's tables, with the ending of its format.
-    pub second: Option<(&'a Path, &'a str)>,
+    pub is_merge: bool,
+    /// Further results, such as a league's tables, each with the ending of its format.
+    pub others: &'a [(&'a Path, &'a str)],
 }
 
 pub(crate) struct Files {
@@ -43,7 +44,7 @@ pub(crate) struct Files {
     pub checkpoint: Checkpoint,
     /// The per-game and the per-decision records.
     pub records: [Option<PathBuf>; 2],
-    pub second: Option<PathBuf>,
+
     /// A checkpoint that is set aside until this job has finished.
     earlier: Option<PathBuf>,
     took_stdout: bool,
@@ -60,28 +61,29 @@ impl Files {
     /// Checks the paths that the options name, before bots are built or a game is solved for
     /// nothing. It leaves no file.
     pub fn check(extension: &str, options: &Options, work: &Work) -> Result<()> {
-        check(&named(extension, options, options.checkpoint.as_deref(), None), work)
+        check(&named(extension, options, options.checkpoint.as_deref(), &[]), work)
     }
 
     /// Call it once `work` has read the job's inputs.
     pub fn claim(outputs: Outputs, options: &Options, work: &Work) -> Result<Self> {
-        let Outputs { title, extension, fingerprint, is_study, second } = outputs;
+        let Outputs { title, extension, fingerprint, is_study, is_merge, others } = outputs;
         for (name, is_set, applies) in [
             ("checkpoint", options.checkpoint.is_some(), fingerprint.is_some()),
             ("resume", options.resume, fingerprint.is_some()),
             ("shard", options.shard.is_some(), is_study),
             ("game_records", options.game_records.is_some(), is_study),
             ("decision_records", options.decision_records.is_some(), is_study),
+            ("board_records", options.board_records.is_some(), is_study || is_merge),
         ] {
             ensure!(in name, applies || !is_set, "this job has no use for it: leave it out");
         }
-        check(&named(extension, options, options.checkpoint.as_deref(), second), work)?;
+        check(&named(extension, options, options.checkpoint.as_deref(), others), work)?;
         let out = Destination::new(&options.out, title, extension, fingerprint)?;
         let checkpoint = match &options.checkpoint {
             None if fingerprint.is_some() => out.checkpoint()?,
             named => named.clone(),
         };
-        let written = named(extension, options, checkpoint.as_deref(), second);
+        let written = named(extension, options, checkpoint.as_deref(), others);
         check(&written, work)?;
         let locked = written.iter().filter(|(path, _)| !paths::is_stream(path));
         Ok(Self {
@@ -89,11 +91,20 @@ impl Files {
             out,
             checkpoint: Checkpoint::new(checkpoint.clone(), options.resume)?,
             records: [options.game_records.clone(), options.decision_records.clone()],
-            second: second.map(|(path, _)| path.to_owned()),
+
             earlier: None,
             took_stdout: written.iter().any(|(path, _)| paths::is_stdout(path)),
             work: work.clone(),
         })
+    }
+
+    /// Writes a result that is still growing. Returns its file.
+    pub fn save(&mut self, bytes: &[u8]) -> Result<Option<PathBuf>> {
+        let file = self.out.write(bytes)?;
+        if let Some(path) = &file {
+            self.out = Destination::Named(path.clone());
+        }
+        Ok(file)
     }
 
     /// Writes a further file, whose name was not known at the start.
@@ -152,14 +163,14 @@ fn named<'a>(
     extension: &'a str,
     options: &'a Options,
     checkpoint: Option<&'a Path>,
-    second: Option<(&'a Path, &'a str)>,
+    others: &[(&'a Path, &'a str)],
 ) -> Vec<(PathBuf, &'a str)> {
     let records = [&options.game_records, &options.decision_records].into_iter().flatten();
     let drafts = records.clone().filter(|path| !paths::is_stream(path));
     let mut all = Vec::from_iter(options.out.path().map(|path| (path.to_owned(), extension)));
     all.extend(checkpoint.map(|path| (path.to_owned(), "checkpoint")));
-    all.extend(records.cloned().map(|path| (path, "csv")));
-    all.extend(second.map(|(path, extension)| (path.to_owned(), extension)));
+    all.extend(records.chain(&options.board_records).cloned().map(|path| (path, "csv")));
+    all.extend(others.iter().map(|&(path, extension)| (path.to_owned(), extension)));
     all.extend(drafts.map(|path| (record_file::draft_of(path), "csv")));
     all
 }

@@ -80,6 +80,10 @@ impl Evaluator for Counting {
         self.1.fetch_add(positions.len() as u64, Ordering::Relaxed);
         self.0.evaluate(positions, chances);
     }
+
+    fn batch_size(&self) -> usize {
+        self.0.batch_size()
+    }
 }
 
 fn evaluations(mut alone: Contest, saved: &[SavedDecision], work: &Work) -> Result<f64> {

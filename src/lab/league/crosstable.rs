@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::lab::sheet::{Datum, Row, column};
-use crate::lab::study::{Cell, Heading, Member, Schedule, Study, Tally};
+use crate::lab::study::{Cell, Heading, Member, Schedule, Study, Tally, Until};
 use crate::stats::{Estimate, Meeting, Scores, holm, ratings};
 
 /// Any number of seats that one bot can have divides this, so its wins per seat are whole.
@@ -72,7 +72,7 @@ impl PairScores {
     fn add_seats(&mut self, which: usize, tally: &Tally, seats: &[(usize, i64)]) {
         let by_side = |entrant: usize| tally.entrants[entrant].by_side.iter();
         for &(entrant, weight) in seats {
-            self.wins[which] += tally.wins.sums[entrant] * i128::from(weight);
+            self.wins[which] += tally.scores().sums[entrant] * i128::from(weight);
             self.faults[which] += by_side(entrant).map(|sums| sums.faults).sum::<u64>();
         }
         self.unfinished[which] += by_side(0).map(|sums| sums.unfinished).sum::<u64>();
@@ -96,7 +96,8 @@ impl PairScores {
             scores.add_seats(0, tally, &own);
             scores.add_seats(1, tally, &others);
             let against = others.iter().map(|&(entrant, weight)| (entrant, -weight));
-            scores.lead += tally.wins.weighted(&own.into_iter().chain(against).collect::<Vec<_>>());
+            scores.lead +=
+                tally.scores().weighted(&own.into_iter().chain(against).collect::<Vec<_>>());
         }
         scores
     }
@@ -109,13 +110,16 @@ impl PairScores {
         scores
     }
 
-    fn pair(self, bots: [usize; 2], sides: usize) -> Pair {
-        let (best, games) = (PARTS * sides as i64, self.lead.blocks * sides as u64);
+    /// `win` is what one scores in the tallies.
+    fn pair(self, bots: [usize; 2], sides: usize, win: i64) -> Pair {
+        let (best, games) = (PARTS * win * sides as i64, self.lead.blocks * sides as u64);
         let p_value = self.lead.p_value(-best, best, 0.0);
         Pair {
             bots,
             games,
-            rates: self.wins.map(|wins| wins as f64 / PARTS as f64 / games.max(1) as f64),
+            rates: self.wins.map(|wins| {
+                (wins as f64 / (PARTS * win) as f64 / games.max(1) as f64).clamp(0.0, 1.0)
+            }),
             difference: self.lead.estimate(-best, best),
             p_value,
             p_holm: p_value,
@@ -131,11 +135,11 @@ impl Pair {
         fn swapped<T>([a, b]: [T; 2]) -> [T; 2] {
             [b, a]
         }
-        let Estimate { value, low, high } = self.difference;
+
         Self {
             bots: swapped(self.bots),
             rates: swapped(self.rates),
-            difference: Estimate { value: 0.0 - value, low: 0.0 - high, high: 0.0 - low },
+            difference: self.difference.negated(),
             faults: swapped(self.faults),
             unfinished: swapped(self.unfinished),
             ..self
@@ -148,12 +152,13 @@ impl LeagueResult {
     pub(crate) fn of(study: Study, times: &[Option<Duration>]) -> Self {
         let (roster, cells) = (study.roster(), &study.cells);
         let (bots, sides) = (roster.bots.len(), cells[0].headings[0].sides());
+        let win = cells[0].counts.tallies[0].win();
         let pair = |pair| {
             let scores = match &roster.schedule {
                 Schedule::AllPlayAll(tables) => PairScores::at_shared_tables(pair, tables, cells),
                 Schedule::Field => PairScores::against_field(pair, &cells[0]),
             };
-            scores.pair(pair, sides)
+            scores.pair(pair, sides, win)
         };
         let pairs = (0..bots).flat_map(|bot| (bot + 1..bots).map(move |other| [bot, other]));
         let mut pairs: Vec<Pair> = pairs.map(pair).collect();
@@ -165,13 +170,14 @@ impl LeagueResult {
                 let played = tables.iter().zip(cells).filter(|(_, cell)| cell.blocks() > 0);
                 let meeting = |(table, cell): (&Vec<usize>, &Cell)| Meeting {
                     bots: table.clone(),
-                    tally: cell.counts.tallies[0].wins.clone(),
+                    tally: cell.counts.tallies[0].scores().clone(),
+                    win: win as f64,
                 };
                 ratings(bots, &played.map(meeting).collect::<Vec<_>>()).unwrap_or_default()
             }
             Schedule::Field => {
                 let tallies = cells[0].counts.tallies.iter();
-                tallies.map(|tally| tally.raw_rate(0, None).in_elo(sides)).collect()
+                tallies.map(|tally| tally.rate(0, None).in_elo(sides)).collect()
             }
         };
         let rating = |(bot, member): (usize, &Member)| Rating {
@@ -190,6 +196,17 @@ impl LeagueResult {
         let (roster, cells) = (self.study.roster(), &self.study.cells);
         let table = Heading { seed: roster.seed, ..cells[0].headings[0].clone() };
         let field = (roster.schedule == Schedule::Field).then(|| table.specs[1..].join(","));
+        let precision = if let Until::Precision(margin) = cells[0].stop.until {
+            Some(margin.to_string())
+        } else {
+            None
+        };
+        let mut length = Row::default()
+            .with(column::TABLE_GAMES, cells[0].max_games())
+            .with(column::PRECISION, precision);
+        if let Some(judge) = &cells[0].luck {
+            length = length.with(column::LUCK, &**judge);
+        }
         let row = |pair: &Pair| {
             let [bot, opponent] = pair.bots.map(|bot| &self.ratings[bot]);
             let rating = bot.elo;
@@ -214,6 +231,7 @@ impl LeagueResult {
                 .with(column::SPEC, &*bot.spec)
                 .with(column::FIELD, field.as_deref())
                 .followed_by(table.table_cells())
+                .followed_by(length.clone())
         };
         // A league that has hardly begun keeps its empty rows, or it would have none.
         let has_begun = self.pairs.iter().any(|pair| pair.games > 0);

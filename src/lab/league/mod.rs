@@ -39,13 +39,23 @@ pub struct League {
     pub precision: Option<f64>,
     /// A CSV file to write the rows of each table to, as a run would give them.
     pub tables: Option<PathBuf>,
+    /// The evaluator that takes each roll's luck out of the scores, such as `auto`.
+    pub luck: Option<String>,
 }
 
 impl League {
     /// With the defaults of `sim league`.
     pub fn new(strategies: &str) -> Self {
-        let (field, conditions, games, precision, tables) = Default::default();
-        Self { strategies: strategies.to_owned(), field, conditions, games, precision, tables }
+        let (field, conditions, games, precision, tables, luck) = Default::default();
+        Self {
+            strategies: strategies.to_owned(),
+            field,
+            conditions,
+            games,
+            precision,
+            tables,
+            luck,
+        }
     }
 
     /// Plays it.
@@ -77,7 +87,7 @@ impl League {
         let until = Until::precision(self.precision)?;
         let plan = Plan::new(Form::Run, options, |plan| {
             for matches in &cells {
-                plan.add(matches.clone(), self.games, until, None)?;
+                plan.add(matches.clone(), self.games, until, self.luck.as_deref())?;
             }
             let game = plan.matches[0][0].conditions.game()?.into();
             let member = |bot: &Entry| {

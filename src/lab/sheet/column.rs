@@ -17,6 +17,12 @@ columns! {
         ARM = "arm": Text,
         OPPONENT = "opponent": Text,
         GENERATION = "generation": Count,
+        PLAYED = "played": Text,
+        BETTER = "better": Text,
+        PLACE = "place": Text,
+        TERM = "parameter": Text,
+        POINT = "point": Text,
+        VALUE = "value": Number,
         GAMES = "games": Count,
     }
     /// What was measured.
@@ -36,20 +42,37 @@ columns! {
         RATING_HIGH = "rating_high": Elo,
         MEAN_WIN_RATE = "mean_win_rate": Rate,
         BEST_WIN_RATE = "best_win_rate": Rate,
+        MEAN_LOSS = "mean_loss_ppm": Loss,
+        BEST_LOSS = "best_loss_ppm": Loss,
         SIGMA = "sigma": Number,
+        DECISIONS = "decisions": Count,
+        MISTAKES = "mistakes": Count,
+        DECISION_LOSS = "decision_loss_ppm": Loss,
+        DECISION_LOSS_LOW = "decision_loss_ppm_low": Loss,
+        DECISION_LOSS_HIGH = "decision_loss_ppm_high": Loss,
+        GAME_LOSS = "game_loss_ppm": Loss,
+        GAME_LOSS_LOW = "game_loss_ppm_low": Loss,
+        GAME_LOSS_HIGH = "game_loss_ppm_high": Loss,
+        MISTAKE_RATE = "mistake_rate": Rate,
+        SHARE = "share": Rate,
         UNFINISHED = "unfinished": Count,
         FAULTS = "faults": Count,
         MEAN_ROLLS = "mean_rolls": Number,
+        LANDINGS = "landings": Count,
         CAPTURES = "captures": Number,
+        CAPTURED = "captured": Count,
         SHORTCUTS = "shortcuts": Number,
     }
     /// A report lists these once if all rows agree.
     SETTINGS {
         VERDICT = "verdict": Text,
+        H0_WIN_RATE = "h0_win_rate": Rate,
+        H1_WIN_RATE = "h1_win_rate": Rate,
         LLR = "llr": Text,
         LLR_LOW = "llr_low": Text,
         LLR_HIGH = "llr_high": Text,
         LUCK = "luck": Text,
+        JUDGE = "judge": Text,
         FIELD = "field": Text,
         SHARD = "shard": Text,
         SHARDS = "shards": Text,
@@ -74,11 +97,29 @@ columns! {
         WINNER = "winner": Text,
         WINNER_ARM = "winner_arm": Count,
         ROLLS = "rolls": Count,
+        POSITION = "position": Text,
+        ROLL = "roll": Text,
+        MOVE = "move": Text,
+        CHOICES = "choices": Count,
+        WON = "won": Count,
+        PLAYED_MOVE = "played_move": Text,
+        BETTER_MOVE = "better_move": Text,
+        MOVE_LOSS = "move_loss_ppm": Loss,
+        START_WIN_RATE = "start_win_rate": Rate,
+        TUNED_WIN_RATE = "tuned_win_rate": Rate,
+        GAIN = "gain": Gap,
+        GAIN_LOW = "gain_low": Gap,
+        GAIN_HIGH = "gain_high": Gap,
+        TUNED = "tuned": Text,
+        TRIAL_GAMES = "trial_games": Count,
+        TABLE_GAMES = "table_games": Count,
+        PRECISION = "precision": Text,
+        REQUEST = "request": Text,
     }
 }
 
 /// The columns that release 0.1.0 lacked. They come after all others, so that those keep their places.
-pub const LATER: [&str; 1] = [DICE];
+pub const LATER: [&str; 6] = [DICE, JUDGE, TABLE_GAMES, PRECISION, TRIAL_GAMES, REQUEST];
 
 /// Begins the column of an experiment's factor.
 pub const FACTOR: &str = "vary_";
@@ -96,6 +137,8 @@ pub(crate) enum Unit {
     /// A difference of two rates.
     Gap,
     PValue,
+    /// Millionths of a win.
+    Loss,
 }
 
 impl Unit {
@@ -111,6 +154,7 @@ impl Unit {
     pub fn show(self, value: f64) -> String {
         match self {
             Self::Text | Self::Count | Self::Number => value.to_string(),
+            Self::Loss => format!("{value:.0}"),
             Self::Elo => format!("{value:+.1}"),
             Self::Rate => format!("{:.2}%", 100.0 * value),
             Self::Gap => format!("{:+.2}", 100.0 * value),

@@ -17,6 +17,8 @@ pub enum Datum {
     Real(f64),
     /// A p-value. Below 0.001 it is written with four significant digits, down to 1e-300.
     Probability(f64),
+    /// What a bot makes of a move. It is written with as many digits as it needs.
+    Score(f32),
     /// Words.
     Text(String),
 }
@@ -30,6 +32,7 @@ impl fmt::Display for Datum {
                 write!(out, "{:.3e}", chance.max(1e-300))
             }
             Self::Real(number) | Self::Probability(number) => write!(out, "{number:.6}"),
+            Self::Score(score) => score.fmt(out),
             Self::Text(text) => text.fmt(out),
         }
     }

@@ -3,14 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::luck::Luck;
+use super::board::{BoardEvent, BoardEvents};
+use super::luck::LuckByGame;
 use super::records::{PlayedGame, Recorder};
 use super::state::Counts;
 use super::stop::Stop;
-use crate::engine::{Dealer, Outcome, Ply, Watcher, Worker};
+use crate::engine::{Dealer, Decisions, Outcome, Ply, Watcher, Worker};
 use crate::error::Result;
 use crate::eval::Evaluator;
-use crate::game::{Game, MAX_ARMS};
+use crate::game::MAX_ARMS;
 
 /// The same for all chunks of a cell.
 pub(super) struct ChunkPlayer<'a> {
@@ -30,37 +31,11 @@ pub(super) struct Piece {
 }
 
 /// One table's games of a chunk. Each list is by game, or empty if it is not wanted.
-#[derive(Default)]
 struct TableGames {
     outcomes: Vec<Outcome>,
     luck: Vec<[i64; MAX_ARMS]>,
     decisions: Vec<Vec<Ply>>,
-}
-
-/// Takes what is wanted from the plies of a table's games.
-struct PlyWatcher<'a> {
-    game: &'a Game,
-    meter: Option<Luck>,
-    /// Of the game that is being shown.
-    decisions: Option<Vec<Ply>>,
-    played: TableGames,
-}
-
-impl Watcher for PlyWatcher<'_> {
-    fn see(&mut self, ply: Ply) {
-        if let Some(meter) = &mut self.meter {
-            meter.add(self.game, &ply);
-        }
-        if let Some(decisions) = self.decisions.as_mut().filter(|_| ply.choices > 1) {
-            decisions.push(ply);
-        }
-    }
-
-    fn end(&mut self, index: usize) {
-        self.played.luck[index] = self.meter.as_mut().map(Luck::take).unwrap_or_default();
-        self.played.decisions[index] =
-            self.decisions.as_mut().map(std::mem::take).unwrap_or_default();
-    }
+    events: Vec<Vec<BoardEvent>>,
 }
 
 impl ChunkPlayer<'_> {
@@ -75,7 +50,14 @@ impl ChunkPlayer<'_> {
                 let games = offset * contest.entrants.len()..(offset + 1) * contest.entrants.len();
                 wins[table] = tally.add_block(&played.outcomes[games.clone()])[0];
                 if self.judge.is_some() {
-                    tally.add_luck(&played.outcomes[games.clone()], &played.luck[games.clone()]);
+                    let scores = tally
+                        .add_luck(&played.outcomes[games.clone()], &played.luck[games.clone()]);
+                    wins[table] = if tables.len() > 1 { scores[0] } else { wins[table] };
+                }
+                if let Some(board) = piece.counts.boards.get_mut(table) {
+                    games.clone().for_each(|index| {
+                        board.add_game(&played.outcomes[index], &played.events[index])
+                    });
                 }
                 if self.recorder.is_wanted() {
                     let numbers = contest.games_of(&(block..block + 1));
@@ -97,22 +79,24 @@ impl ChunkPlayer<'_> {
     }
 
     fn play(&self, worker: &mut Worker, blocks: &Range<u64>) -> Result<TableGames> {
-        let keeps_decisions = self.recorder.keeps_decisions();
-        if self.judge.is_none() && !keeps_decisions {
-            return Ok(TableGames { outcomes: worker.play(blocks)?, ..TableGames::default() });
-        }
-        let contest = worker.referee.contest;
-        let count = contest.games_of(blocks).count();
-        let mut watcher = PlyWatcher {
-            game: &contest.game,
-            meter: self.judge.clone().map(Luck::new),
-            decisions: keeps_decisions.then(Vec::new),
-            played: TableGames {
-                outcomes: Vec::new(),
-                luck: vec![[0; _]; count],
-                decisions: vec![Vec::new(); count],
-            },
+        let game = &*worker.referee.contest.game;
+        let mut meter = self.judge.clone().map(|judge| LuckByGame::new(judge, game));
+        let mut decisions = self.recorder.keeps_decisions().then(Decisions::default);
+        let mut events = (!self.blank.boards.is_empty()).then(|| BoardEvents::new(game));
+        let mut watchers: Vec<&mut dyn Watcher> = Vec::new();
+        watchers.extend(meter.as_mut().map(|it| it as &mut dyn Watcher));
+        watchers.extend(decisions.as_mut().map(|it| it as &mut dyn Watcher));
+        watchers.extend(events.as_mut().map(|it| it as &mut dyn Watcher));
+        let outcomes = match &mut watchers[..] {
+            [] => worker.play(blocks)?,
+            [only] => worker.show(blocks, *only)?,
+            _ => worker.show(blocks, &mut watchers)?,
         };
-        Ok(TableGames { outcomes: worker.show(blocks, &mut watcher)?, ..watcher.played })
+        Ok(TableGames {
+            outcomes,
+            luck: meter.map_or(Vec::new(), |it| it.by_game),
+            decisions: decisions.map_or(Vec::new(), Decisions::by_game),
+            events: events.map_or(Vec::new(), |it| it.by_game),
+        })
     }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::Ply;
+use crate::engine::{Ply, Watcher};
 use crate::eval::{Chances, Evaluator, Lookahead};
 use crate::game::{Branches, Game, MAX_ARMS, Roll};
 
@@ -56,5 +56,30 @@ impl Luck {
             outcomes = &outcomes[branches.total()..];
         }
         self.ahead.truncate(0);
+    }
+}
+
+/// Measures the luck of all the games that it is shown.
+pub(crate) struct LuckByGame<'a> {
+    game: &'a Game,
+    meter: Luck,
+    /// Then by side.
+    pub by_game: Vec<[i64; MAX_ARMS]>,
+}
+
+impl<'a> LuckByGame<'a> {
+    pub fn new(evaluator: Arc<dyn Evaluator>, game: &'a Game) -> Self {
+        Self { game, meter: Luck::new(evaluator), by_game: Vec::new() }
+    }
+}
+
+impl Watcher for LuckByGame<'_> {
+    fn see(&mut self, ply: Ply) {
+        self.meter.add(self.game, &ply);
+    }
+
+    fn end(&mut self, index: usize) {
+        self.by_game.resize(self.by_game.len().max(index + 1), [0; _]);
+        self.by_game[index] = self.meter.take();
     }
 }

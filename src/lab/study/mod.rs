@@ -4,6 +4,7 @@
 //! fills in a [`Study`], which alone gives the result. So checkpoints, shards and records are
 //! written once for all of them.
 
+mod board;
 mod chunk;
 mod heading;
 pub(super) mod luck;
@@ -24,6 +25,8 @@ mod tally;
 pub use shard::Shard;
 pub use standing::Standing;
 
+#[cfg(feature = "report")]
+pub(crate) use board::BOARD_COUNTS;
 pub(crate) use heading::Heading;
 pub(crate) use merger::Merger;
 pub(crate) use plan::{Plan, blocks_for};

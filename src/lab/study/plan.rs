@@ -1,5 +1,7 @@
 //! A study that has been checked and is ready to play.
 
+use std::path::PathBuf;
+
 use super::records::RECORD_COLUMNS;
 use super::state::Counts;
 use super::stop::Stop;
@@ -20,6 +22,8 @@ pub(crate) struct Plan<'a> {
     pub options: &'a Options,
     pub work: Work,
     pub is_resumed: bool,
+    /// A file for the rows of each table.
+    pub tables: Option<PathBuf>,
     /// Until the files are open.
     pub preparing: Option<Ongoing>,
 }
@@ -65,7 +69,15 @@ impl<'a> Plan<'a> {
             record_columns: RECORD_COLUMNS,
         };
         let preparing = Some(work.busy(Phase::Preparing));
-        Ok(Self { study, matches: Vec::new(), options, work, is_resumed: false, preparing })
+        Ok(Self {
+            study,
+            matches: Vec::new(),
+            options,
+            work,
+            is_resumed: false,
+            tables: None,
+            preparing,
+        })
     }
 
     /// Adds a cell. Its bots are built once here, so that any mistake shows before a game is played.
@@ -89,7 +101,8 @@ impl<'a> Plan<'a> {
         let stop = Stop { max_blocks: blocks_for(&contests[0], games, work)?, until };
 
         let headings: Vec<Heading> = contests.iter().map(Heading::of).collect();
-        let counts = Counts::new(&headings, luck.is_some());
+        let counts =
+            Counts::new(&headings, luck.is_some(), until, self.options.board_records.is_some());
         self.study.cells.push(Cell {
             headings,
             factors: Vec::new(),

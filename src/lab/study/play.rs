@@ -20,8 +20,16 @@ impl Plan<'_> {
     pub fn open(&mut self, title: &str, tables: Option<&Path>) -> Result<Files> {
         let fingerprint = self.fingerprint();
         let fingerprint = Some(&*fingerprint);
-        let second = tables.map(|path| (path, "csv"));
-        let outputs = Outputs { title, extension: "csv", fingerprint, is_study: true, second };
+        let others = &Vec::from_iter(tables.map(|path| (path, "csv")));
+        self.tables = tables.map(Path::to_owned);
+        let outputs = Outputs {
+            title,
+            extension: "csv",
+            fingerprint,
+            is_study: true,
+            is_merge: false,
+            others,
+        };
         let files = Files::claim(outputs, self.options, &self.work)?;
         self.study.records =
             files.records.each_ref().map(|it| it.as_ref().map(|_| Written::default()));
@@ -60,10 +68,9 @@ impl Plan<'_> {
         let mut ended = self.play_cells(&mut files, records, &recorder);
         let (work, games) = (&self.work, self.study.games());
         let _writing = work.busy(Phase::Writing);
-        match (ended, &files.second) {
-            (Ok(()), Some(path)) => ended = write_whole(path, &csv_bytes(&self.study.rows())),
-            (Ok(()), None) => ended = Ok(()),
-            (Err(error), _) if games > 0 => {
+        match ended {
+            Ok(()) => ended = self.write_others(),
+            Err(error) if games > 0 => {
                 let planned =
                     self.study.planned_games().map_or(String::new(), |it| format!(" of {it}"));
                 files
@@ -71,8 +78,8 @@ impl Plan<'_> {
                     .note_shortfall(format!("the result is partial: {games}{planned} games"), work);
                 ended = Err(error);
             }
-            (Err(error), _) => {
-                if matches!(error, Error::Interrupted) {
+            Err(error) => {
+                if matches!(error, Error::Interrupted) && !work.job_cancel.has_cause() {
                     work.note("interrupted before one block was finished, so there is not even a partial result");
                 }
                 return Err(error.into());
@@ -80,6 +87,14 @@ impl Plan<'_> {
         }
         let (value, rows) = result(self.study);
         files.finish(value, rows, ended)
+    }
+
+    fn write_others(&self) -> Result<()> {
+        if let Some(path) = &self.tables {
+            write_whole(path, &csv_bytes(&self.study.rows()))?;
+        }
+        let Some(path) = &self.options.board_records else { return Ok(()) };
+        write_whole(path, &csv_bytes(&self.study.board_rows()?))
     }
 
     fn note_repeated_games(&self) {
@@ -155,7 +170,12 @@ impl Plan<'_> {
         let judge = cell.luck.as_ref().map(|name| evaluator::choose(name, &contests[0].game, work));
         let player = ChunkPlayer {
             stop: cell.stop,
-            blank: Counts::new(&cell.headings, cell.luck.is_some()),
+            blank: Counts::new(
+                &cell.headings,
+                cell.luck.is_some(),
+                cell.stop.until,
+                study.counts_places(),
+            ),
             judge: judge.transpose()?.map(|judge| judge.evaluator),
             recorder,
             first_table: 1 + index * cell.headings.len(),

@@ -32,12 +32,12 @@ const ARM_COLUMNS: [Column<usize>; 4] = [
 const DECISION_COLUMNS: [Column<Ply>; 8] = [
     (column::STRATEGY, |it, ply| it.player(ply.position.mover())),
     (column::ARM, |_, ply| ply.position.mover().to_string()),
-    ("position", |it, ply| it.contest.game.position_text(&ply.position)),
-    ("roll", |_, ply| text(ply.roll)),
-    ("move", |it, ply| text(ply.chosen.map(|mv| it.contest.game.move_text(mv)))),
-    ("choices", |_, ply| ply.choices.to_string()),
+    (column::POSITION, |it, ply| it.contest.game.position_text(&ply.position)),
+    (column::ROLL, |_, ply| text(ply.roll)),
+    (column::MOVE, |it, ply| text(ply.chosen.map(|mv| it.contest.game.move_text(mv)))),
+    (column::CHOICES, |_, ply| ply.choices.to_string()),
     (column::WINNER_ARM, |it, _| it.winner_arm()),
-    ("won", |it, ply| {
+    (column::WON, |it, ply| {
         text(
             it.outcome
                 .winner

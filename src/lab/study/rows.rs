@@ -22,14 +22,23 @@ impl Study {
         rows.into_iter().map(with_shard).collect()
     }
 
-    /// The rows of every table that has begun, each with its number and its factors' levels.
+    /// The rows of every table that has begun.
     pub fn rows_by_table(&self) -> Vec<Row> {
+        // A shard may have no block to play, and still needs a row for its tallies.
+        let begun = self.tables().filter(|(_, cell, _)| cell.blocks() > 0 || self.shard.is_some());
+        let rows = begun.flat_map(|(key, cell, table)| {
+            table_rows(cell, table).into_iter().map(move |row| key.clone().followed_by(row))
+        });
+        rows.collect()
+    }
+
+    /// Each table's number and its factors' levels, with its cell and its place in that.
+    pub(super) fn tables(&self) -> impl Iterator<Item = (Row, &Cell, usize)> {
         let tables = self
             .cells
             .iter()
             .flat_map(|cell| (0..cell.headings.len()).map(move |table| (cell, table)));
-        let mut rows = Vec::new();
-        for (number, (cell, table)) in (1_usize..).zip(tables) {
+        (1_usize..).zip(tables).map(|(number, (cell, table))| {
             let mut key = Row::default().with(column::CELL, number);
             if let Form::League(_) = self.form {
                 key = key.with(
@@ -43,14 +52,8 @@ impl Study {
                     (!level.is_empty()).then_some(&**level),
                 );
             }
-            // A shard may have no block to play, and still needs a row for its tallies.
-            if cell.blocks() > 0 || self.shard.is_some() {
-                rows.extend(
-                    table_rows(cell, table).into_iter().map(|row| key.clone().followed_by(row)),
-                );
-            }
-        }
-        rows
+            (key, cell, table)
+        })
     }
 }
 
@@ -66,8 +69,8 @@ fn table_rows(cell: &Cell, table: usize) -> Vec<Row> {
             None => "undecided",
         };
         shared = shared
-            .with("h0_win_rate", test.rates[0])
-            .with("h1_win_rate", test.rates[1])
+            .with(column::H0_WIN_RATE, test.rates[0])
+            .with(column::H1_WIN_RATE, test.rates[1])
             .with(column::LLR, llr)
             .with(column::LLR_LOW, test.bounds().0)
             .with(column::LLR_HIGH, test.bounds().1)

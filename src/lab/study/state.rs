@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::board::BoardCounts;
 use super::stop::{self, MAX_GAMES, Stop, Until};
 use super::{Heading, Roster, Shard, Standing, Tally};
 use crate::error::Result;
@@ -53,21 +54,37 @@ pub(crate) struct Cell {
 pub(crate) struct Counts {
     /// By table.
     pub tallies: Vec<Tally>,
-    /// The wins of each table's first entrant.
+    /// The wins of each table's first entrant. With several tables they are less luck, if that is measured.
     pub candidates: JointScores,
+    /// By table, if board records are kept.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub boards: Vec<BoardCounts>,
 }
 
 impl Counts {
-    pub(super) fn new(headings: &[Heading], adjusts_for_luck: bool) -> Self {
-        let tally = |heading: &Heading| Tally::new(heading.sides(), adjusts_for_luck);
+    pub(super) fn new(
+        headings: &[Heading],
+        adjusts_for_luck: bool,
+        until: Until,
+        counts_places: bool,
+    ) -> Self {
+        let tally = |heading: &Heading| {
+            Tally::new(heading.sides(), adjusts_for_luck, matches!(until, Until::Test(_)))
+        };
         Self {
             tallies: headings.iter().map(tally).collect(),
             candidates: JointScores::new(headings.len()),
+            boards: headings
+                .iter()
+                .filter(|_| counts_places)
+                .map(|it| BoardCounts::new(it.sides()))
+                .collect(),
         }
     }
 
     pub fn merge(&mut self, other: &Self) {
         self.candidates.merge(&other.candidates);
+        self.boards.iter_mut().zip(&other.boards).for_each(|(own, other)| own.merge(other));
         self.tallies.iter_mut().zip(&other.tallies).for_each(|(own, other)| own.merge(other));
     }
 }
@@ -102,7 +119,7 @@ impl Cell {
     /// Of a sequential test: the log-likelihood ratio, and what it settles.
     pub fn evidence(&self) -> Option<(f64, Option<Verdict>)> {
         let Until::Test(test) = &self.stop.until else { return None };
-        let llr = stop::llr(test, &self.counts.tallies[0]);
+        let llr = self.counts.tallies[0].llr(test);
         let is_fair = |verdict: &Verdict| {
             *verdict == Verdict::Better || !stop::is_muddied(test, &self.counts.tallies[0])
         };
@@ -113,9 +130,7 @@ impl Cell {
         self.stop.looks_after(self.blocks())
             && match self.stop.until {
                 Until::Precision(margin) => self.margin() <= margin,
-                Until::Test(test) => {
-                    test.verdict(stop::llr(&test, &self.counts.tallies[0])).is_some()
-                }
+                Until::Test(test) => test.verdict(self.counts.tallies[0].llr(&test)).is_some(),
                 Until::LastBlock => false,
             }
     }
@@ -127,13 +142,20 @@ impl Cell {
         next..if self.has_stopped() { next } else { share.end.max(next) }
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_sound(&self, counts_places: bool) -> bool {
         let fits = |(heading, tally): (&Heading, &Tally)| {
             heading.is_sound()
                 && tally.fits(heading.sides(), self.blocks())
                 && tally.is_adjusted() == self.luck.is_some()
         };
         !self.headings.is_empty()
+            && self.counts.boards.len() == usize::from(counts_places) * self.headings.len()
+            && self
+                .counts
+                .boards
+                .iter()
+                .zip(&self.headings)
+                .all(|(board, it)| board.fits(it.sides()))
             && self.stop.max_blocks <= MAX_GAMES
             && self.counts.tallies.len() == self.headings.len()
             && self.counts.candidates.fits(self.headings.len(), self.blocks())
@@ -178,7 +200,7 @@ impl Study {
     /// Refuses a stored study that no job can have made.
     pub fn checked(self) -> Result<Self> {
         let is_sound = !self.cells.is_empty()
-            && self.cells.iter().all(Cell::is_sound)
+            && self.cells.iter().all(|cell| cell.is_sound(self.counts_places()))
             && self.shard.is_none_or(Shard::is_sound)
             && match &self.form {
                 Form::League(roster) => roster.fits(&self.cells),

@@ -60,11 +60,6 @@ pub(super) fn margin(tally: &Tally, by_seat: bool) -> f64 {
         .fold(0.0, f64::max)
 }
 
-/// The log-likelihood ratio for the first entrant.
-pub(super) fn llr(test: &Hypotheses, tally: &Tally) -> f64 {
-    test.llr(&tally.entrants[0].blocks_by_wins)
-}
-
 /// Whether games that nobody won may be all that keeps the first entrant from passing.
 pub(super) fn is_muddied(test: &Hypotheses, tally: &Tally) -> bool {
     let (won, games) =

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{MAX_GAMES, luck};
 use crate::engine::Outcome;
 use crate::game::MAX_ARMS;
-use crate::stats::{Estimate, JointScores, Scores};
+use crate::stats::{Estimate, Histogram, Hypotheses, JointScores, Scores};
 use crate::strategy::FaultKind;
 
 /// Sums over one entrant's games.
@@ -50,6 +50,9 @@ struct Adjusted {
     blocks: JointScores,
     /// By entrant, then side.
     games: Vec<Vec<Scores>>,
+    /// The first entrant's blocks, for a sequential test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    first: Option<Histogram>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,7 +63,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub fn new(sides: usize, adjusts_for_luck: bool) -> Self {
+    pub fn new(sides: usize, adjusts_for_luck: bool, is_tested: bool) -> Self {
         let entrant = EntrantTally {
             blocks_by_wins: vec![0; sides + 1],
             by_side: vec![Sums::default(); sides],
@@ -69,6 +72,7 @@ impl Tally {
         let adjusted = adjusts_for_luck.then(|| Adjusted {
             blocks: JointScores::new(sides),
             games: vec![vec![Scores::default(); sides]; sides],
+            first: is_tested.then(Histogram::default),
         });
         Self { wins: JointScores::new(sides), entrants: vec![entrant; sides], adjusted }
     }
@@ -111,8 +115,10 @@ impl Tally {
     }
 
     /// Adds the adjusted scores of one block, from each side's luck in each of its games.
-    pub fn add_luck(&mut self, block: &[Outcome], luck: &[[i64; MAX_ARMS]]) {
-        let Some(adjusted) = &mut self.adjusted else { return };
+    /// Returns each entrant's.
+    pub fn add_luck(&mut self, block: &[Outcome], luck: &[[i64; MAX_ARMS]]) -> [i64; MAX_ARMS] {
+        let best = self.best_block();
+        let Some(adjusted) = &mut self.adjusted else { return [0; _] };
         let mut scores = [0; MAX_ARMS];
         for (outcome, luck) in block.iter().zip(luck) {
             for (side, &entrant) in outcome.entrants[..block.len()].iter().enumerate() {
@@ -122,6 +128,8 @@ impl Tally {
             }
         }
         adjusted.blocks.add(&scores, 1);
+        adjusted.first.iter_mut().for_each(|first| first.add(scores[0], best));
+        scores
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -138,6 +146,7 @@ impl Tally {
         }
         if let (Some(own), Some(other)) = (&mut self.adjusted, &other.adjusted) {
             own.blocks.merge(&other.blocks);
+            own.first.iter_mut().zip(&other.first).for_each(|(own, other)| own.merge(other));
             own.games.iter_mut().zip(&other.games).for_each(|(own, other)| add(own, other));
         }
     }
@@ -152,23 +161,47 @@ impl Tally {
 
     /// [`Tally::raw_rate`], less luck if that was measured.
     pub fn rate(&self, entrant: usize, side: Option<usize>) -> Estimate {
-        let Estimate { value, low, high } = match (&self.adjusted, side) {
+        let rate = match (&self.adjusted, side) {
             (None, _) => return self.raw_rate(entrant, side),
             (Some(adjusted), Some(side)) => adjusted.games[entrant][side].estimate(0, luck::WIN),
             (Some(adjusted), None) => adjusted.blocks.of(entrant).estimate(0, self.best_block()),
         };
-        let [value, low, high] = [value, low, high].map(|rate| rate.clamp(0.0, 1.0));
-        Estimate { value, low, high }
+        rate.map(|rate| rate.clamp(0.0, 1.0))
     }
 
     /// The p-value of the claim that two entrants are equally strong.
     pub fn p_value(&self, entrant: usize, other: usize) -> f64 {
-        let scores = self.adjusted.as_ref().map_or(&self.wins, |adjusted| &adjusted.blocks);
-        scores.lead(entrant, other).p_value(-self.best_block(), self.best_block(), 0.0)
+        self.scores().lead(entrant, other).p_value(-self.best_block(), self.best_block(), 0.0)
     }
 
-    fn best_block(&self) -> i64 {
-        self.entrants.len() as i64 * if self.is_adjusted() { luck::WIN } else { 1 }
+    /// Each entrant's wins in a block, less luck if that was measured.
+    pub fn scores(&self) -> &JointScores {
+        self.adjusted.as_ref().map_or(&self.wins, |adjusted| &adjusted.blocks)
+    }
+
+    /// What a win counts in those.
+    pub fn win(&self) -> i64 {
+        if self.is_adjusted() { luck::WIN } else { 1 }
+    }
+
+    pub fn best_block(&self) -> i64 {
+        self.entrants.len() as i64 * self.win()
+    }
+
+    /// The log-likelihood ratio for the first entrant.
+    pub fn llr(&self, test: &Hypotheses) -> f64 {
+        match self.adjusted.as_ref().and_then(|adjusted| adjusted.first.as_ref()) {
+            Some(scores) => test.llr_of_histogram(scores),
+            None => test.llr(&self.entrants[0].blocks_by_wins),
+        }
+    }
+
+    /// How many times the games the first entrant's plain interval needs to match its adjusted one.
+    pub fn saving(&self) -> Option<f64> {
+        let adjusted = self.adjusted.as_ref()?.blocks.of(0);
+        let errors = [(self.wins.of(0), self.entrants.len() as i64), (adjusted, self.best_block())]
+            .map(|(scores, best)| scores.margin(0, best));
+        Some((errors[0] / errors[1]).powi(2))
     }
 
     /// Whether a stored tally can be that of a contest with these sides and blocks.
@@ -189,6 +222,7 @@ impl Tally {
             };
         let adjusted_fits = |adjusted: &Adjusted| {
             adjusted.blocks.fits(sides, blocks)
+                && adjusted.first.as_ref().is_none_or(|first| first.fits(blocks))
                 && adjusted.games.iter().map(Vec::len).eq(vec![sides; sides])
                 && adjusted.games.iter().flatten().all(|scores| scores.fits(blocks))
         };

@@ -1,15 +1,14 @@
-//! What a tuning has measured. The optimiser is a pure function of its seed and these wins, so they
+//! What a tuning has measured. The optimiser is a pure function of its seed and these, so they
 //! are all that a checkpoint needs.
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Outcome;
 use crate::error::Result;
 use crate::lab::files::Retention;
 use crate::lab::files::format::Format;
 use crate::lab::study::Settings;
 
-const FORMAT: Format = Format { name: "aggravation-tuning", version: 1 };
+const FORMAT: Format = Format { name: "aggravation-tuning", version: 2 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct History {
@@ -18,22 +17,16 @@ pub(crate) struct History {
     pub is_finished: bool,
 }
 
-/// One candidate's games.
+/// What one candidate achieved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fitness {
     pub wins: u64,
     pub unfinished: u64,
     /// By any side.
     pub faults: u64,
-}
-
-impl Fitness {
-    /// The candidate is the first entrant.
-    pub fn add(&mut self, game: &Outcome) {
-        self.wins += u64::from(game.is_won_by(0));
-        self.unfinished += u64::from(game.winner.is_none());
-        self.faults += u64::from(game.fault.is_some());
-    }
+    /// What is to be made high, unless that is the wins: the rate less luck, or minus the loss.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub merit: Option<f64>,
 }
 
 impl History {

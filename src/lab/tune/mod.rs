@@ -1,33 +1,60 @@
 //! Searches a strategy's parameters by CMA-ES. `docs/tuning.md` has the method.
 
+mod comparison;
+mod fit;
 mod history;
 mod result;
 mod search;
 mod space;
+mod terms;
 mod trial;
+mod tuning;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 pub(crate) use history::History;
 pub use result::{Generation, TuneResult};
+pub use terms::Term;
 pub use trial::Trial;
 
 use super::files::{Files, Outputs};
 use super::starter::check_formula_name;
-use super::{Conditions, Options, Played, resume};
-use crate::error::bad_input;
+use super::{Conditions, Options, Played, parse, resume};
+use crate::error::{Error, Result, bad_input};
+use crate::lab::sheet::csv_bytes;
 use crate::strategy::formula;
 use crate::system::files::write_whole;
-use search::Search;
+use tuning::Tuning;
 
-/// Searches a strategy's parameters for the most wins.
+/// What a tuning makes better. It is parsed from `wins` or `loss`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// The win rate in real games.
+    #[default]
+    Wins,
+    /// The chance that is given away on a fixed set of decisions, by a judge. It has no noise, and so
+    /// takes seconds.
+    Loss,
+}
+
+impl FromStr for Objective {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(if parse::is_second(text, ["wins", "loss"])? { Self::Loss } else { Self::Wins })
+    }
+}
+
+/// Searches a strategy's parameters for the most wins, or the least loss.
 ///
 /// ```
 /// use aggravation::lab::{Options, Tune};
 ///
 /// let mut tune = Tune::new("shortcut:love=-20");
-/// (tune.games, tune.generations) = (100_000, 5);
+/// (tune.games, tune.generations) = (Some(100_000), 5);
 /// tune.bound.push(("love".into(), -20.0..=60.0));
 ///
 /// let results = tune.play(&Options::default())?;
@@ -44,10 +71,21 @@ pub struct Tune {
     pub against: String,
     /// The rules, the table and the dice.
     pub conditions: Conditions,
-    /// In all, a tenth of them for the final trial. By default two million.
-    pub games: u64,
-    /// How many generations share those games. By default 50.
+    /// What is made better.
+    pub objective: Objective,
+    /// In all. By wins a tenth go to the final trial, of two million by default. By loss all do, of 400,000.
+    pub games: Option<u64>,
+    /// By default 50. A fit may settle sooner.
     pub generations: usize,
+    /// By loss: the judge. By default `perfect` where the game can be solved, and else `auto`.
+    pub eval: Option<String>,
+    /// By loss: how many decisions are judged. By default 200,000, or 50,000 if every candidate
+    /// must be asked.
+    pub decisions: Option<u64>,
+    /// The evaluator that takes each roll's luck out of all games' scores, such as `auto`.
+    pub luck: Option<String>,
+    /// If it names any: the parameters to search, besides those with a bound.
+    pub only: Vec<String>,
     /// Parameters to leave out of the search, each with any value, as a spec would give it.
     pub fix: Vec<(String, Option<String>)>,
     /// Parameters to search within these bounds, also ones that buy strength with time.
@@ -58,24 +96,33 @@ pub struct Tune {
     pub step: f64,
     /// For a formula: a file for its text with the tuned values as the defaults.
     pub save: Option<PathBuf>,
+    /// Measures what each parameter is worth, and writes that to this CSV file.
+    pub terms: Option<PathBuf>,
 }
 
 impl Tune {
     /// With the defaults of `sim tune`.
     pub fn new(strategy: &str) -> Self {
         let (strategy, against) = (strategy.to_owned(), "greedy".to_owned());
-        let ((conditions, fix, bound, from_zero), games) = (Default::default(), 2_000_000);
+        let (conditions, objective, games, eval, decisions) = Default::default();
+        let (luck, only, fix, bound, from_zero, save, terms) = Default::default();
         Self {
             strategy,
             against,
             conditions,
+            objective,
             games,
             generations: 50,
+            eval,
+            decisions,
+            luck,
+            only,
             fix,
             bound,
             from_zero,
             step: 0.1,
-            save: None,
+            save,
+            terms,
         }
     }
 
@@ -83,11 +130,11 @@ impl Tune {
     pub fn play(&self, options: &Options) -> Played<TuneResult> {
         let bots = options.all_bots();
         let work = resume::work(options, |work| {
-            Ok(Search::new(self, &bots, &work)?.settings().fingerprint())
+            Ok(Tuning::new(self, &bots, &work)?.settings().fingerprint())
         })?;
         Files::check("csv", options, &work)?;
-        let search = Search::new(self, &bots, &work)?;
-        let formula = search.space.start.bot.formula();
+        let tuning = Tuning::new(self, &bots, &work)?;
+        let formula = tuning.space.start.bot.formula();
         if let Some(path) = &self.save {
             formula.ok_or_else(|| {
                 bad_input!("only a formula can be saved: leave it out, or begin one with `sim new`")
@@ -95,28 +142,39 @@ impl Tune {
             })?;
             check_formula_name(path).map_err(|error| error.in_setting("save"))?;
         }
-        let title = format!("tune-{}", search.space.start.label);
-        let fingerprint = search.settings().fingerprint();
+        let title = format!("tune-{}", tuning.space.start.label);
+        let fingerprint = tuning.settings().fingerprint();
+        let others = [(&self.save, formula::EXTENSION), (&self.terms, "csv")];
+        let others =
+            others.into_iter().filter_map(|(path, ending)| Some((path.as_deref()?, ending)));
         let outputs = Outputs {
             title: &title,
             extension: "csv",
             fingerprint: Some(&fingerprint),
-            second: self.save.as_deref().map(|path| (path, formula::EXTENSION)),
+            others: &others.collect::<Vec<_>>(),
             ..Outputs::default()
         };
         let mut files = Files::claim(outputs, options, &work)?;
-        let mut result = TuneResult { spec: String::new(), generations: Vec::new(), trial: None };
-        let ended = match search.run(&mut files, &mut result) {
+        let mut result = TuneResult {
+            spec: String::new(),
+            generations: Vec::new(),
+            trial: None,
+            terms: Vec::new(),
+        };
+        let ended = match tuning.run(&mut files, &mut result) {
             Err(error) if result.generations.is_empty() => return Err(error.into()),
             ended => ended,
         };
-        let ended = ended.and_then(|tuned| match files.second.as_ref().zip(formula) {
-            Some((path, formula)) => {
+        let ended = ended.and_then(|tuned| {
+            tuning.space.note_bounds(&tuned, &work);
+            if let Some((path, formula)) = self.save.as_ref().zip(formula) {
                 let done = if path.exists() { "replaces" } else { "is saved as" };
-                write_whole(path, formula.text_with(&tuned).as_bytes())
-                    .map(|()| work.note(format!("the tuned formula {done} `{}`", path.display())))
+                write_whole(path, formula.text_with(&tuned).as_bytes())?;
+                work.note(format!("the tuned formula {done} `{}`", path.display()));
             }
-            None => Ok(()),
+            let Some(path) = &self.terms else { return Ok(()) };
+            result.terms = tuning.terms(&tuned)?;
+            write_whole(path, &csv_bytes(&result.term_rows(&tuning)))
         });
         if ended.is_err() {
             let (done, all) = (result.generations.len(), self.generations);
@@ -125,7 +183,7 @@ impl Tune {
                 &work,
             );
         }
-        let rows = result.history(&search.heading);
+        let rows = result.history(&tuning);
         files.finish(result, rows, ended)
     }
 }

@@ -1,8 +1,13 @@
 //! What a tuning found, and its rows.
 
-use super::Trial;
+use super::space::{Space, number};
+use super::tuning::Tuning;
+use super::{Objective, Term, Trial};
+use crate::game::dice::Purpose;
+use crate::lab::analysis::MILLION;
 use crate::lab::sheet::{Row, column};
 use crate::lab::study::Heading;
+use crate::strategy::Spec;
 
 /// What a [`Tune`](super::Tune) found.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +20,8 @@ pub struct TuneResult {
     pub generations: Vec<Generation>,
     /// `None` only in partial results.
     pub trial: Option<Trial>,
+    /// What each parameter is worth, if that was asked for.
+    pub terms: Vec<Term>,
 }
 
 /// One generation of a tuning.
@@ -23,10 +30,10 @@ pub struct TuneResult {
 pub struct Generation {
     /// The games so far.
     pub games: u64,
-    /// Of its candidates.
-    pub mean_win_rate: f64,
-    /// Of its best candidate.
-    pub best_win_rate: f64,
+    /// Of its candidates: the win rate or, by [`Objective::Loss`], the loss for one decision.
+    pub mean: f64,
+    /// That of its best candidate.
+    pub best: f64,
     /// Its games that reached `max_rolls`.
     pub unfinished: u64,
     /// Its games that either side forfeited.
@@ -37,15 +44,27 @@ pub struct Generation {
     pub parameters: Vec<(String, f64)>,
 }
 
+impl Generation {
+    /// With its centre, and nothing measured.
+    pub(super) fn at(space: &Space, centre: &Spec) -> Self {
+        let parameters = space.keys().map(|key| (key.to_owned(), number(centre, key))).collect();
+        Self { games: 0, mean: 0.0, best: 0.0, unfinished: 0, faults: 0, sigma: 0.0, parameters }
+    }
+}
+
 impl TuneResult {
     /// The last row also has the trial.
-    pub(super) fn history(&self, heading: &Heading) -> Vec<Row> {
+    pub(super) fn history(&self, tuning: &Tuning) -> Vec<Row> {
+        let ([mean, best], scale) = match tuning.request.objective {
+            Objective::Wins => ([column::MEAN_WIN_RATE, column::BEST_WIN_RATE], 1.0),
+            Objective::Loss => ([column::MEAN_LOSS, column::BEST_LOSS], MILLION),
+        };
         let row = |(number, generation): (usize, &Generation)| {
             let row = Row::default()
                 .with(column::GENERATION, number)
                 .with(column::GAMES, generation.games)
-                .with(column::MEAN_WIN_RATE, generation.mean_win_rate)
-                .with(column::BEST_WIN_RATE, generation.best_win_rate)
+                .with(mean, scale * generation.mean)
+                .with(best, scale * generation.best)
                 .with(column::UNFINISHED, generation.unfinished)
                 .with(column::FAULTS, generation.faults)
                 .with(column::SIGMA, generation.sigma);
@@ -53,19 +72,58 @@ impl TuneResult {
                 row.with(format!("{}{key}", column::PARAMETER), *value)
             };
             let row = generation.parameters.iter().fold(row, with_value);
-            let row = row.with(column::LINEUP, heading.lineup()).followed_by(heading.table_cells());
+            let row = row.followed_by(settings(tuning, &tuning.heading));
+            let row = tuning
+                .judge
+                .iter()
+                .fold(row, |row, (judge, _)| row.with(column::JUDGE, &*judge.name));
             let Some(trial) = self.trial.as_ref().filter(|_| number == self.generations.len())
             else {
                 return row;
             };
-            row.with("start_win_rate", trial.start.value)
-                .with("tuned_win_rate", trial.tuned.value)
-                .with("gain", trial.gain.value)
-                .with("gain_low", trial.gain.low)
-                .with("gain_high", trial.gain.high)
+            row.with(column::START_WIN_RATE, trial.start.value)
+                .with(column::TUNED_WIN_RATE, trial.tuned.value)
+                .with(column::GAIN, trial.gain.value)
+                .with(column::GAIN_LOW, trial.gain.low)
+                .with(column::GAIN_HIGH, trial.gain.high)
                 .with("trial_seed", trial.seed)
-                .with("tuned", &*self.spec)
+                .with(column::TUNED, &*self.spec)
+                .with(column::TRIAL_GAMES, trial.games)
+                .with(column::REQUEST, request(tuning))
         };
         (1..).zip(&self.generations).map(row).collect()
     }
+
+    /// A row for each parameter and value. `lineup` has the tuned strategy, and `seed` is that of their games.
+    pub(super) fn term_rows(&self, tuning: &Tuning) -> Vec<Row> {
+        let mut heading =
+            Heading { seed: tuning.seed(Purpose::Trial, 1), ..tuning.heading.clone() };
+        heading.specs[0] = vec![&*self.spec; heading.team_size()].join("+");
+        let shared = Row::default()
+            .with(column::GAMES, tuning.term_games())
+            .followed_by(settings(tuning, &heading));
+        self.terms.iter().flat_map(|term| term.rows(&shared)).collect()
+    }
+}
+
+/// The rest of what decided the search, as words `key=value`.
+fn request(tuning: &Tuning) -> String {
+    let Tuning { request, space, all_games, .. } = tuning;
+    let mut words = format!(
+        "games={all_games} generations={} step={} bound={}",
+        request.generations,
+        request.step,
+        space.ranges_text()
+    );
+    words.extend(space.fixed().map(|key| format!(" fix={key}")));
+    words.extend(
+        tuning.judge.as_ref().map(|(_, count)| format!(" objective=loss decisions={count}")),
+    );
+    words
+}
+
+fn settings(tuning: &Tuning, heading: &Heading) -> Row {
+    let row =
+        Row::default().with(column::LINEUP, heading.lineup()).followed_by(heading.table_cells());
+    tuning.luck.iter().fold(row, |row, luck| row.with(column::LUCK, &*luck.name))
 }

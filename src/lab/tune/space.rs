@@ -28,13 +28,17 @@ impl Dimension {
     /// The search may step outside 0 to 1. It is mirrored back, which leaves no plateau at a bound.
     fn text(&self, coordinate: f64) -> String {
         let share = 1.0 - (1.0 - coordinate.rem_euclid(2.0)).abs();
-        let value = self.low + share * (self.high - self.low);
+        self.nearest(self.low + share * (self.high - self.low)).to_string()
+    }
+
+    /// Within the bounds, and short enough to read.
+    fn nearest(&self, value: f64) -> f64 {
         let rounded = if self.is_whole {
             value.round()
         } else {
             format!("{value:.4e}").parse().unwrap_or(value)
         };
-        (rounded.clamp(self.low, self.high) + 0.0).to_string()
+        rounded.clamp(self.low, self.high) + 0.0
     }
 }
 
@@ -47,10 +51,22 @@ pub(crate) struct Space {
 impl Space {
     /// Every number but those that buy strength with time, unless the request fixes or bounds it.
     pub fn new(mut start: Spec, request: &Tune, work: &Work) -> Result<Self> {
-        let (Tune { fix, bound, .. }, from_zero) = (request, request.from_zero);
+        let (Tune { only, fix, bound, .. }, from_zero) = (request, request.from_zero);
         let params = &start.bot.params.clone();
         let mut dimensions: Vec<Dimension> =
             params.iter().filter(|param| !param.is_effort).filter_map(Dimension::of).collect();
+        let only = only
+            .iter()
+            .map(|key| find(params, key))
+            .collect::<Result<Vec<_>>>()
+            .map_err(|error| error.in_setting("only"))?;
+        if !only.is_empty() {
+            dimensions = params
+                .iter()
+                .filter(|param| only.iter().any(|it| it.key == param.key))
+                .filter_map(Dimension::of)
+                .collect();
+        }
         let named = bound.iter().map(|it| &it.0).chain(fix.iter().map(|it| &it.0));
         let named: Vec<String> = named.map(|key| key.trim().to_lowercase()).collect();
         for (index, key) in named.iter().enumerate() {
@@ -96,8 +112,12 @@ impl Space {
     }
 
     pub(super) fn origin(&self) -> Vec<f64> {
+        self.coordinates(&self.start)
+    }
+
+    pub(super) fn coordinates(&self, spec: &Spec) -> Vec<f64> {
         let coordinate = |dimension: &Dimension| {
-            (number(&self.start, dimension.key) - dimension.low) / (dimension.high - dimension.low)
+            (number(spec, dimension.key) - dimension.low) / (dimension.high - dimension.low)
         };
         self.dimensions.iter().map(coordinate).collect()
     }
@@ -110,8 +130,60 @@ impl Space {
         Ok(spec)
     }
 
+    /// If any parameter is a whole number: the point's values, all times the most that their ranges allow.
+    pub(super) fn enlarged(&self, point: &[f64]) -> Result<Option<Spec>> {
+        if !self.dimensions.iter().any(|it| it.is_whole) {
+            return Ok(None);
+        }
+        let values = self
+            .dimensions
+            .iter()
+            .zip(point)
+            .map(|(it, share)| (it, it.low + share * (it.high - it.low)));
+        let room =
+            |(it, value): (&Dimension, f64)| if value < 0.0 { it.low } else { it.high } / value;
+        let (factor, mut spec) =
+            (values.clone().map(room).fold(f64::MAX, f64::min), self.start.clone());
+        for (dimension, value) in values {
+            spec.set(dimension.key, &dimension.nearest(factor * value).to_string())?;
+        }
+        Ok(Some(spec))
+    }
+
+    fn dimension(&self, key: &str) -> Option<&Dimension> {
+        self.dimensions.iter().find(|it| it.key == key)
+    }
+
+    pub(super) fn width(&self, key: &str) -> f64 {
+        self.dimension(key).map_or(0.0, |it| it.high - it.low)
+    }
+
+    pub(super) fn nearest(&self, key: &str, value: f64) -> f64 {
+        self.dimension(key).map_or(value, |it| it.nearest(value))
+    }
+
+    /// The numbers that are left out of the search, but would be in it by default.
+    pub(super) fn fixed(&self) -> impl Iterator<Item = &'static str> {
+        let usual =
+            self.start.bot.params.iter().filter(|param| !param.is_effort).filter_map(Dimension::of);
+        usual.map(|it| it.key).filter(|key| self.dimension(key).is_none())
+    }
+
     pub(super) fn keys(&self) -> impl Iterator<Item = &'static str> {
         self.dimensions.iter().map(|dimension| dimension.key)
+    }
+
+    /// Says which values the search has driven to a bound.
+    pub(super) fn note_bounds(&self, tuned: &Spec, work: &Work) {
+        for &Dimension { key, low, high, .. } in &self.dimensions {
+            let value = number(tuned, key);
+            let bound = if value - low < high - value { low } else { high };
+            if (value - bound).abs() <= (high - low) / 500.0 && bound != number(&self.start, key) {
+                work.note(format!(
+                    "`{key}` ends at its bound, {bound}: a wider range may do better"
+                ));
+            }
+        }
     }
 
     pub(super) fn ranges_text(&self) -> String {

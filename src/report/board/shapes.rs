@@ -58,7 +58,7 @@ pub(super) fn star(at: Point) -> String {
 }
 
 /// From the rim of one hole to the rim of another, which gets a ring.
-pub(super) fn arrow(from: Point, to: Point) -> String {
+pub(super) fn arrow(from: Point, to: Point, is_hollow: bool) -> String {
     const HEAD: f64 = 0.4;
     let length = from.distance(to);
     let at = |back: f64, aside: f64| {
@@ -70,18 +70,23 @@ pub(super) fn arrow(from: Point, to: Point) -> String {
     };
     let (tail, neck) = (length - HOLE, HOLE + HEAD);
     let tail = tail.max(neck);
+    let (shaft, barb) = if is_hollow { (0.15, 0.32) } else { (0.1, 0.28) };
     let outline = [
-        (tail, 0.07),
-        (neck, 0.07),
-        (neck, 0.24),
+        (tail, shaft),
+        (neck, shaft),
+        (neck, barb),
         (HOLE, 0.0),
-        (neck, -0.24),
-        (neck, -0.07),
-        (tail, -0.07),
+        (neck, -barb),
+        (neck, -shaft),
+        (tail, -shaft),
     ];
-    circle(to, HOLE + 0.1, &format!("fill=\"none\" stroke=\"{INK}\" stroke-width=\"4\""))
-        + &polygon(
-            outline.map(|(back, aside)| at(back, aside)),
-            &format!("fill=\"{INK}\" stroke=\"#fff\""),
-        )
+    let (dashes, paint) = match is_hollow {
+        true => (
+            " stroke-dasharray=\"6 5\"",
+            format!("fill=\"#fff\" stroke=\"{INK}\" stroke-width=\"3\""),
+        ),
+        false => ("", format!("fill=\"{INK}\" stroke=\"#fff\"")),
+    };
+    circle(to, HOLE + 0.1, &format!("fill=\"none\" stroke=\"{INK}\" stroke-width=\"4\"{dashes}"))
+        + &polygon(outline.map(|(back, aside)| at(back, aside)), &paint)
 }

@@ -1,30 +1,32 @@
 //! The board as SVG, in two layers: what never changes, and the marbles.
 
+use super::STYLES;
 use super::geometry::{Plot, Point};
 use super::shapes::{HOLE, INK, arrow, circle, label, patch, pixels, polygon, star};
-use crate::game::{Game, Kind, MAX_ARMS, Move, Place, Position};
+use crate::game::{Game, Kind, Move, Place, Position};
 
-/// By arm: a colour of the Okabe-Ito palette, which is safe for colour-blind readers, and an ink
-/// that shows on it.
-const COLOURS: [(&str, &str); MAX_ARMS] = [
-    ("#0072b2", "#fff"),
-    ("#f0e442", "#000"),
-    ("#009e73", "#fff"),
-    ("#d55e00", "#fff"),
-    ("#56b4e9", "#000"),
-    ("#cc79a7", "#000"),
-];
 const EMPTY_ARM: &str = "#c9b48f";
+pub(super) const WOOD: &str = "#ead9b8";
 const MARGIN: f64 = 1.1;
 
-/// An arm's colour, and an ink that shows on it.
-pub(crate) fn colour_of(arm: usize) -> (&'static str, &'static str) {
-    COLOURS[arm]
+/// On one line. It is larger than a hole, and has a sign where a hole has a number.
+fn marble(arm: usize, at: Point) -> String {
+    let (style, x, y, radius) = (&STYLES[arm], pixels(at.x), pixels(at.y), pixels(HOLE + 0.07));
+    format!(
+        "<g class=\"marble\" transform=\"translate({x} {y})\"><title>arm {arm}</title><circle r=\"{radius}\" fill=\"{}\" stroke=\"{INK}\" stroke-width=\"3\"/><path d=\"{}\" fill=\"{}\"/></g>\n",
+        style.colour, style.sign, style.ink
+    )
+}
+
+/// A whole `<svg>` of one marble, for a legend.
+#[cfg(feature = "report")]
+pub(crate) fn lone_marble(arm: usize) -> String {
+    format!("<svg viewBox=\"-21 -21 42 42\">{}</svg>", marble(arm, Point::CENTRE))
 }
 
 /// Draws one game's board. The output has no ids and no styles, so a page can hold many boards.
 pub struct Svg<'a> {
-    geometry: Plot<'a>,
+    pub(super) geometry: Plot<'a>,
     numbered_for: Option<usize>,
 }
 
@@ -45,17 +47,45 @@ impl<'a> Svg<'a> {
         self.frame(&(self.board_layer() + &self.marble_layer(position, highlight)))
     }
 
+    /// A whole `<svg>` of a mistake: a hollow arrow for the move that was played, and a solid one for
+    /// the better.
+    pub(crate) fn mistake(&self, position: &Position, [played, better]: [Move; 2]) -> String {
+        self.frame(
+            &(self.board_layer()
+                + &self.arrow(position, played, true)
+                + &self.marble_layer(position, Some(better))),
+        )
+    }
+
+    fn arrow(&self, position: &Position, mv: Move, is_hollow: bool) -> String {
+        let [from, to] =
+            [mv.from(), mv.to()].map(|place| self.geometry.place(position.mover(), place));
+        if matches!(mv.kind(), Kind::Pass | Kind::Give) {
+            String::new()
+        } else {
+            arrow(from, to, is_hollow)
+        }
+    }
+
     /// An `<svg>` of the right size around any layers.
     pub fn frame(&self, layers: &str) -> String {
+        self.frame_with_foot(layers, 0.0)
+    }
+
+    /// With this much room below the board.
+    pub(super) fn frame_with_foot(&self, layers: &str, foot: f64) -> String {
         let (corner, size) = self.area();
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{} {} {} {}\" role=\"img\" \
              aria-label=\"Aggravation board\" font-family=\"sans-serif\" text-anchor=\"middle\">\n{layers}</svg>\n",
-            corner[0], corner[1], size[0], size[1]
+            corner[0],
+            corner[1],
+            size[0],
+            size[1] + pixels(foot)
         )
     }
 
-    fn area(&self) -> ([i32; 2], [i32; 2]) {
+    pub(super) fn area(&self) -> ([i32; 2], [i32; 2]) {
         let extent = self.geometry.extent();
         let half = [extent.x, extent.y].map(|half| pixels(half + MARGIN));
         (half.map(|half| -half), half.map(|half| 2 * half))
@@ -63,14 +93,19 @@ impl<'a> Svg<'a> {
 
     /// The empty board, as one `<g>`.
     pub fn board_layer(&self) -> String {
+        self.board_layer_for(self.geometry.game.arms())
+    }
+
+    /// Only these arms have their colours.
+    pub(super) fn board_layer_for(&self, coloured: &[usize]) -> String {
         let (geometry, board) = (&self.geometry, self.geometry.game.board());
         let ([x, y], [width, height]) = self.area();
         let mut layer = format!(
-            "<g font-size=\"15\">\n<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"32\" fill=\"#ead9b8\"/>\n"
+            "<g font-size=\"15\">\n<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"32\" fill=\"{WOOD}\"/>\n"
         );
         let ring = geometry.ring(0).map(|(_, point)| point);
         layer += &polygon(ring, "fill=\"#f3e7cd\" stroke=\"#8a7350\" stroke-width=\"3\"");
-        layer.extend((0..board.arms).map(|arm| self.paint(arm)));
+        layer.extend((0..board.arms).map(|arm| self.paint(arm, coloured.contains(&arm))));
         layer.extend(board.stars().iter().map(|&place| star(geometry.place(0, place))));
 
         let counting = self.numbered_for.unwrap_or(0);
@@ -93,18 +128,20 @@ impl<'a> Svg<'a> {
     }
 
     /// An arm's colour, under its base, start and home.
-    fn paint(&self, arm: usize) -> String {
+    fn paint(&self, arm: usize, has_colour: bool) -> String {
         let geometry = &self.geometry;
-        let colour = if geometry.game.arms().contains(&arm) { COLOURS[arm].0 } else { EMPTY_ARM };
+        let colour = if has_colour { STYLES[arm].colour } else { EMPTY_ARM };
         let home: Vec<_> = geometry.home(arm).map(|(_, point)| point).collect();
         let mut base = geometry.base(arm);
         if let [_, _, third, fourth] = &mut base[..] {
             // Round the outline, not across it.
             std::mem::swap(third, fourth);
         }
-        patch(&base, HOLE + 0.2, colour)
+        let patches = patch(&base, HOLE + 0.2, colour)
             + &patch(&home, HOLE + 0.12, colour)
-            + &patch(&[geometry.track(arm, 0)], HOLE + 0.16, colour)
+            + &patch(&[geometry.track(arm, 0)], HOLE + 0.16, colour);
+        // Pale, so that a marble stands out on its own colour.
+        format!("<g opacity=\".4\">\n{patches}</g>\n")
     }
 
     fn hole(&self, at: Point, name: Option<Place>) -> String {
@@ -115,21 +152,9 @@ impl<'a> Svg<'a> {
 
     /// The marbles, as one `<g>` to lay over [`Svg::board_layer`]. `highlight` is a move about to be played.
     pub fn marble_layer(&self, position: &Position, highlight: Option<Move>) -> String {
-        let mut layer = String::from("<g font-size=\"20\" font-weight=\"bold\">\n");
-        if let Some(mv) = highlight.filter(|mv| !matches!(mv.kind(), Kind::Pass | Kind::Give)) {
-            let [from, to] =
-                [mv.from(), mv.to()].map(|place| self.geometry.place(position.mover(), place));
-            layer += &arrow(from, to);
-        }
-        for (arm, at) in self.geometry.marbles(position) {
-            let (colour, ink) = COLOURS[arm];
-            layer += &circle(
-                at,
-                HOLE,
-                &format!("fill=\"{colour}\" stroke=\"{INK}\" stroke-width=\"2\""),
-            );
-            layer += &label(at, &arm.to_string(), ink);
-        }
+        let mut layer = String::from("<g>\n");
+        layer.extend(self.geometry.marbles(position).into_iter().map(|(arm, at)| marble(arm, at)));
+        layer.extend(highlight.map(|mv| self.arrow(position, mv, false)));
         layer + "</g>\n"
     }
 }
@@ -157,9 +182,10 @@ mod tests {
             Game::at_position(&Rules::czech(), 1, "0:b.b.5.7/3:b.b.5.61@0").unwrap();
         let (svg, capture) = (Svg::new(&game), game.moves(&position, Roll::ALL[2])[0]);
         let victim = svg.geometry.track(3, 5);
-        let on_victim = format!("cx=\"{}\" cy=\"{}\"", pixels(victim.x), pixels(victim.y));
-        assert_eq!(svg.marble_layer(&position, None).matches(&on_victim).count(), 1);
-        assert_eq!(svg.marble_layer(&position, Some(capture)).matches(&on_victim).count(), 2);
-        assert_eq!(svg.marble_layer(&position, None).matches("</text>").count(), 8);
+        let [x, y] = [victim.x, victim.y].map(pixels);
+        let (marble, ring) = (format!("translate({x} {y})"), format!("cx=\"{x}\" cy=\"{y}\""));
+        let [still, moving] = [None, Some(capture)].map(|mv| svg.marble_layer(&position, mv));
+        assert!(still.contains(&marble) && !still.contains(&ring) && moving.contains(&ring));
+        assert_eq!([r#"class="marble""#, "<text"].map(|it| still.matches(it).count()), [8, 0]);
     }
 }

@@ -7,47 +7,65 @@ use crate::game::{Game, Position};
 
 const KEY: &str = ". track  * star  + centre  s start  = home  o base\nA digit is a marble of that arm. Arm 0 is on the left; play runs clockwise.\n";
 
-/// The position as lines of ASCII, and a key. Empty arms show their track alone.
-pub fn text(game: &Game, position: &Position) -> String {
-    let geometry = Plot::new(game);
-    let mut letters = BTreeMap::new();
-    let mut put = |point: Point, letter: char| {
-        // Halves round away from the centre, whatever the last bit of a sine, to keep the symmetry.
-        let cell = |distance: f64| (distance * (1.0 + 1e-9)).round() as i32;
-        letters.insert((cell(point.y / geometry.row_height), cell(2.0 * point.x)), letter);
-    };
-    for (place, point) in geometry.ring(0) {
-        put(point, if game.board().is_star(place) { '*' } else { '.' });
-    }
-    if geometry.has_centre() {
-        put(Point::CENTRE, '+');
-    }
-    for &arm in game.arms() {
-        put(geometry.track(arm, 0), 's');
-        geometry.home(arm).for_each(|(_, point)| put(point, '='));
-        geometry.base(arm).into_iter().for_each(|point| put(point, 'o'));
-    }
-    for (arm, point) in geometry.marbles(position) {
-        put(point, char::from(b'0' + arm as u8));
-    }
-    lines(&letters) + "\n" + KEY
+/// Cells of a terminal by row and column, each one letter wide.
+pub(super) struct Grid<'a> {
+    pub geometry: Plot<'a>,
+    pub cells: BTreeMap<(i32, i32), String>,
 }
 
-/// Letters by row and column, as text with no margin.
-fn lines(letters: &BTreeMap<(i32, i32), char>) -> String {
-    let left = letters.keys().map(|&(_, column)| column).min().unwrap_or(0);
-    let top = letters.keys().next().map_or(0, |&(row, _)| row);
-    let (mut text, mut cursor) = (String::new(), (top, left));
-    for (&(row, column), &letter) in letters {
-        if row > cursor.0 {
-            text += &"\n".repeat((row - cursor.0) as usize);
-            cursor.1 = left;
+impl<'a> Grid<'a> {
+    /// The empty board. Empty arms show their track alone.
+    pub fn new(game: &'a Game) -> Self {
+        let (geometry, mut grid) =
+            (Plot::new(game), Self { geometry: Plot::new(game), cells: BTreeMap::new() });
+        for (place, point) in geometry.ring(0) {
+            grid.put(point, if game.board().is_star(place) { '*' } else { '.' });
         }
-        text += &" ".repeat((column - cursor.1) as usize);
-        text.push(letter);
-        cursor = (row, column + 1);
+        if geometry.has_centre() {
+            grid.put(Point::CENTRE, '+');
+        }
+        for &arm in game.arms() {
+            grid.put(geometry.track(arm, 0), 's');
+            geometry.home(arm).for_each(|(_, point)| grid.put(point, '='));
+            geometry.base(arm).into_iter().for_each(|point| grid.put(point, 'o'));
+        }
+        grid
     }
-    text + "\n"
+
+    pub fn cell(&self, point: Point) -> (i32, i32) {
+        // Halves round away from the centre, whatever the last bit of a sine, to keep the symmetry.
+        let rounded = |distance: f64| (distance * (1.0 + 1e-9)).round() as i32;
+        (rounded(point.y / self.geometry.row_height), rounded(2.0 * point.x))
+    }
+
+    pub fn put(&mut self, point: Point, letter: impl ToString) {
+        self.cells.insert(self.cell(point), letter.to_string());
+    }
+
+    /// With no margin.
+    pub fn lines(&self) -> String {
+        let left = self.cells.keys().map(|&(_, column)| column).min().unwrap_or(0);
+        let top = self.cells.keys().next().map_or(0, |&(row, _)| row);
+        let (mut text, mut cursor) = (String::new(), (top, left));
+        for (&(row, column), letter) in &self.cells {
+            if row > cursor.0 {
+                text += &"\n".repeat((row - cursor.0) as usize);
+                cursor.1 = left;
+            }
+            text += &(" ".repeat((column - cursor.1) as usize) + letter);
+            cursor = (row, column + 1);
+        }
+        text + "\n"
+    }
+}
+
+/// The position as lines of ASCII, and a key.
+pub fn text(game: &Game, position: &Position) -> String {
+    let mut grid = Grid::new(game);
+    for (arm, point) in grid.geometry.marbles(position) {
+        grid.put(point, arm);
+    }
+    grid.lines() + "\n" + KEY
 }
 
 #[cfg(test)]

@@ -62,8 +62,17 @@ impl Axis {
         self.ticks.iter().map(|&tick| text_width(&self.label(tick))).max().unwrap_or(0) + 30
     }
 
+    /// Each tick with its label.
+    pub fn labels(&self) -> impl Iterator<Item = (f64, String)> {
+        self.ticks.iter().map(|&tick| (tick, self.label(tick)))
+    }
+
     fn label(&self, tick: f64) -> String {
-        let (value, sign) = if self.unit == Unit::Rate { (100.0 * tick, "%") } else { (tick, "") };
+        let (value, sign) = match self.unit {
+            Unit::Rate => (100.0 * tick, "%"),
+            Unit::Gap => (100.0 * tick, ""),
+            _ => (tick, ""),
+        };
         // Rounding hides the error of binary fractions, and adding 0 the sign of -0.
         format!("{}{sign}", (value * 1e9).round() / 1e9 + 0.0).replace('-', "−")
     }

@@ -1,4 +1,4 @@
-//! A crosstable of leads, blue where the row is ahead and orange where it is behind.
+//! A crosstable, blue where the row is ahead and orange where it is behind.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
@@ -6,60 +6,105 @@ use plotters::style::text_anchor::HPos;
 use super::style::{self, GRID, LINE, MARGIN, height_of, plain, text_width, wrap, write};
 use super::{Canvas, Chart, Drawn};
 
-const HEAD: i32 = MARGIN + LINE + 4;
+/// A longer name is cut short above its column, and is whole beside its row.
+const LONGEST_NAME: i32 = 150;
 const SCALE: i32 = 3 * LINE + MARGIN;
 const WIDEST_CELL: i32 = 110;
 
+#[derive(Clone, Copy)]
+pub(in crate::report) struct Score {
+    /// The row's win rate, unless it is the same against every column.
+    pub rate: Option<f64>,
+    /// As a fraction of 1.
+    pub lead: f64,
+    pub is_significant: bool,
+}
+
 pub(in crate::report) struct HeatMap {
     pub labels: Vec<String>,
-    /// By row and column: the lead as a fraction of 1, and whether it is significant.
-    pub leads: Vec<Vec<Option<(f64, bool)>>>,
+    /// By row and column.
+    pub scores: Vec<Vec<Option<Score>>>,
 }
 
 impl HeatMap {
-    /// Each row's label and height. Rows are numbered, so that columns need only the number.
+    /// Each row's label and height.
     fn rows(&self, width: i32) -> Vec<(Vec<String>, i32)> {
-        let row = |(number, label)| {
-            let lines = wrap(&format!("{number}. {label}"), width * 32 / 100);
+        let row = |label: &String| {
+            let lines = wrap(label, width * 32 / 100);
             let height = height_of(&lines).max(26) + 8;
             (lines, height)
         };
-        (1..).zip(&self.labels).map(row).collect()
+        self.labels.iter().map(row).collect()
+    }
+
+    /// Where the cells begin, and how wide each is.
+    fn columns(&self, width: i32) -> (i32, i32) {
+        let rows = self.rows(width);
+        let widest = rows.iter().flat_map(|row| &row.0).map(|line| text_width(line)).max();
+        let left = widest.unwrap_or(0) + MARGIN + 4;
+        (left, ((width - left - 4) / rows.len().max(1) as i32).min(WIDEST_CELL))
+    }
+
+    /// The height of the columns' names, and whether they must stand on end.
+    fn head(&self, width: i32) -> (i32, bool) {
+        let widest = self.labels.iter().map(|label| text_width(label)).fold(0, i32::max);
+        let is_upright = widest > self.columns(width).1;
+        (MARGIN + 4 + if is_upright { widest.min(LONGEST_NAME + LINE) } else { LINE }, is_upright)
+    }
+
+    fn draw_names(&self, canvas: &Canvas, width: i32) -> Drawn {
+        let ((left, side), (head, is_upright)) = (self.columns(width), self.head(width));
+        for (column, label) in
+            (0..).zip(&self.labels).step_by(((LINE - 1) / side.max(1) + 1) as usize)
+        {
+            let middle = left + column * side + side / 2;
+            if is_upright {
+                let lines = wrap(label, LONGEST_NAME);
+                let name = format!(
+                    "{}{}",
+                    lines.first().map_or("", |first| first),
+                    if lines.len() > 1 { "…" } else { "" }
+                );
+                canvas.draw_text(
+                    &name,
+                    &plain(HPos::Left).transform(FontTransform::Rotate270),
+                    (middle, head - 4),
+                )?;
+            } else {
+                canvas.draw_text(label, &plain(HPos::Center), (middle, MARGIN + LINE / 2))?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Chart for HeatMap {
     fn height(&self, width: i32) -> i32 {
-        HEAD + self.rows(width).iter().map(|row| row.1).sum::<i32>() + SCALE + MARGIN
+        self.head(width).0 + self.rows(width).iter().map(|row| row.1).sum::<i32>() + SCALE + MARGIN
     }
 
     fn draw(&self, canvas: &Canvas, width: i32) -> Drawn {
-        let rows = self.rows(width);
-        let widest = rows.iter().flat_map(|row| &row.0).map(|line| text_width(line)).max();
-        let left = widest.unwrap_or(0) + MARGIN + 4;
-        let side = ((width - left - 4) / rows.len().max(1) as i32).min(WIDEST_CELL);
-        let largest = self.leads.iter().flatten().flatten().fold(0.001, |a, b| b.0.abs().max(a));
-        let centred = plain(HPos::Center);
-        for column in (0..rows.len() as i32).step_by((20 / side.max(1) + 1) as usize) {
-            let at = (left + column * side + side / 2, MARGIN + LINE / 2);
-            canvas.draw_text(&(column + 1).to_string(), &centred, at)?;
-        }
-        let mut top = HEAD;
-        for ((label, height), leads) in rows.iter().zip(&self.leads) {
+        let (rows, (left, side), centred) =
+            (self.rows(width), self.columns(width), plain(HPos::Center));
+        let largest =
+            self.scores.iter().flatten().flatten().fold(0.001, |most, it| it.lead.abs().max(most));
+        self.draw_names(canvas, width)?;
+        let mut top = self.head(width).0;
+        for ((label, height), scores) in rows.iter().zip(&self.scores) {
             write(
                 canvas,
                 label,
                 &plain(HPos::Left),
                 (MARGIN, top + (height - height_of(label)) / 2),
             )?;
-            for (x, lead) in (0..).map(|column| left + column * side).zip(leads) {
-                let fill = lead.map_or(GRID, |(lead, _)| shade(lead / largest));
+            for (x, score) in (0..).map(|column| left + column * side).zip(scores) {
+                let fill = score.map_or(GRID, |score| shade(score.lead / largest));
                 canvas.draw(&Rectangle::new(
                     [(x, top), (x + side - 1, top + height - 1)],
                     fill.filled(),
                 ))?;
-                if let Some((lead, significant)) = *lead {
-                    let text = cell_text(lead, significant, side);
+                if let Some(score) = *score {
+                    let text = cell_text(score, side);
                     canvas.draw_text(&text, &centred, (x + side / 2, top + height / 2))?;
                 }
             }
@@ -70,12 +115,12 @@ impl Chart for HeatMap {
 }
 
 /// As much of the number as a cell has room for.
-fn cell_text(lead: f64, significant: bool, side: i32) -> String {
-    let star = if significant { "*" } else { "" };
-    match side {
-        46.. => format!("{:+.1}{star}", 100.0 * lead).replace('-', "−"),
-        32.. => format!("{:+.0}{star}", 100.0 * lead).replace('-', "−"),
-        _ => star.to_owned(),
+fn cell_text(Score { rate, lead, is_significant }: Score, side: i32) -> String {
+    let (star, decimals) = (if is_significant { "*" } else { "" }, usize::from(side >= 46));
+    match rate {
+        _ if side < 32 => star.to_owned(),
+        Some(rate) => format!("{:.decimals$}{star}", 100.0 * rate),
+        None => format!("{:+.decimals$}{star}", 100.0 * lead).replace('-', "−"),
     }
 }
 
@@ -91,7 +136,7 @@ fn draw_scale(canvas: &Canvas, (middle, top): (i32, i32), largest: f64) -> Drawn
             write(canvas, &[text], &plain(HPos::Center), (x, top + LINE))?;
         }
     }
-    let name = "Lead of the row, in points of win rate".to_owned();
+    let name = "Colour: the row's lead, in points".to_owned();
     write(canvas, &[name], &plain(HPos::Center), (middle, top + 2 * LINE))
 }
 

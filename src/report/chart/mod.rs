@@ -5,6 +5,7 @@ mod curves;
 mod heat_map;
 mod histogram;
 mod intervals;
+mod multiples;
 mod style;
 
 use plotters::coord::Shift;
@@ -12,9 +13,10 @@ use plotters::prelude::*;
 
 use crate::error::{Result, bad_input};
 pub(super) use curves::{Curves, Series};
-pub(super) use heat_map::HeatMap;
+pub(super) use heat_map::{HeatMap, Score};
 pub(super) use histogram::Histogram;
 pub(super) use intervals::{Intervals, Mark, MarkGroup};
+pub(super) use multiples::Multiples;
 pub(super) use style::MAX_SERIES;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;

@@ -2,12 +2,14 @@
 //!
 //! Labels reach the page only as escaped HTML. Its script gets drawings and numbers.
 
+mod graph;
+
 use std::collections::HashMap;
 
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
-use super::board::{Svg, colour_of};
+use super::board::{Svg, lone_marble};
 use super::page::document;
 use crate::game::{Move, Position};
 use crate::lab::analysis::{JudgedPly, ReplayResult};
@@ -27,17 +29,23 @@ struct Still {
     arm: usize,
     position: String,
     lines: Vec<usize>,
+    /// By side, in tenths of a percent.
+    chances: Vec<u16>,
 }
 
 impl Film {
     fn of(replay: &ReplayResult) -> Self {
-        let (game, mut film) = (&replay.contest.game, Self::default());
+        let (game, mut film) = (&replay.game, Self::default());
         let svg = Svg::new(game);
         let mut shoot = |position: &Position, chosen: Option<Move>| {
             let lines =
                 svg.marble_layer(position, chosen).lines().map(|it| film.number(it)).collect();
             let (arm, position) = (position.mover(), game.position_text(position));
-            film.frames.push(Still { arm, position, lines });
+            let now = &replay.chances[film.frames.len()];
+            let chances = (0..game.sides())
+                .map(|side| (1000.0 * now.fraction(side)).round() as u16)
+                .collect();
+            film.frames.push(Still { arm, position, lines, chances });
         };
         replay.steps.iter().for_each(|step| shoot(&step.ply.position, step.ply.chosen));
         shoot(&replay.end, None);
@@ -57,48 +65,49 @@ impl Film {
     }
 }
 
-pub(crate) fn replay_page(replay: &ReplayResult) -> String {
-    let game = &replay.contest.game;
+pub fn replay_page(replay: &ReplayResult) -> String {
+    let game = &replay.game;
     let board = |&arm: &usize| {
         format!("<g data-arm=\"{arm}\">{}</g>\n", Svg::new(game).numbered_for(arm).board_layer())
     };
     let layers = game.arms().iter().map(board).collect::<String>() + "<g id=\"marbles\"></g>\n";
-    let (title, last) = (replay.title(), replay.steps.len() + 1);
+    let (title, last) = (&replay.title, replay.steps.len() + 1);
     let body = html! {
-        header {
-            h1 { (title) }
-            ul #seats { @for &arm in game.arms() {
-                @let (colour, ink) = colour_of(arm);
-                li { i style={ "background:" (colour) ";color:" (ink) } { (arm) } " " (replay.label(arm)) }
-            } }
-        }
-        main {
-            (PreEscaped(Svg::new(game).frame(&layers)))
-            nav {
-                button #first title="First move (Home)" { "First" }
-                button #back title="Previous move (←)" { "← Back" }
-                button #next title="Next move (→)" { "Next →" }
-                button #last title="End of the game (End)" { "Last" }
+            header {
+                h1 { (title) }
+                ul #seats { @for &arm in game.arms() {
+                    li data-side=(game.side_of(arm)) { (PreEscaped(lone_marble(arm))) " arm " (arm) ": " (replay.label(arm)) " " output {} }
+                } }
             }
-            input #slider type="range" min="1" max=(last) value="1" aria-label="Move";
-            p #caption aria-live="polite" { noscript { "The board needs JavaScript." } }
-            code #position {}
-        }
-        aside {
-            @if let Some(title) = replay.worst_title() {
-                h2 { (title) }
-                ol #worst { @for step in replay.worst() { (item(replay, step)) } }
+            main {
+                (PreEscaped(Svg::new(game).frame(&layers)))
+                nav {
+                    button #first title="First move (Home)" { "First" }
+                    button #back title="Previous move (←)" { "← Back" }
+                    button #next title="Next move (→)" { "Next →" }
+                    button #last title="End of the game (End)" { "Last" }
+                }
+                (graph::graph(replay))
+    small { "Each side's chance, from 0 to 100%. Dashes mark the worst moves. Click to go there." }
+                input #slider type="range" min="1" max=(last) value="1" aria-label="Move";
+                p #caption aria-live="polite" { noscript { "The board needs JavaScript." } }
+                code #position {}
             }
-            h2 { "Moves" }
-            ol #moves {
-                @for step in &replay.steps { (item(replay, step)) }
-                li { a href={ "#" (last) } { (replay.ending()) } }
+            aside {
+                @if let Some(title) = replay.worst_title() {
+                    h2 { (title) }
+                    ol #worst { @for step in replay.worst() { (item(replay, step)) } }
+                }
+                h2 { "Moves" }
+                ol #moves {
+                    @for step in &replay.steps { (item(replay, step)) }
+                    li { a href={ "#" (last) } { (replay.ending) } }
+                }
             }
-        }
-        script #film type="application/json" { (PreEscaped(Film::of(replay).json())) }
-        script { (PreEscaped(include_str!("page.js"))) }
-    };
-    document(&title, include_str!("page.css"), body)
+            script #film type="application/json" { (PreEscaped(Film::of(replay).json())) }
+            script { (PreEscaped(include_str!("page.js"))) }
+        };
+    document(title, include_str!("page.css"), body)
 }
 
 fn item(replay: &ReplayResult, step: &JudgedPly) -> Markup {
@@ -133,12 +142,16 @@ addEventListener("load", () => document.body.textContent = [...document.querySel
   const ends = find("#caption").textContent.includes(" wins after ") && marbles() != first;
   find("#worst a").click();
   const marked = step() == parseInt(find("#worst a").textContent) && !!find("#caption mark");
+  const graph = find("#graph").getBoundingClientRect(), last = Number(find("#slider").max);
+  find("#graph").dispatchEvent(new frame.contentWindow.PointerEvent("pointerdown", {clientX: graph.left + graph.width / 2, buttons: 1}));
+  const chances = [...page.querySelectorAll("#seats output")].reduce((sum, it) => sum + parseFloat(it.textContent), 0);
+  const clicks = Math.abs(step() - last / 2) < 3 && Math.abs(chances - 100) < 0.2;
   const boards = [...page.querySelectorAll("[data-arm]")].filter(it => it.getBoundingClientRect().width).length;
   const fits = page.documentElement.scrollWidth <= page.documentElement.clientWidth
     && find("#next").getBoundingClientRect().bottom <= frame.height;
   const plain = !find("b") && find("#seats").textContent.includes("\x3c/script>");
   return `${frame.width}: steps ${steps}, ends ${ends}, marked ${marked}, boards ${boards}, `
-    + `marbles ${page.querySelectorAll("#marbles text").length}, fits ${fits}, plain ${plain}`;
+    + `marbles ${page.querySelectorAll("#marbles .marble").length}, clicks ${clicks}, fits ${fits}, plain ${plain}`;
 }).join("; "));
 </script><iframe width=340 height=640 src=game.html></iframe><iframe width=1200 height=700 src=game.html></iframe>"##;
 
@@ -147,14 +160,15 @@ addEventListener("load", () => document.body.textContent = [...document.querySel
     fn in_a_browser_keys_and_buttons_step_through_the_game() {
         let strategies = "random:label=<b>,random:label=</script>,greedy".to_owned();
         let (conditions, eval) = (Default::default(), "race".to_owned());
-        let request = Replay { strategies, conditions, from: None, game: 0, worst: 5, eval };
+        let request =
+            Replay { strategies, conditions, from: None, file: None, game: 0, worst: 5, eval };
         let replay = request.play(&Options::default(), replay_page).unwrap();
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("game.html"), replay_page(&replay)).unwrap();
         let found = page_after_scripts(folder.path(), DRIVE);
         for width in [340, 1200] {
             let expected = format!(
-                "{width}: steps 1,1,2,3,2,1, ends true, marked true, boards 1, marbles 12, fits true, plain true"
+                "{width}: steps 1,1,2,3,2,1, ends true, marked true, boards 1, marbles 12, clicks true, fits true, plain true"
             );
             assert!(found.contains(&expected), "{found}");
         }

@@ -16,6 +16,10 @@ function show(step) {
   byId("caption").replaceChildren(...move.cloneNode(true).childNodes);
   byId("position").textContent = frame.position;
   byId("slider").value = shown;
+  byId("cursor").setAttribute("transform", `translate(${shown - 1})`);
+  for (const seat of byId("seats").children) {
+    seat.querySelector("output").textContent = `${(frame.chances[seat.dataset.side] / 10).toFixed(1)}%`;
+  }
   move.setAttribute("aria-current", "step");
   // Scrolls the list alone: the board must stay where it is.
   byId("moves").scrollTop = move.offsetTop - byId("moves").clientHeight / 2;
@@ -32,6 +36,12 @@ const stepOf = hash => parseInt(hash.slice(1), 10) || 1;
 
 for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
 byId("slider").addEventListener("input", event => show(Number(event.target.value)));
+for (const kind of ["pointerdown", "pointermove"]) {
+  byId("graph").addEventListener(kind, event => {
+    const { left, width } = byId("graph").getBoundingClientRect();
+    if (event.buttons) show(1 + Math.round((event.clientX - left) / width * (moves.length - 1)));
+  });
+}
 addEventListener("keydown", event => {
   if (event.key in keys && !(event.altKey || event.ctrlKey || event.metaKey)) {
     event.preventDefault();

@@ -1,11 +1,12 @@
 //! An experiment: a curve for each numeric factor, then win rates and game lengths by cell.
 
 use super::run::{CAPTION, ESTIMATE, entrant, win_rate_figure, win_rates};
-use super::{Figure, bare, grouped};
+use super::{Figure, grouped};
 use crate::error::Result;
 use crate::lab::sheet::column::FACTOR;
 use crate::lab::sheet::{ParsedRow, Unit, column};
 use crate::report::chart::{Curves, Intervals, MAX_SERIES, Mark, MarkGroup, Series};
+use crate::stats::Estimate;
 
 /// Its levels need no name before them.
 const NAME: &str = "vary_name";
@@ -38,7 +39,7 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         let label = levels.pop().unwrap_or_else(|| format!("cell {}", cell[0].text(column::CELL)));
         let title = levels.join(", ");
         if let Some(rolls) = cell[0].optional(column::MEAN_ROLLS)? {
-            let estimate = bare((10.0 * rolls).round() / 10.0);
+            let estimate = Estimate::exact((10.0 * rolls).round() / 10.0);
             lengths.push((
                 title.clone(),
                 Mark { label: label.clone(), series: 0, estimate, par: None },

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Figure, Numbers, bare};
+use super::{Figure, Numbers};
 use crate::error::{Result, ensure};
 use crate::lab::sheet::{Reader, Unit, column};
 use crate::report::chart::{Histogram, Intervals, Mark, MarkGroup};
+use crate::stats::Estimate;
 
 /// Of more winners than this, the chart shows those with the most wins.
 const MAX_WINNERS: usize = 200;
@@ -35,7 +36,7 @@ pub fn summarise(mut rows: Reader) -> Result<(Vec<Figure>, Numbers)> {
         let mark = |(name, &wins): (&String, &u64)| Mark {
             label: format!("{prefix}{name}"),
             series: 0,
-            estimate: bare(wins as f64 / games as f64),
+            estimate: Estimate::exact(wins as f64 / games as f64),
             par: None,
         };
         let mut shown: Vec<_> = wins.iter().collect();

@@ -3,12 +3,13 @@
 use super::{Figure, grouped};
 use crate::error::{Result, ensure};
 use crate::lab::sheet::{ParsedRow, Unit, column};
-use crate::report::chart::{HeatMap, Intervals, Mark, MarkGroup};
+use crate::report::chart::{HeatMap, Intervals, Mark, MarkGroup, Score};
 
 const MAX_BOTS: usize = 100;
 const SIGNIFICANT: f64 = 0.05;
 
-pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
+/// Those that have one, strongest first.
+pub fn ratings(rows: &[ParsedRow]) -> Result<Vec<Mark>> {
     let mut marks = Vec::new();
     for (bot, rows) in grouped(rows, |row| row.text(column::STRATEGY)) {
         if !rows[0].text(column::RATING).is_empty() {
@@ -19,33 +20,49 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     }
     marks.sort_by(|a, b| b.estimate.value.total_cmp(&a.estimate.value));
 
-    let named =
-        rows.iter().flat_map(|row| [row.text(column::STRATEGY), row.text(column::OPPONENT)]);
-    let bots = grouped(marks.iter().map(|mark| mark.label.as_str()).chain(named), |&bot| bot);
-    ensure!(bots.len() <= MAX_BOTS, "more than {MAX_BOTS} strategies: split the league");
-    let crosstable = crosstable(bots.iter().map(|bot| bot.0.to_owned()).collect(), rows)?;
+    Ok(marks)
+}
 
-    let mut figures = Vec::new();
+pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
+    let (marks, mut figures) = (ratings(rows)?, Vec::new());
     if !marks.is_empty() {
         let groups = vec![MarkGroup { title: String::new(), marks }];
         let caption = "Ratings with 95% intervals. The dashed line is 0.";
         let chart = Intervals { axis: "Elo", unit: Unit::Elo, groups };
         figures.push(Figure::new("Ratings", caption, chart));
     }
-    let caption = "The win rate of the row minus that of the column. \
-                   A star marks p < 0.05 after Holm's correction.";
-    figures.push(Figure::new("Crosstable", caption, crosstable));
+    figures.push(Figure::new("Crosstable", caption(rows), crosstable(rows)?));
     Ok(figures)
 }
 
-fn crosstable(labels: Vec<String>, rows: &[ParsedRow]) -> Result<HeatMap> {
-    let mut leads = vec![vec![None; labels.len()]; labels.len()];
+pub fn caption(rows: &[ParsedRow]) -> &'static str {
+    match rows[0].text(column::FIELD) {
+        "" => {
+            "The win rate of the row, in percent, in its games with the column. A star marks a difference between the two with p < 0.05 after Holm's correction."
+        }
+        _ => {
+            "The win rate of the row against the field less that of the column, in points. A star marks p < 0.05 after Holm's correction."
+        }
+    }
+}
+
+pub fn crosstable(rows: &[ParsedRow]) -> Result<HeatMap> {
+    let (marks, named) = (
+        ratings(rows)?,
+        rows.iter().flat_map(|row| [row.text(column::STRATEGY), row.text(column::OPPONENT)]),
+    );
+    let bots = grouped(marks.iter().map(|mark| mark.label.as_str()).chain(named), |&bot| bot);
+    ensure!(bots.len() <= MAX_BOTS, "more than {MAX_BOTS} strategies: split the league");
+    let labels: Vec<String> = bots.iter().map(|bot| bot.0.to_owned()).collect();
+    let mut scores = vec![vec![None; labels.len()]; labels.len()];
     for row in rows {
         let place = |column| labels.iter().position(|label| label == row.text(column));
         if let (Some(bot), Some(opponent)) = (place(column::STRATEGY), place(column::OPPONENT)) {
-            let significant = row.optional(column::P_HOLM)?.is_some_and(|p| p < SIGNIFICANT);
-            if leads[bot][opponent]
-                .replace((row.number(column::DIFFERENCE)?, significant))
+            let rate =
+                Some(row.number(column::WIN_RATE)?).filter(|_| row.text(column::FIELD).is_empty());
+            let is_significant = row.optional(column::P_HOLM)?.is_some_and(|p| p < SIGNIFICANT);
+            if scores[bot][opponent]
+                .replace(Score { rate, lead: row.number(column::DIFFERENCE)?, is_significant })
                 .is_some()
             {
                 return Err(row
@@ -53,5 +70,5 @@ fn crosstable(labels: Vec<String>, rows: &[ParsedRow]) -> Result<HeatMap> {
             }
         }
     }
-    Ok(HeatMap { labels, leads })
+    Ok(HeatMap { labels, scores })
 }

@@ -1,10 +1,16 @@
 //! Decides what a report shows of each kind of file.
 
+mod board;
+mod command;
 mod experiment;
 mod games;
 mod league;
+mod loss;
+mod method;
 mod numbers;
 mod run;
+mod tables;
+mod terms;
 mod tuning;
 
 use std::collections::HashMap;
@@ -14,16 +20,37 @@ use std::path::Path;
 use super::chart::{Captioned, Chart};
 use crate::error::Result;
 use crate::lab::sheet::{FileKind, ParsedRow, Reader, place};
-use crate::stats::Estimate;
+
 use crate::system::Work;
+pub(super) use method::Method;
 pub(super) use numbers::Numbers;
+pub(super) use tables::Table;
 
 /// The part of a page that one file fills.
 pub(super) struct Section {
     pub kind: FileKind,
     pub file: String,
     pub figures: Vec<Figure>,
+    pub gallery: Gallery,
     pub table: Numbers,
+    /// For a paper.
+    pub tables: Vec<Table>,
+    pub method: Method,
+}
+
+/// Boards under a heading.
+#[derive(Default)]
+pub(super) struct Gallery {
+    pub title: &'static str,
+    pub about: &'static str,
+    pub pictures: Vec<Picture>,
+}
+
+/// A board. Those with one title stand side by side.
+pub(super) struct Picture {
+    pub title: String,
+    pub caption: String,
+    pub svg: String,
 }
 
 pub(super) struct Figure {
@@ -41,32 +68,62 @@ impl Figure {
 impl Section {
     pub fn read(path: &Path, work: &Work) -> Result<Self> {
         let rows = Reader::open(path, work)?;
-        let kind = rows.kind();
-        let whole = |rows: Reader, figures: fn(&[ParsedRow]) -> Result<Vec<Figure>>| {
-            let rows = rows.all()?;
-            Ok((figures(&rows)?, Numbers::of(&rows)?))
-        };
-        let content = match kind {
-            FileKind::Run => whole(rows, run::figures),
-            FileKind::Experiment => whole(rows, experiment::figures),
-            FileKind::League => whole(rows, league::figures),
-            FileKind::Tuning => whole(rows, tuning::figures),
-            FileKind::Games => games::summarise(rows),
-        };
-        let (mut figures, table) = content.map_err(|error| error.within(place(path)))?;
+        let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut section = Self::of(file, rows).map_err(|error| error.within(place(path)))?;
         // A chart's own file must say it too.
         for (caveat, text) in
             [(Numbers::PARTIAL, "Partial result"), (Numbers::SHARD, "One shard alone")]
         {
-            if table.warnings.contains(&caveat) {
-                figures = figures
+            if section.table.warnings.contains(&caveat) {
+                section.figures = section
+                    .figures
                     .into_iter()
                     .map(|it| Figure { chart: Box::new(Captioned(it.chart, text)), ..it })
                     .collect();
             }
         }
-        let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { kind, file, figures, table })
+        Ok(section)
+    }
+
+    fn of(file: String, rows: Reader) -> Result<Self> {
+        let kind = rows.kind();
+        let figures = match kind {
+            FileKind::Run => run::figures,
+            FileKind::Experiment => experiment::figures,
+            FileKind::League => league::figures,
+            FileKind::Tuning | FileKind::Fit => tuning::figures,
+            FileKind::Terms => terms::figures,
+            FileKind::Losses => loss::by_bot,
+            FileKind::Board | FileKind::Decisions => |_: &[ParsedRow]| Ok(Vec::new()),
+            FileKind::Mistakes => loss::by_kind,
+            FileKind::Games => {
+                let ((figures, table), (gallery, method)) =
+                    (games::summarise(rows)?, Default::default());
+                return Ok(Self {
+                    kind,
+                    file,
+                    figures,
+                    gallery,
+                    tables: vec![Table::of_numbers(&table)],
+                    table,
+                    method,
+                });
+            }
+        };
+        let rows = &rows.all()?;
+        Ok(Self {
+            kind,
+            file,
+            figures: figures(rows)?,
+            gallery: match kind {
+                FileKind::Mistakes => loss::boards(rows)?,
+                FileKind::Board => board::heat_maps(rows)?,
+                _ => Gallery::default(),
+            },
+            table: Numbers::of(rows)?,
+            tables: tables::of(kind, rows)?,
+            method: Method::of(kind, rows),
+        })
     }
 }
 
@@ -85,9 +142,4 @@ fn grouped<T, K: Clone + Eq + Hash>(
         groups[place].1.push(item);
     }
     groups
-}
-
-/// A value that is drawn with no interval.
-fn bare(value: f64) -> Estimate {
-    Estimate { value, low: value, high: value }
 }

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::lab::sheet::ParsedRow;
 use crate::lab::sheet::column::{self, KEYS, RESULTS, SETTINGS};
+use crate::strategy::evaluator::PERFECT;
 
 #[derive(Default)]
 pub(in crate::report) struct Numbers {
@@ -15,6 +16,7 @@ pub(in crate::report) struct Numbers {
 
 impl Numbers {
     pub(super) const UNFINISHED: &str = "Some games did not finish. They count as won by nobody.";
+    const OPINION: &str = "The losses are the opinion of an evaluator, and are not exact.";
     const FAULTS: &str = "A bot made faults. The table of numbers says how many.";
 
     pub(super) const PARTIAL: &str = "This result is partial: its run was stopped early.";
@@ -26,7 +28,7 @@ impl Numbers {
         (column::SHARD, Self::SHARD),
         (
             column::VERDICT,
-            "A sequential test stopped this run, so its rates lean towards the verdict under Settings.",
+            "A sequential test stopped this run, so its rates lean towards its verdict.",
         ),
         (column::LUCK, "Luck is taken out of the win rates."),
     ];
@@ -36,6 +38,8 @@ impl Numbers {
         let applies =
             |(column, _): &&(&str, &str)| rows.iter().any(|row| !row.text(column).is_empty());
         table.warnings.extend(Self::CAVEATS.iter().filter(applies).map(|(_, caveat)| caveat));
+        let is_opinion = |row: &ParsedRow| !["", PERFECT].contains(&row.text(column::JUDGE));
+        table.warnings.extend(rows.iter().any(is_opinion).then_some(Self::OPINION));
         let (factors, parameters) =
             (rows[0].columns_from(column::FACTOR), rows[0].columns_from(column::PARAMETER));
         let [keys, results, settings] =

@@ -1,15 +1,17 @@
-//! A tuning history: win rates, step size and each parameter, by generation.
+//! A tuning history: win rates or losses, step size and each parameter, by generation.
 
-use super::{Figure, bare};
+use super::Figure;
 use crate::error::Result;
 use crate::lab::sheet::column::PARAMETER;
 use crate::lab::sheet::{ParsedRow, Unit, column};
-use crate::report::chart::{Curves, Series};
+use crate::report::chart::{Curves, Multiples, Series};
+use crate::stats::Estimate;
 
 pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     let history = |label: &str, column: &str| -> Result<Series> {
-        let point =
-            |row: &ParsedRow| Ok((row.number(column::GENERATION)?, bare(row.number(column)?)));
+        let point = |row: &ParsedRow| {
+            Ok((row.number(column::GENERATION)?, Estimate::exact(row.number(column)?)))
+        };
         let mut points = rows.iter().map(point).collect::<Result<Vec<_>>>()?;
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         Ok(Series { label: label.to_owned(), points })
@@ -20,21 +22,36 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         par: None,
         series,
     };
-    let rates = vec![
-        history("mean of the candidates", column::MEAN_WIN_RATE)?,
-        history("best candidate", column::BEST_WIN_RATE)?,
-    ];
-    let caption = "The best of many looks better than it is. Measure the result on a fresh seed.";
-    let mut figures =
-        vec![Figure::new("Tuning history", caption, chart("Win rate", Unit::Rate, rates))];
+    let (series, name, unit, caption) = match rows[0].text(column::MEAN_WIN_RATE) {
+        "" => (
+            vec![history("mean", column::MEAN_LOSS)?, history("best", column::BEST_LOSS)?],
+            "Loss per decision, in millionths",
+            Unit::Loss,
+            "The mean and the best of the candidates or, in a fit by slope, the loss of a move drawn by its score and of the best-scored one.",
+        ),
+        _ => (
+            vec![
+                history("mean of the candidates", column::MEAN_WIN_RATE)?,
+                history("best candidate", column::BEST_WIN_RATE)?,
+            ],
+            "Win rate",
+            Unit::Rate,
+            "The best of many looks better than it is. Measure the result on a fresh seed.",
+        ),
+    };
+    let mut figures = vec![Figure::new("Tuning history", caption, chart(name, unit, series))];
     if !rows[0].text(column::SIGMA).is_empty() {
         let steps = chart(column::SIGMA, Unit::Number, vec![history("", column::SIGMA)?]);
         figures.push(Figure::new("Step size", "How widely the search looks.", steps));
     }
-    for column in rows[0].columns_from(PARAMETER) {
-        let name = &column[PARAMETER.len()..];
-        let values = chart(name, Unit::Number, vec![history("", column)?]);
-        figures.push(Figure::new(format!("Parameter {name}"), "", values));
+    let panels = rows[0]
+        .columns_from(PARAMETER)
+        .into_iter()
+        .map(|column| history(&column[PARAMETER.len()..], column));
+    let panels: Vec<_> = panels.collect::<Result<_>>()?;
+    if !panels.is_empty() {
+        let chart = Multiples { panels, x: Unit::Count, y: Unit::Number };
+        figures.push(Figure::new("Parameters", "The centre of the search, by generation.", chart));
     }
     Ok(figures)
 }

@@ -1,15 +1,19 @@
-//! Rollouts, losses and replays for people.
+//! Rollouts and replays for people.
 
+use super::display;
 use super::layout::{aligned, grouped, percent};
-use super::{display, told_apart};
 use crate::engine::Contest;
 use crate::game::{Game, Position};
-use crate::lab::analysis::{JudgedPly, LossResult, MILLION, Ranking, ReplayResult, Rollouts};
-use crate::lab::study::Heading;
+use crate::lab::analysis::{Answers, JudgedPly, Ranking, ReplayResult, Rollouts};
+
 use crate::report::board;
 use crate::stats::Estimate;
 
-display!(Rollouts => rankings, LossResult => losses);
+display! {
+    Rollouts => rankings,
+    ReplayResult => |it| replay_moves(it, false) + &replay_verdict(it),
+    Answers => |it| aligned(&it.lines, 3),
+}
 
 fn rankings(rollouts: &Rollouts) -> String {
     let (contest, judge) = (&rollouts.contest, &rollouts.judge);
@@ -66,49 +70,15 @@ fn interval(estimate: Estimate, show: fn(f64) -> String) -> String {
     format!("{} to {}", show(estimate.low), show(estimate.high))
 }
 
-fn losses(LossResult { bots, opponent }: &LossResult) -> String {
-    let header = ["strategy", "decisions", "loss per decision", "loss per game", "not best"];
-    let cell = |Estimate { value, low, high }, show: fn(f64) -> String| {
-        format!("{} ({} to {})", show(value), show(low), show(high))
-    };
-    let mut rows = vec![header.map(String::from).to_vec()];
-    let mut notes = format!(
-        "Losses are in millionths of a win, with 95% intervals, from {} games each against {opponent}.",
-        grouped(bots[0].1.games())
-    );
-    for (Heading { labels, specs, .. }, losses) in bots {
-        rows.push(vec![
-            told_apart(
-                &labels[0],
-                &specs[0],
-                bots.iter().map(|(it, _)| (&it.labels[0], &it.specs[0])),
-            ),
-            grouped(losses.decisions()),
-            cell(losses.per_decision(), |loss| format!("{:.1}", loss * MILLION)),
-            cell(losses.per_game(), |loss| format!("{:.0}", loss * MILLION)),
-            cell(losses.mistake_rate(), percent),
-        ]);
-        let cut_short = losses.unfinished + losses.faults.iter().sum::<u64>();
-        if cut_short > 0 {
-            notes += &format!(
-                "\n{} games of {} ended early, by max_rolls or a forfeit: only the moves made count.",
-                grouped(cut_short),
-                labels[0]
-            );
-        }
-    }
-    format!("{}\n\n{notes}", aligned(&rows, 1))
-}
-
 /// Every move of a game, and the board at its end.
 pub(crate) fn replay_moves(replay: &ReplayResult, has_boards: bool) -> String {
-    let game = &replay.contest.game;
+    let game = &replay.game;
     let board = |position: &Position| {
         format!("\n{}{}\n\n", board::text(game, position), game.position_text(position))
     };
     let seat = |&arm: &usize| format!("arm {arm}: {}", replay.label(arm));
     let seats: Vec<_> = game.arms().iter().map(seat).collect();
-    let mut text = format!("{}\n{}\n\n", replay.title(), seats.join(", "));
+    let mut text = format!("{}\n{}\n\n", replay.title, seats.join(", "));
     for step in &replay.steps {
         let before = if has_boards { board(&step.ply.position) } else { String::new() };
         text += &(before + &line(replay, step) + "\n");
@@ -123,11 +93,33 @@ fn line(replay: &ReplayResult, step: &JudgedPly) -> String {
 
 /// Who won, and the worst moves with their positions, ready for `sim analyse`.
 pub(crate) fn replay_verdict(replay: &ReplayResult) -> String {
-    let mut text = replay.ending();
+    let mut text = replay.ending.clone();
     text.extend(replay.worst_title().map(|title| format!("\n\n{title}")));
     for step in replay.worst() {
-        let position = replay.contest.game.position_text(&step.ply.position);
+        let position = replay.game.position_text(&step.ply.position);
         text += &format!("\n{}\n       in {position}", line(replay, step));
     }
+    text.extend(replay.is_saved_game.then(|| accounts(replay)));
     text
+}
+
+fn accounts(replay: &ReplayResult) -> String {
+    let (game, now) = (&replay.game, replay.chances.len() - 1);
+    let mut rows = vec![
+        ["side", "chance at first", "luck", "own mistakes", "the rest", "chance at last"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    for (side, account) in replay.accounts.iter().enumerate() {
+        let names: Vec<_> =
+            game.arms_of(side).map(|arm| format!("arm {arm} ({})", replay.label(arm))).collect();
+        let [first, last] = [0, now].map(|step| replay.chances[step].fraction(side));
+        let rest = last - first - account.luck + account.loss;
+        let [luck, loss, rest] = [account.luck, 0.0 - account.loss, rest]
+            .map(|change| format!("{:+.1}", 100.0 * change));
+        let [first, last] = [first, last].map(|chance| format!("{:.1}%", 100.0 * chance));
+        rows.push(vec![names.join(", "), first, luck, loss, rest, last]);
+    }
+    let about = "Luck is what all the rolls added to a side's chance, in points. The rest is its rivals' mistakes, and the judge's errors.";
+    format!("\n\n{}\n\n{about}", aligned(&rows, 1))
 }

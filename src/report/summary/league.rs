@@ -1,7 +1,7 @@
 //! A league for people: ratings with costs, and the crosstable.
 
 use super::layout::{aligned, grouped, percent};
-use super::{SIGNIFICANCE, forfeits, told_apart};
+use super::{SIGNIFICANCE, forfeits, told_apart, widened};
 use crate::lab::study::{Cell, Roster, Schedule};
 use crate::lab::{LeagueResult, Pair, Rating};
 
@@ -50,22 +50,32 @@ fn find(pairs: &[Pair], bots: [usize; 2]) -> Option<&Pair> {
     found.map(|index| &pairs[index]).filter(|pair| pair.games > 0)
 }
 
+/// Against a field a bot has one win rate, so the cells then hold its leads.
 fn grid(roster: &Roster, pairs: &[Pair], order: &[usize]) -> String {
-    let ranks = (1..=order.len()).map(|rank| format!("{rank} "));
-    let mut rows =
-        vec![["", "lead in points over"].map(String::from).into_iter().chain(ranks).collect()];
-    for (rank, &bot) in (1..).zip(order) {
-        let lead = |&other: &usize| match find(pairs, [bot, other]) {
+    let is_field = roster.schedule == Schedule::Field;
+    let corner = if is_field { "lead in points over" } else { "win rate against" };
+    let names = order.iter().map(|&bot| format!("{} ", roster.bots[bot].label));
+    let mut rows = vec![[corner.to_owned()].into_iter().chain(names).collect()];
+    for &bot in order {
+        let cell = |&other: &usize| match find(pairs, [bot, other]) {
             Some(pair) => {
                 let mark = if pair.p_holm < SIGNIFICANCE { '*' } else { ' ' };
-                format!("{:+.2}{mark}", 100.0 * pair.difference.value)
+                if is_field {
+                    format!("{:+.2}{mark}", 100.0 * pair.difference.value)
+                } else {
+                    format!("{}{mark}", percent(pair.rates[0]))
+                }
             }
             None => String::new(),
         };
-        let name = [format!("{rank}"), roster.bots[bot].label.clone()];
-        rows.push(name.into_iter().chain(order.iter().map(lead)).collect::<Vec<_>>());
+        rows.push(
+            [roster.bots[bot].label.clone()]
+                .into_iter()
+                .chain(order.iter().map(cell))
+                .collect::<Vec<_>>(),
+        );
     }
-    aligned(&rows, 2)
+    aligned(&rows, 1)
 }
 
 /// Each candidate's rate, and its lead over the next.
@@ -87,7 +97,7 @@ fn explanation(roster: &Roster, cells: &[Cell]) -> String {
     let games = cells.iter().map(|cell| cell.blocks() * cell.games_per_block()).sum();
     let zero = if roster.schedule == Schedule::Field { "the field" } else { "the mean" };
     let mut lines = vec![format!(
-        "From {} games. Elo has {zero} at 0. A * marks a lead with p < {SIGNIFICANCE} after Holm's correction.",
+        "From {} games. Elo has {zero} at 0. A * marks a difference with p < {SIGNIFICANCE} after Holm's correction.",
         grouped(games)
     )];
     let standings: Vec<_> = cells
@@ -97,6 +107,21 @@ fn explanation(roster: &Roster, cells: &[Cell]) -> String {
     let unfinished: u64 = standings.iter().map(|table| table[0].unfinished).sum();
     if unfinished > 0 {
         lines.push(format!("{} games reached max_rolls: the CSV says whose.", grouped(unfinished)));
+    }
+    let tables = cells.iter().flat_map(|cell| cell.headings.iter().zip(&cell.counts.tallies));
+    let (savings, harms): (Vec<_>, Vec<_>) = tables
+        .filter_map(|(heading, tally)| Some((heading, tally.saving()?)))
+        .partition(|it| it.1 >= 1.0);
+    if let Some(most) = savings.iter().map(|it| it.1).reduce(f64::max) {
+        lines.push(format!("Luck is taken out of the rates. Without that, a table would need up to {most:.1} times the games."));
+    }
+    if let Some((heading, saving)) = harms.iter().min_by(|a, b| a.1.total_cmp(&b.1)) {
+        let worst = heading.labels.join(" against ");
+        let what = match harms.len() {
+            1 => format!("the interval of {worst}"),
+            count => format!("the intervals of {count} tables, most of all {worst},"),
+        };
+        lines.push(widened(&what, *saving));
     }
     lines.extend(forfeits(cells));
     lines.join("\n")

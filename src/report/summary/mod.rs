@@ -4,11 +4,14 @@ mod analysis;
 mod experiment;
 pub(crate) mod layout;
 mod league;
+mod loss;
+mod play;
 mod run;
 #[cfg(feature = "tune")]
 mod tuning;
 
 pub(crate) use analysis::{replay_moves, replay_verdict};
+pub(crate) use play::PlayView;
 
 use std::collections::BTreeMap;
 
@@ -67,6 +70,13 @@ fn forfeits<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<String> {
         format!("{label} forfeited {} games: {}.", grouped(all), kinds.join(", "))
     };
     found.into_iter().filter(|(_, (all, _))| *all > 0).map(line).collect()
+}
+
+/// That the adjustment for luck has done harm. `saving` is below 1.
+fn widened(what: &str, saving: f64) -> String {
+    format!(
+        "Taking luck out made {what} wider: the plain rates need only {saving:.2} times the games. The judge counts on chances that a weak bot never uses."
+    )
 }
 
 fn of_shard(study: &Study, summary: String) -> String {

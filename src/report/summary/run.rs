@@ -1,7 +1,7 @@
 //! One run for people: a short table, and a sentence that says who is stronger.
 
 use super::layout::{aligned, grouped, percent};
-use super::{SIGNIFICANCE, forfeits, interval, told_apart};
+use super::{SIGNIFICANCE, forfeits, interval, told_apart, widened};
 use crate::lab::study::{Cell, Standing, Tally, Until};
 use crate::stats::{Hypotheses, Verdict, elo, holm};
 
@@ -15,12 +15,9 @@ pub(super) fn summary(cell: &Cell) -> String {
     let Standing { games, mean_rolls, .. } = standings[0];
     let mut lines =
         vec![format!("{finding} in {} games of {mean_rolls:.1} rolls on average.", grouped(games))];
-    if let Some(raw) = standings[0].raw {
-        let saving = ((raw.high - raw.low) / (standings[0].ci_high - standings[0].ci_low)).powi(2);
-        lines.push(format!(
-            "Luck is taken out of the rates. Without that, the first interval would need {saving:.1} times the games."
-        ));
-    }
+    lines.extend(tally.saving().filter(|&saving| saving >= 1.0).map(|saving| {
+        format!("Luck is taken out of the rates. Without that, the first interval would need {saving:.1} times the games.")
+    }));
     lines.extend(cell.by_seat.then(|| seat_values(&cell.standings(0), &cell.headings[0].arms)));
     lines.extend(caveats(cell));
     format!("{}\n\n{}", table(&cell.standings(0)), lines.join("\n"))
@@ -83,6 +80,12 @@ pub(super) fn caveats(cell: &Cell) -> Vec<String> {
             grouped(standings[0].unfinished)
         ));
     }
+    lines.extend(
+        cell.counts.tallies[0]
+            .saving()
+            .filter(|&saving| saving < 1.0)
+            .map(|saving| widened("the first interval", saving)),
+    );
     lines.extend(forfeits([cell]));
     lines
 }

@@ -1,13 +1,38 @@
 //! A tuning for people: what it gained in its trial.
 
 use super::layout::{aligned, grouped, percent};
-use super::{display, interval};
-use crate::lab::{Trial, TuneResult};
+use super::{display, interval, widened};
+use crate::lab::{Term, Trial, TuneResult};
 
 display!(TuneResult => |it| match &it.trial {
-    Some(trial) => verdict(trial),
+    Some(trial) => terms(&it.terms) + &verdict(trial),
     None => format!("After {} generations the search stood at {}.", it.generations.len(), it.spec),
 });
+
+/// The most valuable first.
+fn terms(terms: &[Term]) -> String {
+    if terms.is_empty() {
+        return String::new();
+    }
+    let (mut terms, worth) =
+        (Vec::from_iter(terms), |term: &Term| term.worth.map_or(f64::MIN, |it| it.value));
+    terms.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    let mut rows = vec![
+        ["parameter", "tuned", "points lost at zero", "95% interval"].map(String::from).to_vec(),
+    ];
+    for Term { key, tuned, worth, .. } in terms {
+        let points = worth
+            .map(|it| it.map(|rate| 100.0 * rate))
+            .map(|it| [format!("{:.2}", it.value), format!("{:.2} to {:.2}", it.low, it.high)]);
+        rows.push(
+            [key.clone(), tuned.to_string()]
+                .into_iter()
+                .chain(points.into_iter().flatten())
+                .collect(),
+        );
+    }
+    aligned(&rows, 1) + "\n\n"
+}
 
 fn verdict(trial: &Trial) -> String {
     let mut rows = vec![["", "win rate", "95% interval"].map(String::from).to_vec()];
@@ -18,9 +43,18 @@ fn verdict(trial: &Trial) -> String {
         [trial.gain.value, trial.gain.low, trial.gain.high].map(|it| 100.0 * it);
     let mut doubt = match (low > 0.0, high < 0.0) {
         (true, _) => String::new(),
-        (_, true) => " It is worse: keep the start, or tune with more games.".to_owned(),
+        (_, true) => " It is worse: keep the start, or search for wins with more games.".to_owned(),
         _ => " That does not show it to be better.".to_owned(),
     };
+    match trial.saving {
+        Some(saving) if saving < 1.0 => doubt += &format!("\n{}", widened("its interval", saving)),
+        Some(saving) => {
+            doubt += &format!(
+                "\nLuck is taken out. Without that, the gain would need {saving:.1} times the games."
+            )
+        }
+        None => {}
+    }
     if trial.cut_short > 0 {
         doubt += &format!(
             "\n{} games of this trial were unfinished or forfeited.",

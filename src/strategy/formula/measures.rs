@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::boards::{Column, Input, Part};
 use super::graph::{Graph, Node, Op};
-use crate::game::{ENTRY_PROGRESS, Game, Kind, Place, Roll};
+use crate::game::{ENTRY_PROGRESS, Game, Kind, Place, Roll, Safe};
 
-pub(super) const FAR: f32 = 999.0;
+pub(super) const FAR: f32 = crate::strategy::measures::FAR as f32;
 pub(super) const MOVE: [&str; 8] =
     ["source", "target", "after", "gain", "hit", "victim", "captured", "shortcut"];
 pub(super) const PLAYER: [&str; 5] = ["marbles", "progress", "rivals", "teammates", "on_turn"];
@@ -331,7 +331,13 @@ impl<'a> Measures<'a> {
             .into_iter()
             .map(|rival| of_rival(self, rival))
             .collect();
-        self.sum(each)
+        let (threats, none) = (self.sum(each), self.graph.constant(0.0));
+        let is_safe = match self.game.rules().safe {
+            Safe::None => return threats,
+            Safe::Start => self.is_at(marble.place, Place::START),
+            Safe::Stars => self.on_star(marble.place),
+        };
+        self.graph.select(is_safe, none, threats)
     }
 
     pub fn mine(&self, place: Node) -> Marble {
@@ -401,8 +407,13 @@ impl<'a> Measures<'a> {
                 (0..=6).map(again).map(|again| self.graph.constant(u8::from(again))).collect();
             self.graph.pick(roll, &by_roll)
         });
-        let (again, next) =
+        let (mut again, next) =
             (self.graph.select(enters, on_entry, on_walk), self.slot_ahead(before.roller, 1));
+        if self.game.rules().again_on_capture {
+            let hit = self.hit(mv);
+            let hits_opponent = self.graph.with(Op::Equal, hit, 1.0);
+            again = self.graph.or(again, hits_opponent);
+        }
         let (roller, mut is_won) =
             (self.graph.select(again, before.roller, next), self.graph.constant(1.0));
         for &place in marbles.iter().step_by(self.game.sides()).flatten() {

@@ -271,7 +271,7 @@ impl Formula {
 }
 
 /// A [`Param`] holds words that last for ever, so each distinct one is kept once.
-fn kept(text: &str) -> &'static str {
+pub(super) fn kept(text: &str) -> &'static str {
     static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
     let text = kept.get(text).copied().unwrap_or_else(|| text.to_owned().leak());

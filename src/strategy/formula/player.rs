@@ -149,6 +149,30 @@ impl FormulaPlayer {
         }
     }
 
+    /// The scores of all their moves, in order, if `score` decides them all.
+    fn batch_scores(&mut self, decisions: &[Decision]) -> Option<Vec<f32>> {
+        let runner =
+            self.score.as_mut().filter(|_| decisions.iter().all(|it| it.roll().is_some()))?;
+        let boards = self.boards.get_or_insert_with(Boards::new);
+        for (board, it) in decisions.iter().enumerate() {
+            boards.put(
+                board,
+                it.game(),
+                (it.position(), it.position().mover()),
+                it.roll(),
+                it.moves(),
+            );
+        }
+        Some(runner.results(boards, decisions.len()))
+    }
+
+    fn best(&self, decision: &Decision, values: &mut impl Iterator<Item = f32>) -> Move {
+        let rank = |place: Place| self.ranks[place.index()];
+        decision.best_by(|mv| {
+            (mv.kind() != Kind::Pass, values.next().map(ordered), rank(mv.from()), rank(mv.to()))
+        })
+    }
+
     /// By move, or `None` if the formula leaves this decision to `greedy`. They are the log-odds of
     /// the mover's side if they come from `worth`: a chance would soon round to 0 or 1.
     fn values(&mut self, decision: &Decision) -> Option<Vec<f32>> {
@@ -183,11 +207,33 @@ impl Strategy for FormulaPlayer {
         let Some(values) = self.values(decision) else {
             return Policy::Weighted(Weights::GREEDY).choose(decision);
         };
-        let (mut values, rank) =
-            (values.into_iter().map(ordered), |place: Place| self.ranks[place.index()]);
-        Ok(decision.best_by(|mv: Move| {
-            (mv.kind() != Kind::Pass, values.next(), rank(mv.from()), rank(mv.to()))
-        }))
+        Ok(self.best(decision, &mut values.into_iter()))
+    }
+
+    fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
+        let mut choices = Vec::with_capacity(decisions.len());
+        for batch in batches(decisions) {
+            match self.batch_scores(batch).map(Vec::into_iter) {
+                Some(mut scores) => {
+                    choices.extend(batch.iter().map(|it| Ok(self.best(it, &mut scores))))
+                }
+                None => choices.extend(batch.iter().map(|decision| self.choose(decision))),
+            }
+        }
+        choices
+    }
+
+    fn scores_of_many(&mut self, decisions: &[Decision]) -> Option<Vec<f64>> {
+        let mut all = Vec::new();
+        for batch in batches(decisions) {
+            match self.batch_scores(batch) {
+                Some(scores) => all.extend(scores.into_iter().map(f64::from)),
+                None => batch
+                    .iter()
+                    .try_for_each(|it| self.scores(it).map(|scores| all.extend(scores)))?,
+            }
+        }
+        Some(all)
     }
 
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
@@ -209,6 +255,13 @@ impl Strategy for FormulaPlayer {
     fn in_lanes(&mut self) -> Option<&mut Self> {
         self.score.is_some().then_some(self)
     }
+}
+
+/// Runs of moves or of gives, that each fit the boards.
+fn batches<'a, 'd>(decisions: &'a [Decision<'d>]) -> impl Iterator<Item = &'a [Decision<'d>]> {
+    decisions
+        .chunk_by(|a, b| a.roll().is_some() == b.roll().is_some())
+        .flat_map(|run| run.chunks(Boards::SIZE))
 }
 
 /// A formula's `worth`. Threads borrow the room to run it.

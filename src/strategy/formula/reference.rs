@@ -4,28 +4,21 @@ use std::collections::BTreeMap;
 
 use super::ast::{Clause, Expr, ExprKind, Module, Operator, Statement};
 use super::measures::FAR;
-use crate::game::{Game, Kind, Move, Place, Position, Roll, Stage};
-
-#[derive(Clone, Copy)]
-pub(super) struct Player {
-    position: Position,
-    arm: usize,
-    /// The owner of no victim.
-    is_nobody: bool,
-}
+use crate::game::{Game, Kind, Move, Position, Roll};
+use crate::strategy::measures::{Marble, Play, Player};
 
 #[derive(Clone)]
 pub(super) enum Value {
     Number(f32),
     Move(Move),
     Player(Player),
-    Marble(Player, Place),
+    Marble(Marble),
     List(Vec<Value>),
 }
 
 impl Value {
     pub fn player(position: Position, arm: usize) -> Self {
-        Self::Player(Player { position, arm, is_nobody: false })
+        Self::Player(Player::new(position, arm))
     }
 
     fn number(&self) -> f32 {
@@ -54,7 +47,7 @@ pub(super) struct Interpreter<'a> {
 
 impl<'a> Interpreter<'a> {
     pub fn new(module: &'a Module, game: &'a Game, position: Position, roll: Option<Roll>) -> Self {
-        let me = Player { position, arm: position.mover(), is_nobody: false };
+        let me = Player::new(position, position.mover());
         let numbers = module.parameters.iter().map(|it| (&*it.name.text, it.default as f32));
         let numbers = numbers.chain([("FAR", FAR), ("LAST_HOLE", game.board().last_hole.0.into())]);
         let mut globals: Names = numbers.map(|(name, it)| (name, Value::Number(it))).collect();
@@ -114,12 +107,9 @@ impl<'a> Interpreter<'a> {
             ExprKind::Member(of, name, arguments) => match value(of) {
                 Value::Move(mv) => self.of_move(mv, &name.text),
                 Value::Player(player) => self.of_player(player, &name.text),
-                Value::Marble(owner, place) => self.of_marble(
-                    owner,
-                    place,
-                    &name.text,
-                    arguments.as_ref().map(|it| value(&it[0])),
-                ),
+                Value::Marble(marble) => {
+                    self.of_marble(marble, &name.text, arguments.as_ref().map(|it| value(&it[0])))
+                }
                 _ => panic!("no attributes"),
             },
             ExprKind::Call(name, arguments) => {
@@ -168,104 +158,52 @@ impl<'a> Interpreter<'a> {
     }
 
     fn of_move(&self, mv: Move, name: &str) -> Value {
-        let (game, me, before) = (self.game, self.me, &self.me.position);
-        let after = Player { position: game.after(before, mv), ..me };
-        let progress = |place| f32::from(game.board().progress(place));
-        let taken = game.captured_place(before, mv);
-        let hit =
-            taken.map_or(0.0, |_| if game.captures_teammate(before, mv) { -1.0 } else { 1.0 });
-        match name {
-            "source" => Value::Marble(me, mv.from()),
-            "target" => Value::Marble(after, mv.to()),
-            "after" => Value::Player(after),
-            "gain" => Value::Number(progress(mv.to()) - progress(mv.from())),
-            "hit" => Value::Number(hit),
-            "captured" => Value::Number(hit * taken.map_or(0.0, progress)),
-            "shortcut" => truth(mv.is_shortcut()),
-            "victim" => match mv.victim().zip(taken) {
-                Some((arm, place)) => Value::Marble(Player { arm, ..me }, place),
-                None => Value::Marble(Player { is_nobody: true, ..me }, Place::BASE),
-            },
+        let (game, play) = (self.game, Play { me: self.me, mv });
+        Value::Number(match name {
+            "source" => return Value::Marble(play.source()),
+            "target" => return Value::Marble(play.target(game)),
+            "victim" => return Value::Marble(play.victim(game)),
+            "after" => return Value::Player(play.after(game)),
+            "gain" => play.gain(game),
+            "hit" => play.hit(game),
+            "captured" => play.captured(game),
+            "shortcut" => mv.is_shortcut().into(),
             _ => panic!("no {name}"),
-        }
+        } as f32)
     }
 
-    fn places(&self, player: Player) -> Vec<Place> {
-        let places = self.game.marbles(&player.position, player.arm).iter();
-        let mut places: Vec<Place> =
-            places.map(|&it| if player.is_nobody { Place::BASE } else { it }).collect();
-        places.sort_by_key(|&place| (place != Place::BASE, self.game.board().is_home(place)));
-        places
-    }
-
-    fn others(&self, player: Player, are_teammates: bool) -> impl Iterator<Item = Player> {
-        let arms = self.game.others(player.arm).iter();
-        arms.filter(move |&&arm| self.game.are_teammates(player.arm, arm) == are_teammates)
-            .map(move |&arm| Player { position: player.position, arm, is_nobody: false })
-    }
-
-    fn of_player(&self, player @ Player { position, arm, is_nobody }: Player, name: &str) -> Value {
-        let places = self.places(player).into_iter();
+    fn of_player(&self, player: Player, name: &str) -> Value {
+        let (game, list) = (self.game, |players: Vec<Player>| {
+            Value::List(players.into_iter().map(Value::Player).collect())
+        });
         match name {
-            "marbles" => Value::List(places.map(|place| Value::Marble(player, place)).collect()),
-            "progress" => {
-                Value::Number(places.map(|it| f32::from(self.game.board().progress(it))).sum())
-            }
-            "on_turn" => {
-                truth(!is_nobody && position.stage() != Stage::Over && position.roller() == arm)
-            }
-            _ => Value::List(self.others(player, name == "teammates").map(Value::Player).collect()),
+            "marbles" => Value::List(player.marbles(game).into_iter().map(Value::Marble).collect()),
+            "progress" => Value::Number(player.progress(game) as f32),
+            "on_turn" => truth(player.on_turn()),
+            "teammates" => list(player.teammates(game)),
+            _ => list(player.rivals(game)),
         }
     }
 
-    fn of_marble(&self, owner: Player, place: Place, name: &str, argument: Option<Value>) -> Value {
-        let board = self.game.board();
-        let hole_for = |place, owner: Player, other: Player| {
-            board.is_track(place).then(|| board.translate(place, owner.arm, other.arm)).flatten()
-        };
-        let hole = Some(place).filter(|&it| board.is_track(it));
-        let mut stars_ahead =
-            board.stars().iter().filter(|&&star| hole.is_some_and(|it| it < star));
+    fn of_marble(&self, marble: Marble, name: &str, argument: Option<Value>) -> Value {
+        let game = self.game;
         Value::Number(match (name, argument) {
-            ("owner", _) => return Value::Player(owner),
-            ("in_base", _) => return truth(place == Place::BASE),
-            ("in_centre", _) => return truth(place == Place::CENTRE),
-            ("on_track", _) => return truth(board.is_track(place)),
-            ("on_star", _) => return truth(board.is_star(place)),
-            ("in_home", _) => return truth(board.is_home(place)),
-            ("progress", _) => board.progress(place).into(),
-            ("hole", _) => hole.map_or(-1.0, |it| it.0.into()),
-            ("depth", _) if board.is_home(place) => (place.0 - board.last_hole.0).into(),
-            ("depth", _) => 0.0,
-            ("stars_ahead", _) => stars_ahead.count() as f32,
-            ("to_star", _) => stars_ahead.next().map_or(FAR, |star| (star.0 - place.0).into()),
-            ("hole_for", Some(Value::Player(other))) => {
-                hole_for(place, owner, other).map_or(-1.0, |it| it.0.into())
-            }
-            ("distance_to", Some(Value::Marble(other, there))) => {
-                let both = hole.zip(hole_for(there, other, owner));
-                both.and_then(|(here, there)| there.0.checked_sub(here.0)).map_or(FAR, f32::from)
-            }
-            ("threats", _) => {
-                let lands = |&(rival, roll): &(Player, Roll)| {
-                    let target = if place == Place::CENTRE {
-                        Some(place)
-                    } else {
-                        hole_for(place, owner, rival)
-                    };
-                    let mut routes = self
-                        .places(rival)
-                        .into_iter()
-                        .flat_map(|from| self.game.routes(roll).from(from));
-                    routes.any(|mv| Some(mv.to()) == target)
-                };
-                self.others(owner, false)
-                    .flat_map(|rival| Roll::ALL.map(|roll| (rival, roll)))
-                    .filter(lands)
-                    .count() as f32
-            }
+            ("owner", _) => return Value::Player(marble.owner),
+            ("in_base", _) => marble.in_base().into(),
+            ("in_centre", _) => marble.in_centre().into(),
+            ("on_track", _) => marble.on_track(game).into(),
+            ("on_star", _) => marble.on_star(game).into(),
+            ("in_home", _) => marble.in_home(game).into(),
+            ("progress", _) => marble.progress(game),
+            ("hole", _) => marble.hole(game),
+            ("depth", _) => marble.depth(game),
+            ("stars_ahead", _) => marble.stars_ahead(game),
+            ("to_star", _) => marble.to_star(game),
+            ("threats", _) => marble.threats(game),
+            ("hole_for", Some(Value::Player(player))) => marble.hole_for(game, player),
+            ("distance_to", Some(Value::Marble(other))) => marble.distance_to(game, other),
             _ => panic!("no {name}"),
-        })
+        } as f32)
     }
 }
 

@@ -177,7 +177,9 @@ fn a_bom_and_line_endings_change_nothing_and_tabs_indent() {
 /// A released formula keeps its text: results name it by this checksum.
 #[test]
 fn built_in_formulas_keep_their_checksums() {
-    assert!(Spec::parse("cautious@c9806805", built_in()).is_ok());
+    for spec in ["cautious@c9806805", "expert@1cc7ae86"] {
+        assert!(Spec::parse(spec, built_in()).is_ok(), "{spec}");
+    }
 }
 
 #[test]

@@ -29,6 +29,7 @@ pub(super) const RELEASE_0_2: &[BuiltIn] = &[
     built_in!("teams", "teams-2"),
     built_in!("hasbro", "hasbro"),
     built_in!("maedn", "maedn"),
+    built_in!("wahoo", "wahoo"),
 ];
 pub(super) const RELEASE_0_1: &[BuiltIn] = &[
     built_in!("duel", "duel"),
@@ -91,7 +92,7 @@ pub(in crate::strategy) fn best_fitting(
     let scored = candidates.filter_map(|it| {
         let scope = weights_file::scope(it.bytes).ok()?;
         (fit::check_fit(&scope, game).is_ok() && fit::is_helpful(&scope, game))
-            .then(|| (fit::distance(&scope, game), it))
+            .then(|| ((fit::differs_in_centre(&scope, game), fit::distance(&scope, game)), it))
     });
     scored.min_by_key(|(distance, _)| *distance)?.1.load().ok()
 }

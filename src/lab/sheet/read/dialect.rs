@@ -11,8 +11,8 @@ use crate::lab::sheet::{Unit, column};
 const MAX_TITLE_LINES: usize = 50;
 const MAX_COLUMNS: usize = 5000;
 /// The files of `sim` that no command takes as input, each by a column that only it has.
-const UNREAD: [(&str, &str); 3] =
-    [("choices", "decision records"), ("game_loss_ppm", "losses"), ("rollouts", "an analysis")];
+const UNREAD: [(&str, &str); 2] =
+    [(column::CHOICES, "decision records"), ("rollouts", "an analysis")];
 
 #[derive(Debug)]
 pub(super) struct Dialect {
@@ -29,7 +29,7 @@ pub(super) struct Dialect {
 
 impl Dialect {
     /// The header is the first line that names the columns of some kind.
-    pub fn find(head: &[u8]) -> Result<Self> {
+    pub fn find(head: &[u8], kinds: &[FileKind]) -> Result<Self> {
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
         let (mut body_start, mut nearest) = (0, None::<(usize, String)>);
         let mut unread = None;
@@ -51,7 +51,7 @@ impl Dialect {
             {
                 unread = Some(content);
             }
-            for kind in FileKind::ALL {
+            for &kind in kinds {
                 let (found, missing): (Vec<&str>, Vec<&str>) = kind
                     .required()
                     .iter()
@@ -67,14 +67,17 @@ impl Dialect {
             }
         }
         let cause = nearest.map_or("no header with known columns".to_owned(), |it| it.1);
-        if let Some(content) = unread {
-            return Err(bad_input!(
-                "it holds {content}. Pass the CSV of a run, experiment, league, game record or tuning"
-            ));
+        let wanted = match kinds {
+            [FileKind::Decisions] => "decision records",
+            _ => {
+                "the CSV of a run, experiment, league, record of games or the board, loss or tuning"
+            }
+        };
+        if let Some(content) = unread.filter(|&&content| content != wanted) {
+            return Err(bad_input!("it holds {content}. Pass {wanted}"));
         }
         Err(bad_input!(
-            "{cause}. Pass the CSV of a run, experiment, league, game record or tuning, \
-             with its header in the first {MAX_TITLE_LINES} lines"
+            "{cause}. Pass {wanted}, with its header in the first {MAX_TITLE_LINES} lines"
         ))
     }
 

@@ -10,12 +10,30 @@ pub(crate) enum FileKind {
     Run,
     Games,
     Tuning,
+    /// A tuning by loss.
+    Fit,
+    Terms,
+    Mistakes,
+    Losses,
+    Board,
+    /// Decision records, of which there is no report.
+    Decisions,
 }
 
 impl FileKind {
-    /// In the order in which they are tried: an experiment has all the columns of a run.
-    pub(super) const ALL: [Self; 5] =
-        [Self::Experiment, Self::League, Self::Run, Self::Games, Self::Tuning];
+    /// Those with a report, in the order in which they are tried: an experiment has all the columns of a run.
+    pub(super) const ALL: [Self; 10] = [
+        Self::Experiment,
+        Self::League,
+        Self::Run,
+        Self::Games,
+        Self::Tuning,
+        Self::Fit,
+        Self::Terms,
+        Self::Mistakes,
+        Self::Losses,
+        Self::Board,
+    ];
 
     /// The columns that a report cannot do without.
     pub(super) fn required(self) -> &'static [&'static str] {
@@ -29,6 +47,25 @@ impl FileKind {
             Self::Run => &[column::STRATEGY, column::WIN_RATE, column::CI_LOW, column::CI_HIGH],
             Self::Games => &[column::GAME, column::WINNER, column::ROLLS],
             Self::Tuning => &[column::GENERATION, column::MEAN_WIN_RATE, column::BEST_WIN_RATE],
+            Self::Fit => &[column::GENERATION, column::MEAN_LOSS, column::BEST_LOSS],
+            Self::Board => &[
+                column::STRATEGY,
+                column::PLACE,
+                column::LANDINGS,
+                column::CAPTURES,
+                column::CAPTURED,
+            ],
+            Self::Decisions => &[column::POSITION, column::MOVE, column::CHOICES, column::WON],
+            Self::Terms => &[column::TERM, column::VALUE, column::DIFFERENCE],
+            Self::Mistakes => {
+                &[column::STRATEGY, column::PLAYED, column::BETTER, column::GAME_LOSS]
+            }
+            Self::Losses => &[
+                column::STRATEGY,
+                column::GAME_LOSS,
+                column::GAME_LOSS_LOW,
+                column::GAME_LOSS_HIGH,
+            ],
         }
     }
 
@@ -38,7 +75,12 @@ impl FileKind {
             Self::League => "League",
             Self::Run => "Run",
             Self::Games => "Games",
-            Self::Tuning => "Tuning",
+            Self::Tuning | Self::Fit => "Tuning",
+            Self::Terms => "Parameters",
+            Self::Board => "Board",
+            Self::Decisions => "Decisions",
+            Self::Mistakes => "Mistakes",
+            Self::Losses => "Losses",
         }
     }
 }

@@ -32,11 +32,15 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn open(path: &Path, work: &Work) -> Result<Self> {
+        Self::of_kinds(path, &FileKind::ALL, work)
+    }
+
+    pub fn of_kinds(path: &Path, kinds: &[FileKind], work: &Work) -> Result<Self> {
         work.reads(path);
         let (mut head, fail) = (Vec::new(), |error| Error::reading(path, error));
         let mut text = decoded(files::open(path)?).map_err(fail)?;
         text.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(fail)?;
-        let dialect = Dialect::find(&head).map_err(|error| error.within(place(path)))?;
+        let dialect = Dialect::find(&head, kinds).map_err(|error| error.within(place(path)))?;
         // With a last line end, the count of lines read always gives the line of a row.
         let body = Cursor::new(head.split_off(dialect.body_start))
             .chain(text)

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use super::dialect::Dialect;
 use super::number;
 use crate::error::{Error, Result, bad_input, ensure, quote};
+use crate::game::Rules;
+use crate::lab::parse;
 use crate::lab::sheet::{Unit, column};
 use crate::stats::Estimate;
 
@@ -43,9 +45,14 @@ impl ParsedRow {
     }
 
     fn missing(&self) -> Option<&str> {
-        // An empty winner is an unfinished game.
-        let mut required =
-            self.dialect.kind.required().iter().copied().filter(|&name| name != column::WINNER);
+        // An empty winner is an unfinished game, and an empty kind a bot with no mistake.
+        let mut required = self
+            .dialect
+            .kind
+            .required()
+            .iter()
+            .copied()
+            .filter(|&name| ![column::WINNER, column::PLAYED, column::BETTER].contains(&name));
         required.find(|name| self.text(name).is_empty())
     }
 
@@ -72,6 +79,10 @@ impl ParsedRow {
         let mut names: Vec<&str> = columns.filter(|name| name.starts_with(prefix)).collect();
         names.sort_unstable();
         names
+    }
+
+    pub fn line(&self) -> u64 {
+        self.line
     }
 
     /// Empty if the column is missing.
@@ -114,6 +125,29 @@ impl ParsedRow {
             );
         }
         Ok(estimate)
+    }
+
+    /// A spreadsheet may have made `7.0` or `1,000` of it, and rounds the longer ones.
+    pub fn seed(&self) -> Result<u64> {
+        // Written in full, it keeps 15 digits. With an exponent it may have lost any.
+        let rounded_from = if self.text(column::SEED).contains(['e', 'E']) { 1e11 } else { 1e15 };
+        parse::seed(self.text(column::SEED)).or_else(|_| {
+        let is_exact = |seed: &f64| seed.fract() == 0.0 && (0.0..rounded_from).contains(seed);
+        let seed = self.number(column::SEED).ok().filter(is_exact);
+        seed.map(|seed| seed as u64).ok_or_else(|| {
+            self.fault(column::SEED, "is no seed, or is so long that it may have been rounded. Write it with all its digits and nothing else")
+        })
+    })
+    }
+
+    /// The default ones if it names none.
+    pub fn rules(&self) -> Result<Rules> {
+        match self.text(column::RULES) {
+            "" => Ok(Rules::default()),
+            rules => rules
+                .parse()
+                .map_err(|error| self.fault(column::RULES, &format!("cannot be read: {error}"))),
+        }
     }
 
     /// The level of an experiment's factor, if it is a quantity. Seeds and arms only look like one.

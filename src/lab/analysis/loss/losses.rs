@@ -1,0 +1,267 @@
+//! One bot's losses as sums over blocks, and their intervals.
+
+use std::collections::BTreeMap;
+
+use super::kinds::{Example, Mistakes, MoveKind};
+use crate::engine::Outcome;
+use crate::game::Game;
+use crate::lab::sheet::{Row, column};
+use crate::lab::study::Heading;
+use crate::solver::TOLERANCE;
+use crate::stats::{Estimate, JointScores, critical_value};
+
+/// Losses are shown in millionths of a game, as six decimals would round them away.
+pub(crate) const MILLION: f64 = 1e6;
+/// What a whole game is in the sums. They are integers, so that threads cannot change a digit.
+pub(super) const UNITS: f64 = 1e9;
+/// The least loss of the imagined bad block, in games.
+const IMAGINED_LOSS: f64 = 0.1;
+
+/// What is summed over each block.
+const LOSS: usize = 0;
+const MISTAKES: usize = 1;
+const DECISIONS: usize = 2;
+const GAMES: usize = 3;
+const MEASURES: usize = 4;
+type Block = [i64; MEASURES];
+
+/// That of a bad block that was not seen. With only the worst that was, short runs covered the truth
+/// 89 times in 100.
+pub(super) fn imagined_loss(worst_block: i64) -> i64 {
+    (2 * worst_block).max((IMAGINED_LOSS * UNITS) as i64)
+}
+
+/// The record of a contest's first entrant.
+#[derive(Clone)]
+pub(crate) struct Losses {
+    blocks: JointScores,
+    worst_block: i64,
+    wins: u64,
+    pub unfinished: u64,
+    /// Its own, and those of all the others.
+    pub faults: [u64; 2],
+    /// By what was played, and what was better.
+    kinds: BTreeMap<[MoveKind; 2], Mistakes>,
+}
+
+impl Losses {
+    pub(super) fn new() -> Self {
+        let blocks = JointScores::new(MEASURES);
+        Self {
+            blocks,
+            worst_block: 0,
+            wins: 0,
+            unfinished: 0,
+            faults: [0; 2],
+            kinds: BTreeMap::new(),
+        }
+    }
+
+    /// A block's games, and all the decisions that the bot made in them.
+    pub(super) fn add_block<'a>(
+        &mut self,
+        game: &Game,
+        outcomes: impl Iterator<Item = &'a Outcome>,
+        decisions: impl Iterator<Item = Example>,
+    ) {
+        let (mut block, mut by_kind) = (Block::default(), BTreeMap::<_, i64>::new());
+        for decision in decisions {
+            let loss = (decision.loss * UNITS).round() as i64;
+            block[LOSS] += loss;
+            block[DECISIONS] += 1;
+            if decision.loss > TOLERANCE {
+                let kinds = decision.moves.map(|mv| MoveKind::of(game, &decision.position, mv));
+                self.kinds.entry(kinds).or_default().add(decision);
+                *by_kind.entry(kinds).or_default() += loss;
+                block[MISTAKES] += 1;
+            }
+        }
+        by_kind
+            .into_iter()
+            .for_each(|(kinds, loss)| self.kinds.entry(kinds).or_default().add_block(loss));
+        for outcome in outcomes {
+            block[GAMES] += 1;
+            self.wins += u64::from(outcome.is_won_by(0));
+            self.unfinished += u64::from(outcome.winner.is_none());
+            if let Some(side) = outcome.fault {
+                self.faults[usize::from(outcome.entrants[usize::from(side)] != 0)] += 1;
+            }
+        }
+        self.add(&block);
+    }
+
+    fn add(&mut self, block: &Block) {
+        self.blocks.add(block, 1);
+        self.worst_block = self.worst_block.max(block[LOSS]);
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        other
+            .kinds
+            .iter()
+            .for_each(|(&kinds, theirs)| self.kinds.entry(kinds).or_default().merge(theirs));
+        self.blocks.merge(&other.blocks);
+        self.worst_block = self.worst_block.max(other.worst_block);
+        self.wins += other.wins;
+        self.unfinished += other.unfinished;
+        self.faults = [0, 1].map(|entrant| self.faults[entrant] + other.faults[entrant]);
+    }
+
+    pub fn games(&self) -> u64 {
+        self.blocks.sums[GAMES] as u64
+    }
+
+    /// Its turns with two or more moves.
+    pub fn decisions(&self) -> u64 {
+        self.blocks.sums[DECISIONS] as u64
+    }
+
+    /// In games.
+    pub fn per_decision(&self) -> Estimate {
+        self.ratio(LOSS, DECISIONS, UNITS)
+    }
+
+    /// In games.
+    pub fn per_game(&self) -> Estimate {
+        self.ratio(LOSS, GAMES, UNITS)
+    }
+
+    /// The share of decisions that lose more than the table's error.
+    pub fn mistake_rate(&self) -> Estimate {
+        let rate = self.ratio(MISTAKES, DECISIONS, 1.0);
+        Estimate { high: rate.high.min(1.0), ..rate }
+    }
+
+    /// One sum over another, with an interval by the delta method, since both vary between blocks.
+    fn ratio(&self, top: usize, bottom: usize, unit: f64) -> Estimate {
+        let ratio_in = |sums: &[i128]| sums[top] as f64 / sums[bottom].max(1) as f64;
+        let padded = self.with_imagined_blocks();
+        let (value, centre) = (ratio_in(&self.blocks.sums), ratio_in(&padded.sums));
+        let scatter = padded.covariance(top, top) - 2.0 * centre * padded.covariance(top, bottom)
+            + centre * centre * padded.covariance(bottom, bottom);
+        let unbiased = padded.blocks as f64 / (padded.blocks - 1) as f64;
+        let error = (scatter.max(0.0) * unbiased).sqrt() / padded.sums[bottom] as f64;
+        let margin = critical_value() * error;
+        let (low, high) = ((centre - margin).clamp(0.0, value), (centre + margin).max(value));
+        Estimate { value: value / unit, low: low / unit, high: high / unit }
+    }
+
+    /// One more block without a mistake, and one of nothing else. A good bot's loss comes from rare
+    /// blunders, and a run that happens to hold none must not look certain.
+    fn with_imagined_blocks(&self) -> JointScores {
+        let mut flawless = Block::default();
+        for size in [DECISIONS, GAMES] {
+            flawless[size] = (self.blocks.of(size).mean().ceil() as i64).max(1);
+        }
+        let mut bad = flawless;
+
+        bad[LOSS] = imagined_loss(self.worst_block);
+        bad[MISTAKES] = bad[DECISIONS];
+        let mut padded = self.blocks.clone();
+        padded.add(&flawless, 1);
+        padded.add(&bad, 1);
+        padded
+    }
+
+    /// Each kind of mistake by what was played and what was better, with its loss in a game and its
+    /// share of the whole. The costliest come first.
+    pub fn by_kind(&self) -> Vec<([&'static str; 2], &Mistakes, Estimate, f64)> {
+        let (blocks, whole) = (self.blocks.blocks, self.per_game().value);
+        let mut kinds: Vec<_> = self
+            .kinds
+            .iter()
+            .map(|(kinds, mistakes)| {
+                let loss = mistakes.per_game(blocks, self.games() / blocks.max(1));
+                (kinds.map(MoveKind::name), mistakes, loss, loss.value / whole)
+            })
+            .collect();
+        kinds.sort_by(|a, b| b.3.total_cmp(&a.3));
+        kinds
+    }
+
+    /// A bot with no mistake has one row, with no kind.
+    pub(super) fn rows_by_kind(&self, heading: &Heading, game: &Game) -> Vec<Row> {
+        let row = |own: Row| {
+            let bot = Row::default().with(column::STRATEGY, &*heading.labels[0]);
+            bot.followed_by(own)
+                .with(column::GAMES, self.games())
+                .with(column::SPEC, &*heading.specs[0])
+                .with(column::LINEUP, heading.lineup())
+                .followed_by(heading.table_cells())
+        };
+        let of_kind =
+            |([played, better], mistakes, loss, share): ([&str; 2], &Mistakes, Estimate, f64)| {
+                Row::default()
+                    .with(column::PLAYED, played)
+                    .with(column::BETTER, better)
+                    .with(column::MISTAKES, mistakes.count)
+                    .followed_by(cells(column::GAME_LOSS, loss, MILLION))
+                    .with(column::SHARE, share)
+                    .followed_by(mistakes.example_cells(game))
+            };
+        let (mut kinds, none) = (self.by_kind(), Mistakes::default());
+        kinds.extend(kinds.is_empty().then(|| (["", ""], &none, self.per_game(), 0.0)));
+        kinds.into_iter().map(of_kind).map(row).collect()
+    }
+
+    pub(super) fn row(&self, heading: &Heading) -> Row {
+        Row::default()
+            .with(column::STRATEGY, &*heading.labels[0])
+            .with(column::SPEC, &*heading.specs[0])
+            .with(column::GAMES, self.games())
+            .with(column::DECISIONS, self.decisions())
+            .followed_by(cells(column::DECISION_LOSS, self.per_decision(), MILLION))
+            .followed_by(cells(column::GAME_LOSS, self.per_game(), MILLION))
+            .followed_by(cells(column::MISTAKE_RATE, self.mistake_rate(), 1.0))
+            .with(column::WINS, self.wins)
+            .with(column::BLOCKS, self.blocks.blocks)
+            .with(column::UNFINISHED, self.unfinished)
+            .with(column::FAULTS, self.faults[0])
+            .with("opponent_faults", self.faults[1])
+            .with(column::LINEUP, heading.lineup())
+            .followed_by(heading.table_cells())
+    }
+}
+
+fn cells(name: &'static str, Estimate { value, low, high }: Estimate, scale: f64) -> Row {
+    Row::default()
+        .with(name, value * scale)
+        .with(format!("{name}_low"), low * scale)
+        .with(format!("{name}_high"), high * scale)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+
+    /// How often the loss per decision is covered, if a share of the blocks are all mistakes.
+    fn coverage(bad_share: f64, blocks: u32) -> f64 {
+        const SEEDS: u64 = 2000;
+        const MAX_LOSS: f64 = 0.02;
+        let covers = |&seed: &u64| {
+            let (mut rng, mut losses) = (Pcg64Mcg::seed_from_u64(seed), Losses::new());
+            for _ in 0..blocks {
+                let decisions = rng.random_range(1..40);
+                let mistakes = decisions * i64::from(rng.random_bool(bad_share));
+                let each = rng.random_range(0..=(MAX_LOSS * UNITS) as i64);
+                losses.add(&[mistakes * each, mistakes, decisions, 2]);
+            }
+            let Estimate { low, high, .. } = losses.per_decision();
+            (low..=high).contains(&(bad_share * MAX_LOSS / 2.0))
+        };
+        (0..SEEDS).filter(covers).count() as f64 / SEEDS as f64
+    }
+
+    #[test]
+    fn intervals_cover_the_truth_when_mistakes_cluster_or_are_rare() {
+        let free = coverage(0.5, 500);
+        assert!((0.93..=0.97).contains(&free), "{free}");
+        for (bad_share, blocks) in [(0.5, 10), (0.1, 50), (0.02, 500), (0.0005, 200)] {
+            let covered = coverage(bad_share, blocks);
+            assert!(covered >= 0.93, "{bad_share} of {blocks} blocks: {covered}");
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! One game, judged move by move: each side's chance, its luck and its mistakes.
+
+use std::sync::Arc;
+
+use super::MILLION;
+use super::judge::{Judge, best_of};
+use crate::engine::Ply;
+use crate::error::Result;
+use crate::eval::Chances;
+use crate::game::{Game, Move, Position};
+use crate::lab::play::Record;
+use crate::lab::sheet::{Row, column};
+use crate::lab::study::luck::{Luck, WIN};
+use crate::system::Work;
+
+/// Bounds the memory, and the size of a page. A game of the usual `max_rolls` always fits.
+pub(crate) const MAX_PLIES: usize = 200_000;
+/// A smaller loss would be shown as zero.
+const LEAST_LOSS: f64 = 1e-4;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Mistake {
+    pub better: Move,
+    /// Of the side's chance of winning.
+    pub loss: f64,
+}
+
+pub(crate) struct JudgedPly {
+    /// From 1.
+    pub number: usize,
+    pub ply: Ply,
+    /// Only if it is one of the game's worst.
+    pub mistake: Option<Mistake>,
+}
+
+/// What moved one side's chance over the game.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Account {
+    pub luck: f64,
+    /// By all its mistakes.
+    pub loss: f64,
+}
+
+pub struct ReplayResult {
+    pub(crate) game: Arc<Game>,
+    pub(crate) title: String,
+    pub(crate) steps: Vec<JudgedPly>,
+    pub(crate) end: Position,
+    pub(crate) ending: String,
+    /// Before each step, and at the end.
+    pub(crate) chances: Vec<Chances>,
+    /// By side.
+    pub(crate) accounts: Vec<Account>,
+    /// Whether it is a game of people, who get the accounts too.
+    pub(crate) is_saved_game: bool,
+    /// In the order of the arms in use.
+    labels: Vec<String>,
+    /// The evaluator's name, if the worst moves are marked.
+    judge: Option<String>,
+}
+
+impl ReplayResult {
+    pub(super) fn new(
+        game: Arc<Game>,
+        start: Position,
+        plies: &[Ply],
+        labels: Vec<String>,
+        [title, ending]: [String; 2],
+    ) -> Self {
+        let steps = (1..)
+            .zip(plies)
+            .map(|(number, &ply)| JudgedPly { number, ply, mistake: None })
+            .collect();
+        let end = plies.last().map_or(start, |ply| {
+            ply.chosen.map_or(ply.position, |mv| game.after(&ply.position, mv))
+        });
+        let (chances, accounts) = (Vec::new(), vec![Account::default(); game.sides()]);
+        Self {
+            game,
+            title,
+            steps,
+            end,
+            ending,
+            chances,
+            accounts,
+            is_saved_game: false,
+            labels,
+            judge: None,
+        }
+    }
+
+    /// Only people's moves are marked, if there are any people.
+    pub(crate) fn of_record(
+        record: &Record,
+        worst: usize,
+        judge: &Judge,
+        work: &Work,
+    ) -> Result<Self> {
+        let (game, rolls) = (&record.game, record.state.outcome.rolls);
+        let winners = |side| {
+            game.arms_of(side)
+                .map(|arm| format!("arm {arm} ({})", record.label(arm)))
+                .collect::<Vec<_>>()
+                .join(" and ")
+        };
+        let ending = match game.winner(record.position()) {
+            Some(side) => format!("The game goes to {}, after {rolls} rolls.", winners(side)),
+            None if record.goes_on() => format!("The game is not over after {rolls} rolls."),
+            None => format!("Nobody wins: the game reached max_rolls after {rolls} rolls."),
+        };
+        let labels = game.arms().iter().map(|&arm| record.label(arm)).collect();
+        let mut review =
+            Self::new(game.clone(), record.start, record.plies(), labels, [record.title(), ending]);
+        let has_people = game.arms().iter().any(|&arm| record.is_person(arm));
+        review.is_saved_game = true;
+        review
+            .judge(worst, |arm| record.is_person(arm) || !has_people, judge, work)
+            .map(|()| review)
+    }
+
+    /// Marks the `count` moves that lose the most, of the arms that are `wanted`.
+    pub(super) fn judge(
+        &mut self,
+        count: usize,
+        wanted: impl Fn(usize) -> bool,
+        judge: &Judge,
+        work: &Work,
+    ) -> Result<()> {
+        let (game, mut mistakes, mut luck) =
+            (&*self.game, Vec::new(), Luck::new(judge.evaluator.clone()));
+        for (index, JudgedPly { ply, .. }) in self.steps.iter().enumerate() {
+            work.check_cancel()?;
+            luck.add(game, ply);
+            if let Some(mistake) = mistake(game, judge, ply) {
+                self.accounts[game.side_of(ply.position.mover())].loss += mistake.loss;
+                mistakes.extend(wanted(ply.position.mover()).then_some((index, mistake)));
+            }
+        }
+        self.accounts
+            .iter_mut()
+            .zip(luck.take())
+            .for_each(|(it, luck)| it.luck = luck as f64 / WIN as f64);
+        mistakes.sort_by(|(_, a), (_, b)| b.loss.total_cmp(&a.loss));
+        for &(index, mistake) in mistakes.iter().take(count) {
+            self.steps[index].mistake = Some(mistake);
+        }
+        let positions: Vec<Position> =
+            self.steps.iter().map(|step| step.ply.position).chain([self.end]).collect();
+        judge.evaluator.evaluate(&positions, &mut self.chances);
+        self.judge = (count > 0).then(|| judge.name.clone());
+        work.check_cancel()
+    }
+
+    /// One for each step, with each side's chance before it.
+    pub(super) fn rows(&self) -> Vec<Row> {
+        let game = &self.game;
+        let row = |(JudgedPly { number, ply, mistake }, chances): (&JudgedPly, &Chances)| {
+            let row = Row::default()
+                .with("step", *number)
+                .with(column::ARM, ply.position.mover())
+                .with(column::STRATEGY, self.label(ply.position.mover()))
+                .with(column::POSITION, game.position_text(&ply.position))
+                .with(column::ROLL, ply.roll.map(|roll| u64::from(roll.pips())))
+                .with(column::MOVE, ply.chosen.map(|mv| game.move_text(mv)))
+                .with(column::CHOICES, ply.choices)
+                .with(column::BETTER_MOVE, mistake.map(|it| game.move_text(it.better)))
+                .with(column::MOVE_LOSS, mistake.map(|it| it.loss * MILLION));
+            (0..game.sides())
+                .fold(row, |row, side| row.with(format!("chance_{side}"), chances.fraction(side)))
+        };
+        self.steps.iter().zip(&self.chances).map(row).collect()
+    }
+
+    /// The marked steps, worst first.
+    pub(crate) fn worst(&self) -> Vec<&JudgedPly> {
+        let loss = |step: &JudgedPly| step.mistake.map_or(0.0, |mistake| mistake.loss);
+        let mut marked: Vec<_> = self.steps.iter().filter(|step| step.mistake.is_some()).collect();
+        marked.sort_by(|a, b| loss(b).total_cmp(&loss(a)));
+        marked
+    }
+
+    /// What stands above [`ReplayResult::worst`], if the moves were judged.
+    pub(crate) fn worst_title(&self) -> Option<String> {
+        let judge = self.judge.as_ref()?;
+        Some(match self.worst().len() {
+            0 => format!("No mistakes, as judged by {judge}"),
+            _ => format!("Worst moves, as judged by {judge}"),
+        })
+    }
+
+    /// That of whoever plays an arm.
+    pub(crate) fn label(&self, arm: usize) -> &str {
+        &self.labels[self.game.arms().partition_point(|&lower| lower < arm)]
+    }
+
+    /// `arm 0 (greedy) rolls 3: 5x47`.
+    pub(crate) fn step_text(&self, JudgedPly { ply, .. }: &JudgedPly) -> String {
+        let roller = ply.position.roller();
+        format!("arm {roller} ({}) {}", self.label(roller), ply.text(&self.game))
+    }
+
+    /// `7-10 was better by 3.25 points`, if the step is marked.
+    pub(crate) fn mistake_text(&self, step: &JudgedPly) -> Option<String> {
+        let Mistake { better, loss } = step.mistake?;
+        let better = self.game.move_text(better);
+        Some(format!("{better} was better by {:.2} points", 100.0 * loss))
+    }
+}
+
+fn mistake(game: &Game, judge: &Judge, ply: &Ply) -> Option<Mistake> {
+    let (chosen, moves) = (ply.chosen.filter(|_| ply.choices > 1)?, ply.moves(game));
+    let worths = judge.worths(game, std::iter::once((&ply.position, &*moves)));
+    let (best, played) = (best_of(&worths), moves.iter().position(|&mv| mv == chosen)?);
+    let loss = worths[best] - worths[played];
+    (loss >= LEAST_LOSS).then_some(Mistake { better: moves[best], loss })
+}

@@ -1,0 +1,82 @@
+//! The slots that one thread plays.
+
+use std::num::NonZeroU8;
+
+use super::opponents::Opponents;
+use super::slot::{Halt, Slot, Table};
+use super::{Encoding, Step};
+use crate::error::Result;
+
+/// A move's place among a slot's, counted from 1.
+pub(super) type Pick = Option<NonZeroU8>;
+
+#[derive(Default)]
+pub(super) struct Share {
+    pub slots: Vec<Slot>,
+    /// By slot and action.
+    pub offers: Vec<[Pick; Encoding::ACTIONS]>,
+    /// By slot: what to play next.
+    pub picks: Vec<Pick>,
+}
+
+impl Share {
+    pub fn new(slots: Vec<Slot>) -> Self {
+        Self { offers: vec![[None; _]; slots.len()], picks: vec![None; slots.len()], slots }
+    }
+
+    /// Plays the picks, and brings every slot to the caller's next choice. Opponents are asked in
+    /// rounds, and may be left out if all are policies.
+    pub fn play_on(&mut self, table: &Table, opponents: Option<&mut Opponents>) -> Result<Step> {
+        let (mut step, mut waiting) = (Step::new(table, self.slots.len()), Vec::new());
+        self.offers.fill([None; _]);
+        for index in 0..self.slots.len() {
+            if let Some(pick) = self.picks[index].take() {
+                let slot = &mut self.slots[index];
+                slot.choose(table, slot.moves[usize::from(pick.get() - 1)]);
+            }
+            waiting.extend(self.play_slot(table, index, &mut step));
+        }
+        if let Some(opponents) = opponents {
+            while !waiting.is_empty() {
+                opponents.answer(table, &mut self.slots, &waiting)?;
+                waiting = waiting
+                    .into_iter()
+                    .filter_map(|(index, _)| self.play_slot(table, index, &mut step))
+                    .collect();
+            }
+            step.notes = opponents.notes();
+        }
+        step.masks = self.offers.as_flattened().iter().map(Option::is_some).collect();
+        if table.shows_afterstates {
+            self.slots.iter().for_each(|slot| step.add_afterstates(table, slot));
+        }
+        Ok(step)
+    }
+
+    /// Fills in the slot's part of the step, or returns it with the opponent who must be asked first.
+    #[inline]
+    fn play_slot(
+        &mut self,
+        table: &Table,
+        index: usize,
+        step: &mut Step,
+    ) -> Option<(usize, usize)> {
+        let slot = &mut self.slots[index];
+        loop {
+            match slot.play_on(table) {
+                Halt::Caller => break,
+                Halt::Opponent { player } => return Some((index, player)),
+                Halt::Ended { chooser } => {
+                    step.show_end(table, index, slot, chooser);
+                    *slot = Slot::new(table, slot.series.next());
+                }
+            }
+        }
+        step.show_choice(table, index, slot);
+        let (encoding, offers) = (Encoding::new(&table.contest.game), &mut self.offers[index]);
+        for (pick, &mv) in (1..).zip(slot.moves.iter()) {
+            offers[encoding.action(&slot.state.position, mv)] = NonZeroU8::new(pick);
+        }
+        None
+    }
+}

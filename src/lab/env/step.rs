@@ -1,0 +1,113 @@
+//! What the caller is shown after each step.
+
+use super::Encoding;
+use super::slot::{Slot, Table};
+
+/// One row or value for each slot. Where a game has ended, the rows show the slot's next one.
+#[derive(Debug, Default, PartialEq)]
+pub struct Step {
+    /// Rows of [`Encoding::observation_size`].
+    pub observations: Vec<i8>,
+    /// Rows of [`Encoding::ACTIONS`].
+    pub masks: Vec<bool>,
+    /// The side that is to choose.
+    pub sides: Vec<i64>,
+    /// The outcome for the side that chose last.
+    pub rewards: Vec<f32>,
+    /// For each side: 1 if it has just won, −1 if lost, else 0.
+    pub outcomes: Vec<f32>,
+    /// Whether a side won.
+    pub terminated: Vec<bool>,
+    /// Whether the game was cut off.
+    pub truncated: Vec<bool>,
+    /// A row for each game that has ended: the end as the arm that chose last sees it.
+    pub final_observations: Vec<i8>,
+    /// For each of those, its slot.
+    pub final_slots: Vec<usize>,
+    /// If asked for, a row for each legal action of each slot: the position after it, as its mover sees it.
+    pub afterstates: Vec<i8>,
+    /// For each of those, that mover's side.
+    pub after_sides: Vec<i64>,
+    /// Why opponents forfeited, the first time that each does.
+    pub notes: Vec<String>,
+}
+
+impl Step {
+    pub(super) fn new(table: &Table, size: usize) -> Self {
+        let game = &table.contest.game;
+        let cells = size * Encoding::new(game).observation_size();
+        Self {
+            observations: vec![0; cells],
+
+            sides: vec![0; size],
+            rewards: vec![0.0; size],
+            outcomes: vec![0.0; size * game.sides()],
+            terminated: vec![false; size],
+            truncated: vec![false; size],
+
+            ..Self::default()
+        }
+    }
+
+    /// Shows a slot that waits for the caller.
+    #[inline]
+    pub(super) fn show_choice(&mut self, table: &Table, index: usize, slot: &Slot) {
+        let (game, position, viewer) =
+            (&table.contest.game, &slot.state.position, slot.viewer(table));
+        let encoding = Encoding::new(game);
+        let width = encoding.observation_size();
+        encoding.observe(
+            position,
+            slot.roll,
+            viewer,
+            &mut self.observations[index * width..][..width],
+        );
+        self.sides[index] = game.side_of(viewer) as i64;
+    }
+
+    pub(super) fn show_end(&mut self, table: &Table, index: usize, slot: &Slot, chooser: usize) {
+        let (game, winner) = (&table.contest.game, slot.winner(table));
+        let (encoding, sides) = (Encoding::new(game), game.sides());
+        let width = encoding.observation_size();
+        let start = self.final_observations.len();
+        self.final_observations.resize(start + width, 0);
+        self.final_slots.push(index);
+        let cells = &mut self.final_observations[start..];
+        encoding.observe(&slot.state.position, None, chooser, cells);
+        (self.terminated[index], self.truncated[index]) = (winner.is_some(), winner.is_none());
+        if let Some(winner) = winner {
+            let outcomes = &mut self.outcomes[index * sides..][..sides];
+            outcomes.fill(-1.0);
+            outcomes[winner] = 1.0;
+            self.rewards[index] = outcomes[game.side_of(chooser)];
+        }
+    }
+
+    /// Adds those of the next slot, in the order of the actions.
+    pub(super) fn add_afterstates(&mut self, table: &Table, slot: &Slot) {
+        let (game, mut moves) = (&table.contest.game, slot.moves.clone());
+        let encoding = Encoding::new(game);
+        moves.as_mut_slice().sort_unstable_by_key(|&mv| encoding.action(&slot.state.position, mv));
+        for after in moves.iter().map(|&mv| slot.after(table, mv)) {
+            encoding.append(&after, None, &mut self.afterstates);
+            self.after_sides.push(game.side_of(after.mover()) as i64);
+        }
+    }
+
+    /// With the slots of another after its own.
+    pub(super) fn followed_by(mut self, other: Self) -> Self {
+        self.final_slots.extend(other.final_slots.iter().map(|slot| slot + self.sides.len()));
+        self.observations.extend(other.observations);
+        self.masks.extend(other.masks);
+        self.sides.extend(other.sides);
+        self.rewards.extend(other.rewards);
+        self.outcomes.extend(other.outcomes);
+        self.terminated.extend(other.terminated);
+        self.truncated.extend(other.truncated);
+        self.final_observations.extend(other.final_observations);
+        self.afterstates.extend(other.afterstates);
+        self.after_sides.extend(other.after_sides);
+        self.notes.extend(other.notes);
+        self
+    }
+}

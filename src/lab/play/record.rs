@@ -1,0 +1,141 @@
+//! One game of people and bots, as far as it has come.
+
+use std::sync::Arc;
+
+use crate::engine::{Deal, GameState, Ply};
+use crate::error::{Result, bad_input, ensure, quote};
+use crate::game::dice::{Key, Purpose};
+use crate::game::{Game, Move, Position, Roll, Stage};
+use crate::strategy::syntax;
+
+/// Who chooses the moves of an arm.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Seat {
+    /// With a name.
+    Person(String),
+    /// With its spec.
+    Bot(String),
+}
+
+pub(crate) struct Record {
+    pub game: Arc<Game>,
+    pub start: Position,
+    /// Without one, the rolls are typed in.
+    pub seed: Option<u64>,
+    /// In the order of the arms in use.
+    pub seats: Vec<Seat>,
+    plies: Vec<Ply>,
+    pub state: GameState,
+    /// The file that it was read from, whose comments must not be lost.
+    pub(super) source: Option<Source>,
+}
+
+pub(super) struct Source {
+    pub lines: Vec<String>,
+    /// For each of the first plies: the index of its line.
+    pub plies: Vec<usize>,
+}
+
+impl Record {
+    pub fn new(game: Arc<Game>, start: Position, seed: Option<u64>, seats: Vec<Seat>) -> Self {
+        let [dice, bots] =
+            [Purpose::Dice, Purpose::Bots].map(|it| Key::new(seed.unwrap_or(0), it).child(0));
+        let state = GameState::new(Deal { dice, bots, ..Deal::default() }, start);
+        Self { game, start, seed, seats, plies: Vec::new(), state, source: None }
+    }
+
+    pub fn plies(&self) -> &[Ply] {
+        &self.plies
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.state.position
+    }
+
+    pub fn goes_on(&self) -> bool {
+        self.state.goes_on(self.game.rules().max_rolls())
+    }
+
+    /// The place of an arm among the seats.
+    pub fn seat_of(&self, arm: usize) -> usize {
+        self.game.arms().partition_point(|&lower| lower < arm)
+    }
+
+    pub fn is_person(&self, arm: usize) -> bool {
+        matches!(self.seats[self.seat_of(arm)], Seat::Person(_))
+    }
+
+    /// A person's name, or a bot's with no parameters.
+    pub fn label(&self, arm: usize) -> String {
+        match &self.seats[self.seat_of(arm)] {
+            Seat::Person(name) => name.clone(),
+            Seat::Bot(spec) => {
+                let name = syntax::split(spec, ':')
+                    .map_or(spec.clone(), |parts| syntax::unquoted(parts[0]));
+                syntax::without_checksum(&name).0.to_owned()
+            }
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let dice = self.seed.map_or("real dice".to_owned(), |seed| format!("seed {seed}"));
+        format!("A game with {dice}, under {}", self.game.rules())
+    }
+
+    /// The position and its choices, with none chosen. `roll` is `None` for a give.
+    pub fn next(&self, roll: Option<Roll>) -> Ply {
+        let ply = Ply { position: *self.position(), roll, choices: 0, chosen: None };
+        Ply { choices: ply.moves(&self.game).len(), ..ply }
+    }
+
+    /// Whether a roll must be typed in next.
+    pub fn needs_roll(&self) -> bool {
+        self.seed.is_none() && self.position().stage() == Stage::Roll
+    }
+
+    pub fn play(&mut self, roll: Option<Roll>, chosen: Move) {
+        self.plies.push(Ply { chosen: Some(chosen), ..self.next(roll) });
+        self.state.advance(&self.game, chosen);
+    }
+
+    /// Keeps the first plies.
+    pub fn truncate(&mut self, count: usize) {
+        self.plies.truncate(count);
+        if let Some(Source { lines, plies }) = &mut self.source {
+            lines.truncate(plies.get(count).copied().unwrap_or(lines.len()));
+            plies.truncate(count);
+        }
+        self.state = GameState::new(self.state.deal, self.start);
+        self.plies
+            .iter()
+            .filter_map(|ply| ply.chosen)
+            .for_each(|mv| self.state.advance(&self.game, mv));
+    }
+
+    /// The legal move with this notation, in any letter case. A capture need not have its `x`, but only a
+    /// capture may.
+    pub fn move_named(&self, roll: Option<Roll>, text: &str) -> Result<Move> {
+        let (game, moves) = (&self.game, self.next(roll).moves(&self.game));
+        let plain = |text: &str| text.to_lowercase().replace(' ', "").replace(['x', '–'], "-");
+        let names: Vec<String> = moves.iter().map(|&mv| game.move_text(mv)).collect();
+        let captures = text.contains(['x', 'X']);
+        let found = moves
+            .iter()
+            .zip(&names)
+            .find(|(mv, name)| plain(name) == plain(text) && (mv.victim().is_some() || !captures));
+        ensure!(
+            !text.is_empty() || moves.len() == 1,
+            "the move is missing: write one of {}",
+            names.join(", ")
+        );
+        found.map(|(&mv, _)| mv).or(text.is_empty().then(|| moves[0])).ok_or_else(|| {
+            let roll = roll.map_or(String::new(), |roll| format!(" with a {roll}"));
+            bad_input!(
+                "{} is not legal for arm {}{roll}: choose from {}",
+                quote(text),
+                self.position().mover(),
+                names.join(", ")
+            )
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! The course of a game: bots and forced moves play on, and people are asked.
+
+use super::Record;
+use crate::engine::{Contest, Referee};
+use crate::error::{Result, bad_input, quote};
+use crate::game::{Move, Roll};
+use crate::lab::analysis::Judge;
+use crate::lab::parse;
+use crate::strategy::Decision;
+use crate::system::Work;
+
+/// What a person is asked.
+pub(crate) struct Prompt<'a> {
+    pub record: &'a Record,
+    /// The plies from this one on came after the last line.
+    pub news: usize,
+    pub roll: Option<Roll>,
+    /// Empty if it is the roll that is wanted.
+    pub moves: &'a [Move],
+    /// To the last line, if that made no move.
+    pub reply: Option<Reply>,
+}
+
+pub(crate) enum Reply {
+    /// By move: the side's chance after it.
+    Hint(Vec<f64>),
+    Help,
+    TakenBack,
+    Refused(String),
+}
+
+pub(super) struct Session<'a> {
+    pub record: Record,
+    /// By seat. `None` for a person.
+    bots: Vec<Option<Referee<'a>>>,
+    judge: &'a Judge,
+    work: &'a Work,
+    /// One that has been typed in, and not yet played.
+    typed: Option<Roll>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        record: Record,
+        bots: &'a [Option<Contest>],
+        judge: &'a Judge,
+        work: &'a Work,
+    ) -> Result<Self> {
+        let bots = bots.iter().map(|bot| bot.as_ref().map(|it| Referee::new(it, work)).transpose());
+        Ok(Self { record, bots: bots.collect::<Result<_>>()?, judge, work, typed: None })
+    }
+
+    /// Until the game ends, or the person leaves.
+    pub fn run(&mut self, mut ask: impl FnMut(&Prompt) -> Result<Option<String>>) -> Result<()> {
+        let (mut news, mut reply) = (self.last_answer().unwrap_or(0), None);
+        while self.record.goes_on() {
+            self.work.check_cancel()?;
+            let (record, lacks_roll) =
+                (&self.record, self.record.needs_roll() && self.typed.is_none());
+            let roll = if record.seed.is_some() { record.state.roll() } else { self.typed };
+            let moves = if lacks_roll {
+                Vec::new()
+            } else {
+                record.next(roll).moves(&record.game).to_vec()
+            };
+            if let Some(mv) = self.unasked(roll, &moves)? {
+                self.play(roll, mv);
+                continue;
+            }
+            let prompt =
+                Prompt { record: &self.record, news, roll, moves: &moves, reply: reply.take() };
+            let Some(line) = ask(&prompt)? else { break };
+            news = self.record.plies().len();
+            reply = match &*line
+                .trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}')
+                .to_lowercase()
+            {
+                "q" | "quit" | "exit" => break,
+                "?" | "help" => Some(Reply::Help),
+                "u" | "undo" => Some(self.take_back()),
+                "h" | "hint" if !lacks_roll => {
+                    let decision = std::iter::once((self.record.position(), &moves[..]));
+                    Some(Reply::Hint(self.judge.worths(&self.record.game, decision)))
+                }
+                answer => self
+                    .answer(answer, roll, &moves)
+                    .err()
+                    .map(|error| Reply::Refused(error.to_string())),
+            };
+            news = news.min(self.record.plies().len());
+        }
+        Ok(())
+    }
+
+    /// A forced move, or a bot's.
+    fn unasked(&mut self, roll: Option<Roll>, moves: &[Move]) -> Result<Option<Move>> {
+        let (record, cancelled) = (&self.record, self.work.cancel.flag());
+        let (position, stream) = (record.position(), record.state.stream());
+        match (moves, &mut self.bots[record.seat_of(position.mover())]) {
+            (&[only], _) => Ok(Some(only)),
+            ([], _) | (_, None) => Ok(None),
+            (_, Some(bot)) => {
+                let chosen = bot.require(&Decision {
+                    game: &record.game,
+                    position,
+                    roll,
+                    moves,
+                    stream,
+                    cancelled,
+                });
+                chosen.map(Some).map_err(|error| {
+                    error.within(format!("the bot at arm {} has no move", position.mover()))
+                })
+            }
+        }
+    }
+
+    fn answer(&mut self, line: &str, roll: Option<Roll>, moves: &[Move]) -> Result<()> {
+        if moves.is_empty() {
+            return parse::roll(line).map(|roll| self.typed = Some(roll));
+        }
+        let chosen = match line.parse::<usize>() {
+            Ok(number) => *moves.get(number.wrapping_sub(1)).ok_or_else(|| {
+                bad_input!("there is no move {}: use 1 to {}", quote(line), moves.len())
+            })?,
+            Err(_) => self.record.move_named(roll, line)?,
+        };
+        self.play(roll, chosen);
+        Ok(())
+    }
+
+    fn play(&mut self, roll: Option<Roll>, chosen: Move) {
+        self.record.play(roll, chosen);
+        self.typed = None;
+    }
+
+    /// The last ply for which anything was typed.
+    fn last_answer(&self) -> Option<usize> {
+        let record = &self.record;
+        record.plies().iter().rposition(|ply| {
+            record.seed.is_none() && ply.roll.is_some()
+                || ply.choices > 1 && record.is_person(ply.position.mover())
+        })
+    }
+
+    fn take_back(&mut self) -> Reply {
+        if self.typed.take().is_none() {
+            let Some(last) = self.last_answer() else {
+                return Reply::Refused("there is no move to take back".to_owned());
+            };
+            self.record.truncate(last);
+        }
+        Reply::TakenBack
+    }
+}

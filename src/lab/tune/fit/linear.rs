@@ -1,0 +1,217 @@
+//! A strategy whose scores are sums of its parameters times terms. Those terms are found once, and
+//! its loss and the slope of that then follow from them, far sooner than it could be asked.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
+use super::{Fit, Judged, UNITS};
+use crate::error::Result;
+use crate::game::Kind;
+use crate::game::dice::Key;
+use crate::lab::tune::space::Space;
+use crate::strategy::{Policy, Spec};
+
+/// Of a decision's largest score: how far rounding may take a score from its sum.
+const ROUNDING: f32 = 1e-3;
+const DECISIONS_IN_BLOCK: usize = 256;
+
+pub(super) struct Linear {
+    blocks: Vec<Block>,
+    decisions: usize,
+}
+
+/// Some decisions' moves. Each decision's are in the order in which ties go, and have no pass.
+struct Block {
+    /// By move: the start's scores, and then their slope along each coordinate of the space. They
+    /// are all less those of the decision's first move.
+    terms: Vec<Vec<f32>>,
+    /// By move, in wins.
+    losses: Vec<f32>,
+    /// By decision: its moves.
+    counts: Vec<u8>,
+}
+
+/// Means over the decisions, for one weight on each term.
+pub(super) struct Measured {
+    /// Of the best-scored move.
+    pub loss: f64,
+    /// Of a move that is drawn by the softmax of the scores.
+    pub soft_loss: f64,
+    /// That, less the entropy of the draw times a price. It is what a fit makes small.
+    pub cost: f64,
+    /// Of the cost, by weight.
+    pub slope: Vec<f64>,
+}
+
+impl Linear {
+    /// By moving each parameter to the far end of its range. `None` if the strategy gives no scores.
+    pub fn of(fit: &Fit, space: &Space) -> Result<Option<Self>> {
+        let (mut blocks, places) = Block::layout(fit);
+        let Some(start) = relative_scores(fit, &space.start, &places)? else { return Ok(None) };
+        let origin = space.origin();
+        for (block, start) in blocks.iter_mut().zip(&start) {
+            block.terms.push(start.clone());
+        }
+        for (dimension, &from) in origin.iter().enumerate() {
+            let mut point = origin.clone();
+            point[dimension] = f64::from(from < 0.5);
+            let Some(moved) = relative_scores(fit, &space.spec_at(&point)?, &places)? else {
+                return Ok(None);
+            };
+            let distance = (point[dimension] - from) as f32;
+            for (block, moved) in blocks.iter_mut().zip(moved) {
+                let slopes = moved
+                    .iter()
+                    .zip(&block.terms[0])
+                    .map(|(moved, start)| (moved - start) / distance);
+                block.terms.push(slopes.collect());
+            }
+        }
+        Ok(Some(Self { blocks, decisions: fit.decisions.len() }))
+    }
+
+    /// Whether the sums are the strategy's scores at some points all over the space.
+    pub fn holds(&self, fit: &Fit, space: &Space) -> Result<bool> {
+        let places = Block::layout(fit).1;
+        for key in (0..4).map(|check| Key::default().child(check)) {
+            let share = |index| f64::from(key.child(index).halves()[0]) / f64::from(u32::MAX);
+            let spec =
+                space.spec_at(&(0..space.keys().count() as u64).map(share).collect::<Vec<_>>())?;
+            let weights = Self::weights(space, &space.coordinates(&spec));
+            let Some(real) = relative_scores(fit, &spec, &places)? else { return Ok(false) };
+            let agrees = |(block, real): (&Block, &Vec<f32>)| {
+                let largest = real.iter().fold(0.0, |most, score| score.abs().max(most));
+                let mut pairs = block.scores(&weights).into_iter().zip(real);
+                pairs.all(|(sum, real)| (sum - real).abs() <= ROUNDING * largest)
+            };
+            if !self.blocks.iter().zip(&real).all(agrees) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Those of the terms that give the scores at a point of the space.
+    pub fn weights(space: &Space, point: &[f64]) -> Vec<f64> {
+        [1.0]
+            .into_iter()
+            .chain(point.iter().zip(space.origin()).map(|(to, from)| to - from))
+            .collect()
+    }
+
+    /// The root mean square of each term.
+    pub fn sizes(&self) -> Vec<f64> {
+        let size = |term: usize| {
+            let all = self.blocks.iter().flat_map(|block| &block.terms[term]);
+            (all.map(|&it| f64::from(it * it)).sum::<f64>() / self.decisions as f64).sqrt()
+        };
+        (0..self.blocks[0].terms.len()).map(size).collect()
+    }
+
+    /// `price` is that of the entropy. Blocks are summed in their order, so threads change no digit.
+    pub fn measure(&self, weights: &[f64], price: f64) -> Measured {
+        let parts: Vec<Measured> =
+            self.blocks.par_iter().map(|it| it.sums(weights, price as f32)).collect();
+        let mean = |of: &dyn Fn(&Measured) -> f64| {
+            parts.iter().map(of).sum::<f64>() / self.decisions as f64
+        };
+        Measured {
+            loss: mean(&|part| part.loss),
+            soft_loss: mean(&|part| part.soft_loss),
+            cost: mean(&|part| part.cost),
+            slope: (0..weights.len()).map(|term| mean(&|part| part.slope[term])).collect(),
+        }
+    }
+}
+
+/// For each move of a block: its place among all moves, and that of its decision's first.
+type Places = Vec<[usize; 2]>;
+
+/// By block. `None` unless every move has a score that is a number.
+fn relative_scores(fit: &Fit, spec: &Spec, places: &[Places]) -> Result<Option<Vec<Vec<f32>>>> {
+    let parts = fit.ask(spec, |referee, decisions, _| referee.scores_of_many(decisions))?;
+    let Some(scores) = parts.into_iter().collect::<Option<Vec<_>>>().map(|parts| parts.concat())
+    else {
+        return Ok(None);
+    };
+    let relative = |&[own, first]: &[usize; 2]| {
+        Some((scores.get(own)? - scores.get(first)?) as f32).filter(|it| it.is_finite())
+    };
+    Ok(places.iter().map(|places| places.iter().map(relative).collect()).collect())
+}
+
+impl Block {
+    /// Blocks with no terms yet.
+    fn layout(fit: &Fit) -> (Vec<Self>, Vec<Places>) {
+        let (mut offset, rank) = (0, |place| Policy::rank(fit.game.board(), place));
+        let block = |decisions: &[Judged]| {
+            let (mut losses, mut counts, mut places) = (Vec::new(), Vec::new(), Vec::new());
+            for judged in decisions {
+                let moves = judged.saved.decision(&fit.game, fit.work.cancel.flag()).moves();
+                let mut order: Vec<usize> =
+                    (0..moves.len()).filter(|&index| moves[index].kind() != Kind::Pass).collect();
+                order.sort_by_key(|&index| {
+                    Reverse((rank(moves[index].from()), rank(moves[index].to())))
+                });
+                losses.extend(
+                    order.iter().map(|&index| (f64::from(judged.losses[index]) / UNITS) as f32),
+                );
+                counts.push(order.len() as u8);
+                places.extend(order.iter().map(|index| [offset + index, offset + order[0]]));
+                offset += moves.len();
+            }
+            (Self { terms: Vec::new(), losses, counts }, places)
+        };
+        fit.decisions.chunks(DECISIONS_IN_BLOCK).map(block).unzip()
+    }
+
+    fn scores(&self, weights: &[f64]) -> Vec<f32> {
+        let mut scores = vec![0.0; self.losses.len()];
+        for (terms, &weight) in self.terms.iter().zip(weights) {
+            scores.iter_mut().zip(terms).for_each(|(score, term)| *score += weight as f32 * term);
+        }
+        scores
+    }
+
+    fn sums(&self, weights: &[f64], price: f32) -> Measured {
+        let mut sums = Measured { loss: 0.0, soft_loss: 0.0, cost: 0.0, slope: Vec::new() };
+        let (scores, mut pulls, mut end) = (self.scores(weights), vec![0.0; self.losses.len()], 0);
+        for &count in &self.counts {
+            let moves = end..end + usize::from(count);
+            end = moves.end;
+            let (scores, losses, chances) =
+                (&scores[moves.clone()], &self.losses[moves.clone()], &mut pulls[moves]);
+            let best = (1..scores.len())
+                .fold(0, |best, it| if scores[it] > scores[best] { it } else { best });
+            chances
+                .iter_mut()
+                .zip(scores)
+                .for_each(|(odds, score)| *odds = libm::expf(score - scores[best]));
+            let total: f32 = chances.iter().sum();
+            chances.iter_mut().for_each(|odds| *odds /= total);
+            let cost = |mv: usize| losses[mv] + price * (scores[mv] - scores[best]);
+            let mean = |of: &dyn Fn(usize) -> f32| {
+                (0..scores.len()).map(|mv| chances[mv] * of(mv)).sum::<f32>()
+            };
+            let (soft_loss, usual) = (mean(&|mv| losses[mv]), mean(&cost));
+            sums.loss += f64::from(losses[best]);
+            sums.soft_loss += f64::from(soft_loss);
+            sums.cost += f64::from(usual - price * libm::logf(total));
+            // Each chance becomes the slope of the cost along its move's score.
+            (0..).zip(chances).for_each(|(mv, chance)| *chance *= cost(mv) - usual);
+        }
+        sums.slope = self.terms.iter().map(|terms| dot(terms, &pulls)).collect();
+        sums
+    }
+}
+
+/// In eight running sums, which fill a vector register.
+fn dot(a: &[f32], b: &[f32]) -> f64 {
+    let (mut sums, (a, a_rest), (b, b_rest)) = ([0.0; 8], a.as_chunks::<8>(), b.as_chunks::<8>());
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b);
+    sums.into_iter().chain(rest).map(f64::from).sum()
+}

@@ -1,0 +1,107 @@
+//! Many small curves in a grid, to be seen at once.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::axis::Axis;
+use super::style::{self, GRID, LINE, MARGIN, plain, text_width, wrap};
+use super::{Canvas, Chart, Drawn, Series};
+use crate::lab::sheet::Unit;
+use crate::stats::Estimate;
+
+const PANEL: (i32, i32) = (170, 128);
+/// Round the plot of a panel: for the ticks on its left and below it, and its title.
+const GUTTER: i32 = 50;
+const BAND: i32 = LINE + 6;
+/// A longer curve has no markers.
+const MAX_MARKERS: usize = 12;
+
+pub(in crate::report) struct Multiples {
+    /// Each label is a title.
+    pub panels: Vec<Series>,
+    pub x: Unit,
+    /// With differences, each panel has a line at zero.
+    pub y: Unit,
+}
+
+impl Multiples {
+    fn columns(width: i32) -> i32 {
+        (width / PANEL.0).max(1)
+    }
+
+    fn draw_panel(
+        &self,
+        canvas: &Canvas,
+        panel: &Series,
+        (left, top): (i32, i32),
+        width: i32,
+    ) -> Drawn {
+        let (xs, ys) =
+            ((left + GUTTER, left + width - MARGIN), (top + PANEL.1 - BAND - 4, top + BAND));
+        let has_zero = self.y == Unit::Gap;
+        let heights = panel.points.iter().flat_map(|(_, y)| [y.low, y.high]);
+        let (x, y) = (
+            Axis::around(panel.points.iter().map(|it| it.0), self.x, 3),
+            Axis::around(heights, self.y, 4),
+        );
+        let title = wrap(&panel.label, (width - 2 * MARGIN) * 8 / 10);
+        let title = title.first().map_or(String::new(), |first| {
+            format!("{first}{}", if title.len() > 1 { "…" } else { "" })
+        });
+        let bold = style::font(FontStyle::Bold).pos(Pos::new(HPos::Left, VPos::Center));
+        canvas.draw_text(&title, &bold, (left + MARGIN, top + LINE / 2 + 2))?;
+        for (tick, label) in y.labels() {
+            let height = y.map(&tick, ys);
+            canvas.draw(&PathElement::new([(xs.0, height), (xs.1, height)], GRID))?;
+            if text_width(&label) <= GUTTER - 2 {
+                canvas.draw_text(&label, &plain(HPos::Right), (xs.0 - 4, height))?;
+            }
+        }
+        let mut taken = left;
+        for (tick, label) in x.labels() {
+            let (across, half) = (x.map(&tick, xs), text_width(&label) / 2);
+            if taken < across - half && across + half < left + width {
+                canvas.draw_text(&label, &plain(HPos::Center), (across, ys.0 + LINE / 2 + 4))?;
+                taken = across + half + 4;
+            }
+        }
+        if has_zero {
+            style::dashed(canvas, (xs.0, y.map(&0.0, ys)), (xs.1, y.map(&0.0, ys)))?;
+        }
+        let trace = |part: fn(&Estimate) -> f64| -> Vec<(i32, i32)> {
+            panel
+                .points
+                .iter()
+                .map(|(across, height)| (x.map(across, xs), y.map(&part(height), ys)))
+                .collect()
+        };
+        let (line, lows, highs) = (trace(|y| y.value), trace(|y| y.low), trace(|y| y.high));
+        let band: Vec<_> = lows.into_iter().chain(highs.into_iter().rev()).collect();
+        canvas.draw(&Polygon::new(band, style::BLUE.mix(0.25).filled()))?;
+        canvas.draw(&PathElement::new(line.clone(), style::BLUE.stroke_width(2)))?;
+        for (&point, (_, height)) in
+            line.iter().zip(&panel.points).filter(|_| line.len() <= MAX_MARKERS)
+        {
+            match has_zero && *height == Estimate::exact(0.0) {
+                true => style::marker(canvas, 1, point)?,
+                false => canvas.draw(&Circle::new(point, 2, style::BLUE.filled()))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Chart for Multiples {
+    fn height(&self, width: i32) -> i32 {
+        MARGIN + PANEL.1 * self.panels.len().div_ceil(Self::columns(width) as usize) as i32
+    }
+
+    fn draw(&self, canvas: &Canvas, width: i32) -> Drawn {
+        let columns = Self::columns(width);
+        (0..).zip(&self.panels).try_for_each(|(number, panel)| {
+            let corner =
+                (number % columns * (width / columns), MARGIN + number / columns * PANEL.1);
+            self.draw_panel(canvas, panel, corner, width / columns)
+        })
+    }
+}

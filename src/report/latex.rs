@@ -1,0 +1,82 @@
+//! The tables and the method of each section, as LaTeX to `\input`. It needs no package.
+
+use super::sections::{Section, Table};
+
+/// A table cannot run over a page, so a longer one is cut into several.
+const MAX_ROWS: usize = 40;
+
+pub fn document(sections: &[Section]) -> String {
+    let mut parts = Vec::new();
+    for Section { kind, file, table, tables, method, .. } in sections {
+        parts.push(format!("\\subsection*{{{}: {}}}", kind.name(), escaped(file)));
+        parts.extend(
+            table.warnings.iter().map(|warning| format!("\\textbf{{{}}}", escaped(warning))),
+        );
+        parts.extend(
+            tables
+                .iter()
+                .flat_map(|table| table.rows.chunks(MAX_ROWS).map(|rows| tabular(table, rows))),
+        );
+        parts.extend((!method.text.is_empty()).then(|| escaped(&method.text)));
+        parts.extend(method.command.iter().map(|command| typed(command)));
+    }
+    parts.join("\n\n") + "\n"
+}
+
+fn tabular(Table { caption, header, text_columns, .. }: &Table, rows: &[Vec<String>]) -> String {
+    let cell = |(column, text): (usize, &String)| match column < *text_columns {
+        true => escaped(text),
+        false => text
+            .split(' ')
+            .map(|word| {
+                word.strip_prefix('-').map_or(escaped(word), |size| format!("$-${}", escaped(size)))
+            })
+            .collect::<Vec<_>>()
+            .join(" "),
+    };
+    // After `\\`, a row that begins with a star would lose it.
+    let line = |cells: &Vec<String>| {
+        format!("{{}}{} \\\\\n", cells.iter().enumerate().map(cell).collect::<Vec<_>>().join(" & "))
+    };
+    let columns: String =
+        (0..header.len()).map(|column| if column < *text_columns { 'l' } else { 'r' }).collect();
+    format!(
+        "\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{}}}\n\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n\\end{{table}}",
+        escaped(caption),
+        line(header),
+        rows.iter().map(line).collect::<String>()
+    )
+}
+
+/// In a typewriter's font, with straight quotes, and free to break after a separator.
+fn typed(command: &str) -> String {
+    let letter = |letter: char| match letter {
+        '\'' => "\\textquotesingle{}".to_owned(),
+        ':' | ',' | '+' => format!("{letter}\\allowbreak{{}}"),
+        '-' => "-{}".to_owned(),
+        '\\' | '{' | '}' | '_' | '^' | '~' | '"' => format!("\\symbol{{{}}}", u32::from(letter)),
+        _ => escaped(&letter.to_string()),
+    };
+    format!(
+        "\\begin{{flushleft}}\\small\\ttfamily\n{}\n\\end{{flushleft}}",
+        command.chars().map(letter).collect::<String>()
+    )
+}
+
+fn escaped(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{letter}"),
+        '\\' => "\\textbackslash{}".to_owned(),
+        '^' => "\\textasciicircum{}".to_owned(),
+        '~' => "\\textasciitilde{}".to_owned(),
+        '<' => "\\textless{}".to_owned(),
+        '>' => "\\textgreater{}".to_owned(),
+        '|' => "\\textbar{}".to_owned(),
+        '`' => "\\textasciigrave{}".to_owned(),
+        '"' => "\\texttt{\\symbol{34}}".to_owned(),
+        _ if letter.is_control() => " ".to_owned(),
+        _ => letter.to_string(),
+    };
+    // Two hyphens would become a dash.
+    text.chars().map(letter).collect::<String>().replace(concat!("-", "-"), "-{}-{}")
+}

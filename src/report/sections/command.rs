@@ -1,0 +1,141 @@
+//! The command that gives a file's numbers again.
+
+use super::grouped;
+use crate::game::Game;
+use crate::lab::parse;
+use crate::lab::sheet::{FileKind, ParsedRow, column};
+use crate::strategy::syntax;
+
+/// `None` if the file does not hold all that it needs, as one shard does not.
+pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
+    let row = &rows[0];
+    let cell = |column| Some(row.text(column).to_owned()).filter(|text| !text.is_empty());
+    let count = |row: &ParsedRow, column| row.number(column).ok().map(|count| count as u64);
+    let lineup = syntax::split(row.text(column::LINEUP), ',').ok().filter(|specs| specs.len() > 1);
+    let bots = || {
+        let bots = grouped(rows, |row| row.text(column::STRATEGY)).into_iter();
+        bots.map(|(label, rows)| labelled(rows[0].text(column::SPEC), label))
+            .collect::<Option<Vec<_>>>()
+            .map(|specs| specs.join(","))
+    };
+    let (name, mut flags) = match kind {
+        FileKind::Games | FileKind::Decisions => return None,
+        _ if cell(column::SHARD).is_some() => return None,
+        FileKind::Run | FileKind::Experiment | FileKind::Board => {
+            let run = rows.iter().filter(|it| it.text(column::CELL) == row.text(column::CELL));
+            let mut labels = grouped(run, |row| row.text(column::STRATEGY));
+            let specs = lineup?.into_iter().map(|spec| {
+                let own = labels.iter().position(|(_, rows)| rows[0].text(column::SPEC) == spec);
+                own.map_or(Some(spec.to_owned()), |own| labelled(spec, labels.remove(own).0))
+            });
+            let specs = specs.collect::<Option<Vec<_>>>()?;
+            let games = count(row, column::BLOCKS)? * specs.len() as u64;
+            let by = cell(column::ARM).map(|_| "seat".to_owned());
+            (
+                "",
+                vec![
+                    ("strategies", Some(specs.join(","))),
+                    ("games", Some(games.to_string())),
+                    ("by", by),
+                    ("board-records", (kind == FileKind::Board).then(|| "board.csv".to_owned())),
+                ],
+            )
+        }
+        FileKind::League => {
+            // A file of release 0.1.0 tells a table's games only if each pair met at one.
+            let met_once = cell(column::FIELD).is_some()
+                || row.optional(column::FAIR_SHARE).ok()? == Some(0.5);
+            let is_even = rows.iter().all(|it| it.text(column::GAMES) == row.text(column::GAMES));
+            let games = count(row, column::TABLE_GAMES)
+                .or(count(row, column::GAMES).filter(|_| met_once && is_even))?;
+            let precision = row
+                .optional(column::PRECISION)
+                .ok()?
+                .map(|margin| format!("{}%", (margin * 1e11).round() / 1e9));
+            (
+                " league",
+                vec![
+                    ("strategies", Some(bots()?)),
+                    ("field", cell(column::FIELD)),
+                    ("games", Some(games.to_string())),
+                    ("precision", precision),
+                ],
+            )
+        }
+        FileKind::Losses | FileKind::Mistakes => {
+            let (games, by) = (
+                count(row, column::GAMES)?.to_string(),
+                (kind == FileKind::Mistakes).then(|| "kind".to_owned()),
+            );
+            (
+                " loss",
+                vec![
+                    ("strategies", Some(bots()?)),
+                    ("against", Some(lineup?[1].to_owned())),
+                    ("games", Some(games)),
+                    ("by", by),
+                ],
+            )
+        }
+        FileKind::Terms => (
+            "",
+            vec![
+                ("strategies", cell(column::LINEUP)),
+                ("games", Some(count(row, column::GAMES)?.to_string())),
+            ],
+        ),
+        FileKind::Tuning | FileKind::Fit => {
+            let (specs, request) = (
+                lineup?,
+                rows.iter().map(|it| it.text(column::REQUEST)).find(|it| !it.is_empty())?,
+            );
+            let start = syntax::split(specs[0], '+').ok()?[0];
+            let mut flags =
+                vec![("strategy", Some(start.to_owned())), ("against", Some(specs[1..].join(",")))];
+            let known = |key: &str| {
+                ["games", "generations", "step", "bound", "fix", "objective", "decisions"]
+                    .into_iter()
+                    .find(|it| *it == key)
+            };
+            let words = request.split_whitespace().map(|word| {
+                word.split_once('=')
+                    .and_then(|(key, value)| Some((known(key)?, Some(value.to_owned()))))
+            });
+            flags.extend(words.collect::<Option<Vec<_>>>()?);
+            (" tune", flags)
+        }
+    };
+    let arms = parse::arms(row.text(column::ARMS)).ok()?;
+    let team_size = count(row, column::TEAM_SIZE)?;
+    let game =
+        Game::on_arms(&row.text(column::RULES).parse().ok()?, &arms, team_size as usize).ok()?;
+    flags.extend([
+        ("luck", cell(column::LUCK)),
+        ("eval", cell(column::JUDGE)),
+        ("rules", cell(column::RULES)),
+        ("team-size", (team_size > 1).then(|| team_size.to_string())),
+        ("arms", Some(arms.iter().map(usize::to_string).collect::<Vec<_>>().join(","))),
+        ("start", cell(column::START).filter(|start| *start != game.position_text(&game.start()))),
+        ("dice", cell(column::DICE).filter(|dice| dice != "shared")),
+        ("seed", Some(row.seed().ok()?.to_string())),
+    ]);
+    let mut command = format!("sim{name}");
+    for (name, value) in flags.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+        // A shell would act on a control character, even inside quotes.
+        let value = Some(value).filter(|value| !value.contains(char::is_control))?;
+        command += &format!(" --{name} {}", shlex::try_quote(&value).ok()?);
+    }
+    Some(command)
+}
+
+/// With the label, unless that is its own anyway. A mixed team's cannot be told back to its members.
+fn labelled(spec: &str, label: &str) -> Option<String> {
+    let members = syntax::split(spec, '+').ok()?;
+    let is_one_bot = !label.contains('+') && members.iter().all(|it| *it == members[0]);
+    let spec = if is_one_bot { members[0] } else { spec };
+    let first = syntax::unquoted(syntax::split(spec, ':').ok()?[0]);
+    let stem = std::path::Path::new(syntax::without_checksum(&first).0).file_stem()?;
+    let is_own = label.rsplit_once('#').map_or(label, |(name, _)| name) == stem
+        || syntax::split(spec, '+').ok()?.len() > 1;
+    Some(if is_own { spec.to_owned() } else { format!("{spec}:label={}", syntax::quoted(label)) })
+}

@@ -1,0 +1,125 @@
+//! Losses by bot or by kind of mistake, and the worst positions as boards.
+
+use super::{Figure, Gallery, Picture, grouped};
+use crate::error::{Result, bad_input};
+use crate::game::Game;
+use crate::lab::analysis::{EXAMPLES, MILLION, example_column};
+use crate::lab::sheet::{ParsedRow, Unit, column};
+use crate::report::board::{STYLES, Svg};
+use crate::report::chart::{Intervals, Mark, MarkGroup};
+use crate::stats::Estimate;
+
+/// For each bot: the costliest kinds that are in the chart, and those that get boards.
+const MAX_KINDS: usize = 15;
+const MAX_DRAWN_KINDS: usize = 6;
+const MAX_DRAWN_BOTS: usize = 10;
+
+fn mark(label: String, row: &ParsedRow) -> Result<Mark> {
+    let estimate = match row.text(column::GAME_LOSS_LOW) {
+        "" => Estimate::exact(row.number(column::GAME_LOSS)?),
+        _ => row.estimate([column::GAME_LOSS, column::GAME_LOSS_LOW, column::GAME_LOSS_HIGH])?,
+    };
+    Ok(Mark { label, series: 0, estimate, par: Some(0.0) })
+}
+
+fn figure(title: &str, groups: Vec<MarkGroup>) -> Vec<Figure> {
+    let caption =
+        "The chance that is given away in one game, in millionths of a win, with 95% intervals.";
+    vec![Figure::new(title, caption, Intervals { axis: "Loss per game", unit: Unit::Loss, groups })]
+}
+
+pub fn by_bot(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
+    let marks = rows.iter().map(|row| mark(row.text(column::STRATEGY).to_owned(), row));
+    Ok(figure(
+        "Losses",
+        vec![MarkGroup { title: String::new(), marks: marks.collect::<Result<_>>()? }],
+    ))
+}
+
+/// Each bot with its rows, the costliest first.
+fn ranked(rows: &[ParsedRow]) -> Result<Vec<(&str, Vec<&ParsedRow>)>> {
+    let losses = rows
+        .iter()
+        .map(|row| Ok((row, row.number(column::GAME_LOSS)?)))
+        .collect::<Result<Vec<_>>>()?;
+    let mut bots = grouped(losses, |(row, _)| row.text(column::STRATEGY));
+    bots.iter_mut().for_each(|(_, rows)| rows.sort_by(|a, b| b.1.total_cmp(&a.1)));
+    Ok(bots
+        .into_iter()
+        .map(|(bot, rows)| (bot, rows.into_iter().map(|it| it.0).collect()))
+        .collect())
+}
+
+fn kind(row: &ParsedRow) -> String {
+    match [column::PLAYED, column::BETTER].map(|it| row.text(it)) {
+        ["", ""] => "no mistake".to_owned(),
+        [played, better] if played == better => format!("the wrong {played}"),
+        [played, better] => format!("{played} instead of {better}"),
+    }
+}
+
+pub fn by_kind(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
+    let group = |(bot, rows): (&str, Vec<&ParsedRow>)| {
+        let marks = rows.into_iter().take(MAX_KINDS).map(|row| {
+            let share =
+                row.optional(column::SHARE)?.map(|share| format!(" ({:.0}%)", 100.0 * share));
+            mark(kind(row) + &share.unwrap_or_default(), row)
+        });
+        Ok(MarkGroup { title: bot.to_owned(), marks: marks.collect::<Result<_>>()? })
+    };
+    Ok(figure(
+        "The costliest mistakes",
+        ranked(rows)?.into_iter().map(group).collect::<Result<_>>()?,
+    ))
+}
+
+pub fn boards(rows: &[ParsedRow]) -> Result<Gallery> {
+    let mut pictures = Vec::new();
+    for (bot, rows) in ranked(rows)?.into_iter().take(MAX_DRAWN_BOTS) {
+        for row in rows.into_iter().take(MAX_DRAWN_KINDS) {
+            for example in (0..EXAMPLES)
+                .filter(|&it| !row.text(&example_column(column::POSITION, it)).is_empty())
+            {
+                let blame = |error| {
+                    row.fault(
+                        &example_column(column::POSITION, example),
+                        &format!("cannot be drawn: {error}"),
+                    )
+                };
+                let (caption, svg) = board(row, example).map_err(blame)?;
+                pictures.push(Picture { title: format!("{bot}: {}", kind(row)), caption, svg });
+            }
+        }
+    }
+    let about = "The hollow arrow was played, and the solid one was better.";
+    Ok(Gallery { title: "The worst positions", about, pictures })
+}
+
+fn board(row: &ParsedRow, example: usize) -> Result<(String, String)> {
+    let cell = |name| row.text(&example_column(name, example));
+    let team_size = row.optional(column::TEAM_SIZE)?.map_or(1, |size| size as usize);
+    let (game, position) = Game::at_position(&row.rules()?, team_size, cell(column::POSITION))?;
+    let pips = row.optional(&example_column(column::ROLL, example))?;
+    let choices =
+        game.choices(&position).find(|(roll, _)| roll.map(|roll| f64::from(roll.pips())) == pips);
+    let (roll, moves) = choices.ok_or_else(|| bad_input!("it has no such roll"))?;
+    let [played, better] = [column::PLAYED_MOVE, column::BETTER_MOVE].map(|name| {
+        let found =
+            moves.iter().copied().find(|&mv| game.move_text(mv).eq_ignore_ascii_case(cell(name)));
+        found.ok_or_else(|| {
+            bad_input!("its `{name}` is not legal. A spreadsheet may have made a date of it")
+        })
+    });
+    let loss = row.optional(&example_column(column::MOVE_LOSS, example))?;
+    let caption = format!(
+        "Arm {} ({}) {}played {}. {} was better{}. The position is {}.",
+        position.mover(),
+        STYLES[position.mover()].name,
+        roll.map_or(String::new(), |roll| format!("rolled {roll} and ")),
+        cell(column::PLAYED_MOVE),
+        cell(column::BETTER_MOVE),
+        loss.map_or(String::new(), |loss| format!(" by {:.1} points", 100.0 * loss / MILLION)),
+        cell(column::POSITION),
+    );
+    Ok((caption, Svg::new(&game).mistake(&position, [played?, better?])))
+}

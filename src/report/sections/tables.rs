@@ -1,0 +1,183 @@
+//! The tables of a file as a paper wants them: few columns, named in words, each value with its interval.
+
+use super::{Numbers, league, terms};
+use crate::error::Result;
+use crate::lab::sheet::{FileKind, ParsedRow, Unit, column};
+use crate::report::chart::{Score, Series};
+use crate::stats::Estimate;
+
+pub(in crate::report) struct Table {
+    pub caption: String,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// So many columns at the left hold text, and the rest numbers.
+    pub text_columns: usize,
+}
+
+impl Table {
+    fn new(caption: &str, header: &[&str], rows: Vec<Vec<String>>, text_columns: usize) -> Self {
+        Self {
+            caption: caption.to_owned(),
+            header: header.iter().map(|&it| it.to_owned()).collect(),
+            rows,
+            text_columns,
+        }
+    }
+
+    pub(super) fn of_numbers(numbers: &Numbers) -> Self {
+        let header = numbers.columns.iter().map(|column| heading(column)).collect();
+        Self {
+            caption: "Lengths of the games, in rolls.".to_owned(),
+            header,
+            rows: numbers.rows.clone(),
+            text_columns: 0,
+        }
+    }
+}
+
+pub(super) fn of(kind: FileKind, rows: &[ParsedRow]) -> Result<Vec<Table>> {
+    use column::*;
+    let factors = rows[0].columns_from(FACTOR);
+    let losses = "The chance of winning that is given away, in millionths of a win.";
+    Ok(match kind {
+        FileKind::Run | FileKind::Experiment => {
+            let keys = [&[CELL][..], &factors, &[STRATEGY, ARM]].concat();
+            let values: [&[&str]; 5] =
+                [&[GAMES], &[WIN_RATE, CI_LOW, CI_HIGH], &[MEAN_ROLLS], &[UNFINISHED], &[FAULTS]];
+            vec![picked("Each entrant's win rate, with its 95% interval.", rows, &keys, &values)?]
+        }
+        FileKind::Losses => {
+            let values: [&[&str]; 4] = [
+                &[GAMES],
+                &[DECISION_LOSS, DECISION_LOSS_LOW, DECISION_LOSS_HIGH],
+                &[GAME_LOSS, GAME_LOSS_LOW, GAME_LOSS_HIGH],
+                &[MISTAKE_RATE],
+            ];
+            vec![picked(losses, rows, &[STRATEGY], &values)?]
+        }
+        FileKind::Mistakes => {
+            let values: [&[&str]; 3] =
+                [&[MISTAKES], &[GAME_LOSS, GAME_LOSS_LOW, GAME_LOSS_HIGH], &[SHARE]];
+            vec![picked(losses, rows, &[STRATEGY, PLAYED, BETTER], &values)?]
+        }
+        FileKind::Board => vec![picked(
+            "Landings and captures by place.",
+            rows,
+            &[CELL, STRATEGY, PLACE],
+            &[&[LANDINGS], &[CAPTURES], &[CAPTURED]],
+        )?],
+        FileKind::League => of_league(rows)?,
+        FileKind::Tuning | FileKind::Fit => of_tuning(rows)?,
+        FileKind::Terms => {
+            let row = |(curve, worth): (Series, Option<Estimate>)| {
+                let is_tuned =
+                    |row: &&ParsedRow| row.text(TERM) == curve.label && row.text(POINT) == "tuned";
+                let tuned =
+                    rows.iter().find(is_tuned).map_or(Ok(String::new()), |row| row.shown(VALUE))?;
+                Ok([curve.label, tuned]
+                    .into_iter()
+                    .chain(worth.map_or(Default::default(), |it| cells(it, Unit::Gap)))
+                    .collect())
+            };
+            let rows = terms::terms(rows)?.into_iter().map(row).collect::<Result<_>>()?;
+            vec![Table::new(
+                "The points of win rate that are lost when one parameter is zero.",
+                &["parameter", "tuned", "worth", INTERVAL],
+                rows,
+                1,
+            )]
+        }
+        FileKind::Games | FileKind::Decisions => Vec::new(),
+    })
+}
+
+const INTERVAL: &str = "95% interval";
+
+fn heading(column: &str) -> String {
+    column.trim_start_matches(column::FACTOR).trim_end_matches("_ppm").replace('_', " ")
+}
+
+fn cells(Estimate { value, low, high }: Estimate, unit: Unit) -> [String; 2] {
+    [unit.show(value), format!("{} to {}", unit.show(low), unit.show(high))]
+}
+
+/// Each of the `values` is one column, or three for an estimate. Those that say nothing are left out.
+fn picked(caption: &str, rows: &[ParsedRow], keys: &[&str], values: &[&[&str]]) -> Result<Table> {
+    let mut table = Table::new(caption, &[], vec![Vec::new(); rows.len()], 0);
+    let columns = keys.iter().map(std::slice::from_ref).chain(values.iter().copied());
+    for (number, names) in columns.enumerate() {
+        let is_count_of_trouble = [column::UNFINISHED, column::FAULTS].contains(&names[0]);
+        if rows.iter().all(|row| {
+            row.text(names[0]).is_empty() || is_count_of_trouble && row.text(names[0]) == "0"
+        }) {
+            continue;
+        }
+        table.text_columns += usize::from(number < keys.len());
+        table.header.push(heading(names[0]));
+        table.header.extend((names.len() == 3).then(|| INTERVAL.to_owned()));
+        for (row, shown) in rows.iter().zip(&mut table.rows) {
+            match *names {
+                [value, low, high] => {
+                    shown.extend(cells(row.estimate([value, low, high])?, Unit::of(value)))
+                }
+                [column::MEAN_ROLLS] => shown.push(
+                    row.optional(names[0])?.map_or(String::new(), |rolls| format!("{rolls:.1}")),
+                ),
+                _ => shown.push(row.shown(names[0])?),
+            }
+        }
+    }
+    Ok(table)
+}
+
+fn of_league(rows: &[ParsedRow]) -> Result<Vec<Table>> {
+    let rated = league::ratings(rows)?
+        .into_iter()
+        .map(|it| [it.label].into_iter().chain(cells(it.estimate, Unit::Elo)).collect());
+    let ratings = Table::new(
+        "Each strategy's rating in Elo, with its 95% interval.",
+        &["strategy", "Elo", INTERVAL],
+        rated.collect(),
+        1,
+    );
+    let grid = league::crosstable(rows)?;
+    let shown = |score: &Option<Score>| {
+        score.map_or(String::new(), |it| {
+            let number =
+                it.rate.map_or(Unit::Gap.show(it.lead), |rate| format!("{:.2}", 100.0 * rate));
+            number + if it.is_significant { "*" } else { "" }
+        })
+    };
+    let lines = grid.labels.iter().zip(&grid.scores).map(|(label, scores)| {
+        [label.clone()].into_iter().chain(scores.iter().map(shown)).collect()
+    });
+    let header: Vec<&str> =
+        [""].into_iter().chain(grid.labels.iter().map(String::as_str)).collect();
+    let crosstable = Table::new(league::caption(rows), &header, lines.collect(), 1);
+    Ok([ratings, crosstable].into_iter().filter(|table| !table.rows.is_empty()).collect())
+}
+
+fn of_tuning(rows: &[ParsedRow]) -> Result<Vec<Table>> {
+    use column::*;
+    let generation = |row: &&ParsedRow| row.number(GENERATION).map_or(0, |number| number as u64);
+    let last = rows.iter().max_by_key(generation).unwrap_or(&rows[0]);
+    let value = |name: &str| Ok(vec![name[PARAMETER.len()..].to_owned(), last.shown(name)?]);
+    let values = last.columns_from(PARAMETER).into_iter().map(value).collect::<Result<_>>()?;
+    let mut tables = vec![Table::new(
+        "The parameters at the end of the search.",
+        &["parameter", "value"],
+        values,
+        1,
+    )];
+    if !last.text(GAIN).is_empty() {
+        let values: [&[&str]; 4] =
+            [&[TRIAL_GAMES], &[START_WIN_RATE], &[TUNED_WIN_RATE], &[GAIN, GAIN_LOW, GAIN_HIGH]];
+        tables.push(picked(
+            "The trial. The gain is in points.",
+            std::slice::from_ref(last),
+            &[],
+            &values,
+        )?);
+    }
+    Ok(tables)
+}

@@ -1,0 +1,58 @@
+//! Reports as Markdown and LaTeX.
+
+use crate::workplace::Workplace;
+
+#[test]
+fn the_command_in_a_report_writes_the_same_file_again() {
+    let here = Workplace::new();
+    here.ok("new my.bot");
+    for words in [
+        "--strategies \"greedy:label='a b; touch x',my.bot\" --players 3 --games 30 --by seat --dice fresh",
+        "--strategies greedy+random,random+random --rules hasbro:marbles=2 --games 20 --luck race --seed 5",
+        "league --strategies random,greedy,greedy --players 3 --games 30 --luck",
+        "league --strategies random,my.bot --field greedy --precision 10% --start 0:b.b.5.7/3:b.b.5.61@0",
+        "loss --strategies greedy,random --games 10 --by kind --arms 0,1,2",
+        "loss --strategies greedy:label=g,random --games 4 --team-size 2 --eval race",
+        "tune --strategy heuristic --only hit,home --bound hit=0..90 --games 400 --generations 2",
+        "tune --strategy my.bot --objective loss --decisions 500 --games 100 --eval race",
+    ] {
+        here.ok(&format!("{words} --out first.csv"));
+        here.ok("report first.csv --out paper.md");
+        let paper = here.read("paper.md");
+        let command = paper.lines().last().unwrap().trim().strip_prefix("sim ").unwrap();
+        assert_eq!(here.csv(command), here.read("first.csv"), "{command}");
+    }
+}
+
+#[test]
+fn a_crosstable_has_win_rates_under_named_columns() {
+    let here = Workplace::new();
+    let told = here.ok("league --strategies random:label=r_1,greedy --games 1000 --out league.csv");
+    let rate = told.lines().rfind(|line| line.starts_with("greedy")).unwrap();
+    let rate = rate.split_whitespace().last().unwrap().trim_end_matches("%*");
+    here.ok("report league.csv --out paper.md");
+    here.ok("report league.csv --out paper.tex");
+    assert!(
+        here.read("paper.md").contains(&format!(
+            "|  | greedy | r\\_1 |\n|:---|---:|---:|\n| greedy |  | {rate}\\* |"
+        ))
+    );
+    assert!(here.read("paper.tex").contains(&format!("greedy &  & {rate}* \\\\")));
+}
+
+#[test]
+fn a_test_is_reported_with_its_terms_and_a_shard_with_no_command() {
+    let here = Workplace::new();
+    here.ok("sprt --strategies greedy,random --points 0,2 --alpha 0.01 --beta 0.2 --out t.csv");
+    here.ok("--strategies greedy,random --games 100 --shard 2/2 --out s.csv");
+    here.ok("report t.csv --out t.md");
+    here.ok("report s.csv --out s.md");
+    let method = here.read("t.md").replace('\\', "");
+    assert!(
+        method.contains(
+            "50.00% for the first entrant against one of 52.00%, with alpha 0.01 and beta 0.2."
+        ),
+        "{method}"
+    );
+    assert!(method.contains("the verdict: better.") && !here.read("s.md").contains("sim --"));
+}
