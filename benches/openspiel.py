@@ -17,7 +17,7 @@ import pyspiel
 import aggravation
 
 BATCH = 4096
-ROUNDS = 3
+ROUNDS = 10
 
 # Does a little work, and returns how many games or steps that was.
 Work = Callable[[], int]
@@ -67,9 +67,9 @@ def their_bots(game: Any) -> Work:
     return work
 
 
-def our_steps(players: int) -> Work:
-    """A step is a real choice of one agent. The other rolls are played, but not counted."""
-    env = aggravation.BatchEnv(BATCH, "random", aggravation.Game(players, rules="maedn"))
+def our_steps(players: int, opponents: str | None) -> Work:
+    """A step is a choice between two or more moves: one agent's, or in self-play anyone's."""
+    env = aggravation.BatchEnv(BATCH, opponents, aggravation.Game(players, rules="maedn"))
     masks = env.reset(seed=1).masks
     # The agent picks at random, and is on the clock. Its noise is drawn beforehand to be cheap.
     shape = (61, BATCH, aggravation.ACTIONS)
@@ -90,7 +90,7 @@ def observer(game: Any) -> Callable[[Any, int], None]:
     return fill
 
 
-def their_steps(game: Any) -> Work:
+def their_steps(game: Any, is_self_play: bool) -> Work:
     """The same step as ours."""
     observe, draw = observer(game), random.Random(1).random
 
@@ -100,27 +100,12 @@ def their_steps(game: Any) -> Work:
         while not state.is_terminal():
             state.apply_action(int(draw() * 6))
             legal = state.legal_actions()
-            if len(legal) > 1 and state.current_player() == agent:
-                observe(state, agent)
-                steps += 1
+            if len(legal) > 1:
+                mover = state.current_player()
+                if is_self_play or mover == agent:
+                    observe(state, mover)
+                    steps += 1
             state.apply_action(legal[int(draw() * len(legal))])
-        return steps
-
-    return work
-
-
-def their_plies(game: Any) -> Work:
-    """In OpenSpiel's favour: every move of every player is a step, a forced pass too."""
-    observe, draw = observer(game), random.Random(1).random
-
-    def work() -> int:
-        state, steps = game.new_initial_state(), 0
-        while not state.is_terminal():
-            state.apply_action(int(draw() * 6))
-            legal = state.legal_actions()
-            observe(state, state.current_player())
-            state.apply_action(legal[int(draw() * len(legal))])
-            steps += 1
         return steps
 
     return work
@@ -153,15 +138,14 @@ def compare(players: int, seconds: float) -> None:
     ours, *theirs = best_rates(games, seconds)
     print(f"  ratio to OpenSpiel's fastest: {ours / max(theirs):.1f}")
 
-    print(f"{players} players, steps per second with observations")
-    steps = {
-        "aggravation.BatchEnv, one agent's choices": our_steps(players),
-        "OpenSpiel, one agent's choices": their_steps(game),
-        "OpenSpiel, every move of every player": their_plies(game),
-    }
-    ours, alike, every_move = best_rates(steps, seconds)
-    print(f"  ratio, counted alike: {ours / alike:.1f}")
-    print(f"  ratio, with every move of OpenSpiel counted: {ours / every_move:.1f}")
+    for whose, opponents in ("self-play", None), ("one agent's", "random"):
+        print(f"{players} players, {whose} steps per second with observations")
+        steps = {
+            "aggravation.BatchEnv": our_steps(players, opponents),
+            "OpenSpiel": their_steps(game, is_self_play=opponents is None),
+        }
+        ours, alike = best_rates(steps, seconds)
+        print(f"  ratio: {ours / alike:.1f}")
 
 
 def main() -> None:

@@ -5,30 +5,51 @@
 ['greedy', 'random']
 """
 
+from ._analysis import analyse, choose, evaluate, loss, replay, solve
 from ._batch import BatchEnv, Step
-from ._commands import league, run, simulate, sprt, tune
-from ._native import ACTIONS, Decision, Game, Move, Position
+from ._commands import league, run, simulate, sprt, train, tune
+from ._encoding import Encoded, encode, observe
+from ._native import ACTIONS, FAR, Decision, Game, Marble, Move, Player, Position
 from ._native import VERSION as __version__  # noqa: F401
-from ._result import Result, Tuning, Verdict
-from ._strategies import Batched, Formula, Strategy
+from ._result import Replay, Result, Tuning, Verdict, Weights
+from ._strategies import Batched, Bot, Evaluator, Formula, Strategy, bot, param
 
 __all__ = [
     "ACTIONS",
+    "FAR",
     "BatchEnv",
     "Batched",
+    "Bot",
     "Decision",
+    "Encoded",
+    "Evaluator",
     "Formula",
     "Game",
+    "Marble",
     "Move",
+    "Player",
     "Position",
+    "Replay",
     "Result",
     "Step",
     "Strategy",
     "Tuning",
     "Verdict",
+    "Weights",
+    "analyse",
+    "bot",
+    "choose",
+    "encode",
+    "evaluate",
     "league",
+    "loss",
+    "observe",
+    "param",
+    "replay",
     "run",
     "simulate",
+    "solve",
     "sprt",
+    "train",
     "tune",
 ]

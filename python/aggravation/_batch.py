@@ -2,48 +2,122 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ._native import Batch, Game
+from ._job import Job
+from ._native import Batch, Game, Position
 from ._progress import Progress
-from ._strategies import Lineup, Names
+from ._strategies import Lineup
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
 
-class Step(NamedTuple):
-    """A row or value for each game. Where a game has just ended, the rows show the next one."""
-
+class _Five(NamedTuple):
     observations: NDArray[np.int8]
     masks: NDArray[np.bool_]
     rewards: NDArray[np.float32]
-    """1 for a win, -1 for a loss, else 0."""
+    """For the side that chose last: 1 for a win, -1 for a loss, else 0."""
     terminated: NDArray[np.bool_]
     """Whether a side has won."""
     truncated: NDArray[np.bool_]
     """Whether the game was cut off at `max_rolls`."""
 
 
-class BatchEnv:
-    """`size` games, 1 to 1,000,000, in each of which the agent plays one side.
+class Step(_Five):
+    """A row or value for each game. Where a game has just ended, the rows show the next one.
 
-    The last of the `opponents` fills any sides that are left. The engine plays their moves and the
-    agent's forced ones, and replaces each game that ends.
+    It unpacks into `observations, masks, rewards, terminated, truncated`. The rest go by name.
     """
 
-    def __init__(self, size: int, opponents: Lineup = "greedy", game: Game | None = None) -> None:
+    sides: NDArray[np.int64]
+    """The side that is to choose."""
+    outcomes: NDArray[np.float32]
+    """A reward for each side of the game that has just ended."""
+    afterstates: NDArray[np.int8] | None
+    """If asked for, a row for each of `masks.nonzero()`: what an `Evaluator` gets after it."""
+    after_sides: NDArray[np.int64] | None
+    """For each of those, the side whose view it is."""
+
+    _ends: tuple[NDArray[np.uintp], NDArray[np.int8]]
+
+    @cached_property
+    def final_observations(self) -> NDArray[np.int8]:
+        """The end of a game, as the player who chose last sees it. Zeros where none ended."""
+        observations, (games, rows) = self.observations * 0, self._ends
+        observations[games] = rows
+        return observations
+
+    def _replace(self, /, **fields: Any) -> Step:
+        step = Step(*_Five(*self)._replace(**fields))
+        vars(step).update(vars(self))
+        return step
+
+    @classmethod
+    def _of(cls, arrays: tuple[Any, ...]) -> Step:
+        step = cls(*arrays[:5])
+        step.sides, step.outcomes, step._ends = arrays[5:8]
+        step.afterstates, step.after_sides = arrays[8:]
+        return step
+
+
+class BatchEnv:
+    """`size` games, 1 to 1,000,000. In each the agent plays one side, or with no `opponents` all.
+
+    The last of the `opponents` fills any sides that are left. The engine plays their moves and the
+    agent's forced ones, and replaces each game that ends. A copy or a pickle goes on with the same
+    games, and `threads` changes none of them.
+    """
+
+    def __init__(
+        self,
+        size: int,
+        opponents: Lineup | None = "greedy",
+        game: Game | None = None,
+        *,
+        afterstates: bool = False,
+        dice: Literal["shared", "fresh"] | None = None,
+        threads: int = 1,
+    ) -> None:
         self.size = size
         self.game = Game() if game is None else game
-        names = Names()
-        lineup = names.text(opponents)
-        self._games = Batch(size, self.game, lineup, names.bots, Progress(shown=False))
+        self._settings = {
+            "opponents": _frozen(opponents),
+            "afterstates": afterstates,
+            "dice": dice,
+            "threads": threads,
+        }
+        self._games = self._new_games()
 
     def reset(self, seed: int | None = None) -> Step:
         """Begins the first games of `seed`, or without one games that have not been played."""
-        return Step(*self._games.reset(seed))
+        return Step._of(self._games.reset(seed))
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays one action in each game. If any is illegal, it plays none and raises."""
-        return Step(*self._games.step(actions))
+        return Step._of(self._games.step(actions, []))
+
+    def positions(self) -> list[Position]:
+        """The position in each game, as the last step showed it."""
+        return self._games.positions()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The specs have checksums, so a changed file cannot pass for the one that played.
+        return {**vars(self), "_games": (self._games.opponents(), self._games.save())}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        specs, games = state["_games"]
+        self._games = self._new_games(**({"opponents": specs} if specs else {}))
+        self._games.restore(games)
+
+    def _new_games(self, **resolved: str) -> Batch:
+        job = Job.of("batch", self._settings, **resolved)
+        return Batch(dict(job.keywords), job.bots, Progress(shown=False), self.size, self.game)
+
+
+def _frozen(lineup: Any) -> Any:
+    """The caller may go on to change a list."""
+    return tuple(map(_frozen, lineup)) if isinstance(lineup, list | tuple) else lineup

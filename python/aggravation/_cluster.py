@@ -25,7 +25,7 @@ FEWEST_SHARDS = 32
 MAX_SHARDS = 10_000
 SECONDS_BETWEEN_LOOKS = 1
 CALLERS_OWN = ["out", "checkpoint", "resume"]
-ONE_MACHINE_ONLY = ["precision", "game_records", "decision_records"]
+ONE_MACHINE_ONLY = ["precision", "game_records", "decision_records", "board_records"]
 
 
 def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> Result:

@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 from . import _native
 from ._cluster import run_on
-from ._job import Job, given
+from ._job import Count, File, Job, given
+from ._names import CallableBot, Names
 from ._progress import Progress
-from ._result import Result, Tuning, Verdict
-from ._strategies import Formula, Lineup, Names, PythonStrategy
+from ._result import Result, Tuning, Verdict, Weights
+from ._strategies import Evaluator, Judge, Lineup, PythonStrategy, Strategy, TunedSpec
 
 if TYPE_CHECKING:
     from distributed import Client
-
-File: TypeAlias = str | os.PathLike[str]
-# Also 1e6 or "1M".
-Count: TypeAlias = int | float | str
 
 
 def simulate(
@@ -28,7 +26,7 @@ def simulate(
     games: Count | None = None,
     precision: float | str | None = None,
     by: Literal["entrant", "seat"] | None = None,
-    luck: bool | str = False,
+    luck: bool | Judge = False,
     seed: int | None = None,
     dice: Literal["shared", "fresh"] | None = None,
     rules: File | None = None,
@@ -41,6 +39,7 @@ def simulate(
     checkpoint: File | None = None,
     game_records: File | None = None,
     decision_records: File | None = None,
+    board_records: File | None = None,
     threads: int | None = None,
     kernel: str | None = None,
     progress: bool = True,
@@ -51,11 +50,7 @@ def simulate(
 
     With a Dask `client`, the games are cut into `shards` and played by its workers.
     """
-    keywords, names = given(locals(), "strategies", "client", "shards"), Names()
-    keywords["strategies"] = names.text(strategies)
-    if keywords.get("luck") is True:
-        keywords["luck"] = "auto"
-    return _play(Job("simulate", keywords, names.bots), client, shards, progress)
+    return _play(Job.of("simulate", locals(), "client", "shards"), client, shards, progress)
 
 
 def league(
@@ -64,6 +59,7 @@ def league(
     field: Lineup | None = None,
     games: Count | None = None,
     precision: float | str | None = None,
+    luck: bool | Judge = False,
     seed: int | None = None,
     dice: Literal["shared", "fresh"] | None = None,
     rules: File | None = None,
@@ -77,16 +73,13 @@ def league(
     tables: File | None = None,
     game_records: File | None = None,
     decision_records: File | None = None,
+    board_records: File | None = None,
     threads: int | None = None,
     kernel: str | None = None,
     progress: bool = True,
 ) -> Result:
     """Rates strategies, all against all or each against a `field`. Gives a row for each pair."""
-    keywords, names = given(locals(), "strategies", "field"), Names()
-    keywords["strategies"] = names.text(strategies)
-    if field is not None:
-        keywords["field"] = names.text(field)
-    return Result(*Job("league", keywords, names.bots).play(Progress(progress)))
+    return Result(*Job.of("league", locals()).play(Progress(progress)))
 
 
 def sprt(
@@ -98,6 +91,7 @@ def sprt(
     beta: float | None = None,
     games: Count | None = None,
     by: Literal["entrant", "seat"] | None = None,
+    luck: bool | Judge = False,
     seed: int | None = None,
     dice: Literal["shared", "fresh"] | None = None,
     rules: File | None = None,
@@ -110,30 +104,35 @@ def sprt(
     checkpoint: File | None = None,
     game_records: File | None = None,
     decision_records: File | None = None,
+    board_records: File | None = None,
     threads: int | None = None,
     kernel: str | None = None,
     progress: bool = True,
 ) -> Verdict:
     """Plays until it is settled whether the first strategy is better, or for at most `games`."""
-    keywords, names = given(locals(), "strategies"), Names()
-    keywords["strategies"] = names.text(strategies)
-    found, better = Job("sprt", keywords, names.bots).play(Progress(progress))
+    found, better = Job.of("sprt", locals()).play(Progress(progress))
     verdict = Verdict(*found)
     verdict.better = better
     return verdict
 
 
 def tune(
-    strategy: File | Formula,
+    strategy: Strategy,
     *,
     against: Lineup | None = None,
+    objective: Literal["wins", "loss"] | None = None,
     games: Count | None = None,
     generations: int | None = None,
+    eval: Judge | None = None,
+    decisions: Count | None = None,
+    luck: bool | Judge = False,
+    only: Sequence[str] | None = None,
     fix: Sequence[str] | Mapping[str, float] | None = None,
     bound: Mapping[str, tuple[float, float]] | None = None,
     from_zero: bool = False,
     step: float | None = None,
     save: File | None = None,
+    terms: File | None = None,
     seed: int | None = None,
     dice: Literal["shared", "fresh"] | None = None,
     rules: File | None = None,
@@ -148,25 +147,60 @@ def tune(
     kernel: str | None = None,
     progress: bool = True,
 ) -> Tuning:
-    """Searches a strategy's parameters for the most wins. Gives a row a generation."""
-    keywords, names = given(locals(), "strategy", "against"), Names()
-    if not isinstance(strategy, str | os.PathLike | Formula):
-        raise TypeError(f"{strategy!r} declares no parameters: give a spec such as 'heuristic'")
-    keywords["strategy"] = names.text(strategy)
-    if against is not None:
-        keywords["against"] = names.text(against)
-    if isinstance(fixed := keywords.get("fix") or [], dict):
+    """Searches a strategy's parameters for wins, or by loss. Gives a row a generation."""
+    job, keys = Job.of("tune", locals()), {}
+    for own in job.bots:
+        is_tuned = own.name == job.keywords["strategy"].split(":")[0]
+        if is_tuned and isinstance(own, CallableBot) and not own.params:
+            raise TypeError(
+                f"`{own.name}` declares no parameters: "
+                "give it an argument with a default such as `param(2, 0, 10)`"
+            )
+    if isinstance(fixed := job.keywords.get("fix") or [], dict):
         fixed = [f"{key}={value}" for key, value in fixed.items()]
-    keywords["fix"] = [
-        each for it in ([fixed] if isinstance(fixed, str) else fixed) for each in it.split(",")
-    ]
-    return Tuning(*Job("tune", keywords, names.bots).play(Progress(progress)))
+    for name, words in ("fix", fixed), ("only", only or []):
+        listed = [words] if isinstance(words, str) else words
+        keys[name] = [each for it in listed for each in it.split(",")]
+    tuning = Tuning(*replace(job, keywords={**job.keywords, **keys}).play(Progress(progress)))
+    if isinstance(strategy, TunedSpec) or not isinstance(strategy, str | os.PathLike):
+        tuning._strategy = strategy
+    return tuning
+
+
+def train(
+    out: File,
+    *,
+    games: Count | None = None,
+    hidden: int | None = None,
+    lambda_: float | None = None,
+    rate: float | None = None,
+    exploration: float | None = None,
+    from_: File | None = None,
+    adapt: bool = False,
+    seed: int | None = None,
+    rules: File | None = None,
+    players: int | Sequence[int] | None = None,
+    team_size: int | None = None,
+    arms: Sequence[int] | Sequence[Sequence[int]] | None = None,
+    resume: bool = False,
+    checkpoint: File | None = None,
+    threads: int | None = None,
+    kernel: str | None = None,
+    progress: bool = True,
+) -> Weights:
+    """Learns weights for the built-in network by self-play, at one table or at several."""
+    keywords = given(locals())
+    if isinstance(keywords.get("players"), int):
+        keywords["players"] = [keywords["players"]]
+    if any(isinstance(arm, int) for arm in keywords.get("arms", [])):
+        keywords["arms"] = [keywords["arms"]]
+    return Weights(Path(out), *Job("train", keywords, []).play(Progress(progress)))
 
 
 def run(
     experiment: File,
     *,
-    bots: Mapping[str, PythonStrategy] | None = None,
+    bots: Mapping[str, PythonStrategy | Evaluator] | None = None,
     games: Count | None = None,
     precision: float | str | None = None,
     seed: int | None = None,
@@ -175,13 +209,14 @@ def run(
     checkpoint: File | None = None,
     game_records: File | None = None,
     decision_records: File | None = None,
+    board_records: File | None = None,
     threads: int | None = None,
     kernel: str | None = None,
     progress: bool = True,
     client: Client | None = None,
     shards: int | None = None,
 ) -> Result:
-    """Plays an experiment file, which may name the Python strategies in `bots`.
+    """Plays an experiment file, which may name the Python strategies and evaluators in `bots`.
 
     With a Dask `client`, the games are cut into `shards` and played by its workers.
     """

@@ -6,11 +6,19 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _native
+from ._names import Names, PythonBot
 from ._progress import Progress
-from ._strategies import CallableBot, PythonBot
+from ._strategies import FormulaBot
+
+File: TypeAlias = str | os.PathLike[str]
+# Also 1e6 or "1M".
+Count: TypeAlias = int | float | str
+
+LINEUPS = ["strategy", "strategies", "field", "against", "opponents"]
+JUDGES = ["eval", "luck"]
 
 
 @dataclass(frozen=True)
@@ -20,9 +28,22 @@ class Job:
     keywords: Mapping[str, Any]
     bots: list[PythonBot]
 
+    @staticmethod
+    def of(name: str, arguments: Mapping[str, Any], *others: str, **more: Any) -> Job:
+        """From a command's arguments, but for the `others`. `more` are passed on as they are."""
+        keywords = given(arguments, *LINEUPS, *others, "bots")
+        names = Names(arguments.get("bots"))
+        for key in LINEUPS:
+            if arguments.get(key) is not None:
+                keywords[key] = names.text(arguments[key])
+        for key in JUDGES:
+            if key in keywords:
+                keywords[key] = names.judge(keywords[key])
+        return Job(name, {**keywords, **more}, names.bots)
+
     def play(self, progress: Progress) -> Any:
         # More threads would queue for the GIL, and the bot may not be safe.
-        defaults = {"threads": 1} if any(isinstance(it, CallableBot) for it in self.bots) else {}
+        defaults = {} if all(isinstance(it, FormulaBot) for it in self.bots) else {"threads": 1}
         with closing(progress):
             return getattr(_native, self.name)({**defaults, **self.keywords}, self.bots, progress)
 
@@ -35,6 +56,8 @@ def given(arguments: Mapping[str, Any], *others: str) -> dict[str, Any]:
         if values["team_size"] is None and start.game.team_size > 1:
             values["team_size"] = start.game.team_size
     values = {name: _plain(value) for name, value in values.items()}
+    if values.get("luck") is True:
+        values["luck"] = "auto"
     return {
         name: value for name, value in values.items() if value is not None and value is not False
     }

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import html
+import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from . import _native
+from ._strategies import Strategy, TunedSpec, bot
 
 
 class Result(list[dict[str, Any]]):
@@ -47,7 +52,48 @@ class Verdict(Result):
 class Tuning(Result):
     """The result of `tune`. Its rows are the history of the search."""
 
+    # What was tuned, if text alone cannot name it.
+    _strategy: Strategy | None = None
+
     @property
     def spec(self) -> str:
         """The tuned strategy, to pass to any command."""
-        return str(self[-1]["tuned"])
+        if self._strategy is None:
+            return str(self[-1]["tuned"])
+        spec = TunedSpec(self[-1]["tuned"])
+        spec.bot = bot(self._strategy, **self.params)
+        return spec
+
+    @property
+    def params(self) -> dict[str, float]:
+        """The tuned strategy's value for each parameter that is a number."""
+        unquoted = re.sub("'[^']*'", "'", self[-1]["tuned"])
+        settings = re.findall(r":(\w+)=(-?\d+(?:\.\d+)?)(?=:|$)", unquoted)
+        return {key: float(text) if "." in text else int(text) for key, text in settings}
+
+
+class Replay(Result):
+    """The result of `replay`: a row for each step. In a notebook it is a page to step through."""
+
+    html: str
+    """That page, which needs no other file."""
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's styles and keys apart from the notebook's.
+        return (
+            '<iframe title="A replay" sandbox="allow-scripts" '
+            f'style="width:100%;height:46rem;border:0" srcdoc="{html.escape(self.html)}"></iframe>'
+        )
+
+
+@dataclass(frozen=True)
+class Weights(PathLike[str]):
+    """The result of `train`. As a path, it is an evaluator for `eval=` and `luck=`."""
+
+    path: Path
+    spec: str
+    """The strategy that plays them."""
+    games: int
+
+    def __fspath__(self) -> str:
+        return str(self.path.absolute())

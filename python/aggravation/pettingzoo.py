@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import ACTIONS, Game, Position
+from ._native import ACTIONS, MAX_MARBLES, Game, Position
 
 try:
     from gymnasium import spaces
@@ -19,7 +19,6 @@ except ModuleNotFoundError as error:
 __all__ = ["env"]
 
 Observation = dict[str, NDArray[np.int8]]
-MAX_MARBLES = 4
 
 
 def env(game: Game | None = None, render_mode: str | None = None) -> AECEnv[str, Observation, int]:

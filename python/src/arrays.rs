@@ -1,6 +1,10 @@
 //! Lists of numbers to and from NumPy.
 
-use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1};
+use aggravation::lab::env::Answer;
+use numpy::{
+    Element, IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
+    PyUntypedArrayMethods,
+};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
@@ -25,4 +29,18 @@ pub fn actions(given: &Bound<PyAny>) -> PyResult<Vec<i64>> {
     let wide =
         array.call_method("astype", ("int64",), Some(&[("order", "C")].into_py_dict(py)?))?;
     Ok(wide.extract::<PyReadonlyArray1<i64>>()?.to_vec()?)
+}
+
+/// Any array of numbers that `numpy.asarray` takes. `source` is who returned it.
+pub fn numbers(given: &Bound<PyAny>, source: &str) -> PyResult<Answer> {
+    let py = given.py();
+    let array =
+        py.import("numpy")?.call_method1("asarray", (given, "float64", "C")).map_err(|cause| {
+            let error =
+                bad_value(format!("{source} returned no array of numbers: {}", cause.value(py)));
+            error.set_cause(py, Some(cause));
+            error
+        })?;
+    let array = array.extract::<PyReadonlyArrayDyn<f64>>()?;
+    Ok(Answer { shape: array.shape().to_vec(), cells: array.as_array().iter().copied().collect() })
 }

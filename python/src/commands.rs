@@ -6,15 +6,16 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use aggravation::lab::{
-    Datum, Experiment, Lead, League, Options, Played, Results, Run, Sprt, Tune, Verdict, parse,
+    Datum, Experiment, Lead, League, Options, Played, Results, Run, Sprt, Train, Tune, Verdict,
+    parse,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
+use crate::bots::PythonBot;
 use crate::errors::{bad_value, exception};
 use crate::keywords::Keywords;
-use crate::strategy::PythonBot;
 use crate::watch::watched;
 
 /// The rows, the summary and the CSV file's bytes.
@@ -49,6 +50,7 @@ pub fn league<'py>(
     league.games = given.parsed("games", parse::games)?;
     league.precision = given.parsed("precision", parse::precision)?;
     league.tables = given.value("tables")?;
+    league.luck = given.value("luck")?;
     found(listener.py(), &played(listener, options, |options| league.play(options))?)
 }
 
@@ -71,6 +73,7 @@ pub fn sprt<'py>(
     test.alpha = given.number("alpha")?.unwrap_or(test.alpha);
     test.beta = given.number("beta")?.unwrap_or(test.beta);
     test.games = given.parsed("games", parse::games)?;
+    test.luck = given.value("luck")?;
     test.by_seat = given.word("by", parse::by_seat)?.unwrap_or(false);
     let results = played(listener, options, |options| test.play(options))?;
     Ok((found(listener.py(), &results)?, results.verdict.map(|verdict| verdict == Verdict::Better)))
@@ -86,8 +89,14 @@ pub fn tune<'py>(
     let mut tune = Tune::new(&given.value::<String>("strategy")?.unwrap_or_default());
     tune.conditions = given.conditions(&mut options)?;
     tune.against = given.value("against")?.unwrap_or(tune.against);
-    tune.games = given.parsed("games", parse::games)?.unwrap_or(tune.games);
+    tune.objective = given.word("objective", str::parse)?.unwrap_or_default();
+    tune.games = given.parsed("games", parse::games)?;
     tune.generations = given.number("generations")?.unwrap_or(tune.generations);
+    tune.eval = given.value("eval")?;
+    tune.decisions = given.parsed("decisions", parse::games)?;
+    tune.luck = given.value("luck")?;
+    tune.terms = given.value("terms")?;
+    tune.only = given.value("only")?.unwrap_or_default();
     tune.fix =
         given.value::<Vec<String>>("fix")?.iter().flatten().map(|it| parse::fix(it)).collect();
     let bounds = given.value::<BTreeMap<String, [f64; 2]>>("bound")?.unwrap_or_default();
@@ -115,6 +124,32 @@ pub fn run<'py>(
     )
 }
 
+/// Gives the strategy that plays the weights, and the games that went into them.
+#[pyfunction]
+pub fn train(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<PyAny>,
+) -> PyResult<(Option<String>, u64)> {
+    let (mut options, mut train) = (given.options(bots)?, Train::default());
+    if let Some(rules) = given.value::<String>("rules")? {
+        train.rules = options.read_rules(&rules).map_err(exception)?;
+    }
+    train.team_size = given.number("team_size")?.unwrap_or(train.team_size);
+    train.players = given.value("players")?.unwrap_or_default();
+    train.arms = given.value("arms")?.unwrap_or_default();
+    train.games = given.parsed("games", parse::games)?.unwrap_or(train.games);
+    train.hidden = given.number("hidden")?.unwrap_or(train.hidden);
+    train.lambda = given.number("lambda_")?.unwrap_or(train.lambda);
+    train.rate = given.number("rate")?.unwrap_or(train.rate);
+    train.exploration = given.number("exploration")?.unwrap_or(train.exploration);
+    train.seed = given.parsed("seed", parse::seed)?.unwrap_or(train.seed);
+    train.from = given.value("from_")?;
+    train.adapt = given.value("adapt")?.unwrap_or(false);
+    let results = played(listener, options, |options| train.play(options))?;
+    Ok((results.spec(), results.games))
+}
+
 /// Replaces a CSV file in one step.
 #[pyfunction]
 pub fn write_csv(path: PathBuf, content: &[u8]) -> PyResult<()> {
@@ -133,7 +168,7 @@ pub fn main(py: Python, words: Vec<OsString>) -> u8 {
     py.detach(|| aggravation::cli::main(words))
 }
 
-fn played<T: Send>(
+pub fn played<T: Send>(
     listener: &Bound<PyAny>,
     options: Options,
     job: impl FnOnce(&Options) -> Played<T> + Send,

@@ -15,15 +15,8 @@ use crate::position::Position;
 /// Rules, seats and teams. `rules` is a preset with any switches, such as `czech:hop=off`, or a
 /// TOML file. By default two sides play, on the usual arms.
 #[pyclass(frozen, eq, module = "aggravation")]
+#[derive(PartialEq)]
 pub struct Game(pub game::Game);
-
-impl PartialEq for Game {
-    fn eq(&self, other: &Self) -> bool {
-        let (own, other) = (&self.0, &other.0);
-        (own.rules(), own.arms(), own.team_size())
-            == (other.rules(), other.arms(), other.team_size())
-    }
-}
 
 impl Game {
     /// The arm with this number, if somebody sits there.
@@ -70,6 +63,12 @@ impl Game {
     #[getter]
     fn team_size(&self) -> usize {
         self.0.team_size()
+    }
+
+    /// How many players or teams play against each other.
+    #[getter]
+    fn sides(&self) -> usize {
+        self.0.sides()
     }
 
     /// The number of rolls at which a game is cut off.

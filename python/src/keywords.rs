@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use aggravation::lab::analysis::Positions;
 use aggravation::lab::{Conditions, Options, Output, Shard, parse};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::bots::PythonBot;
 use crate::errors::{bad_value, exception};
-use crate::strategy::PythonBot;
+use crate::position::Position;
 
 /// Those that are left to their defaults are missing.
 #[derive(FromPyObject)]
@@ -56,7 +59,7 @@ impl<'py> Keywords<'py> {
 
     pub fn options(&self, bots: Vec<PythonBot>) -> PyResult<Options> {
         let mut options = Options::default();
-        options.bots = bots.into_iter().map(PythonBot::bot).collect();
+        bots.into_iter().for_each(|bot| bot.add_to(&mut options));
         options.threads = self.number("threads")?;
         options.kernel = self.word("kernel", str::parse)?;
         options.out = self.value::<PathBuf>("out")?.map_or(Output::Nowhere, Output::File);
@@ -66,8 +69,44 @@ impl<'py> Keywords<'py> {
             self.value::<[u64; 2]>("shard")?.map(|[number, count]| Shard::new(number, count));
         options.shard = shard.transpose().map_err(exception)?;
         options.game_records = self.value("game_records")?;
+        options.board_records = self.value("board_records")?;
         options.decision_records = self.value("decision_records")?;
         Ok(options)
+    }
+
+    /// Those of the keyword `positions` or `file`, or else the start.
+    pub fn positions(&self, options: &mut Options) -> PyResult<Positions> {
+        let conditions = self.conditions(options)?;
+        let Some(listed) = self.0.get_item("positions")? else {
+            let file = self.value::<PathBuf>("file")?;
+            return Positions::read(file.as_deref(), &conditions, options).map_err(exception);
+        };
+        let (mut positions, has_rules) = (Positions::default(), self.0.contains("rules")?);
+        for (number, item) in listed.try_iter()?.enumerate() {
+            let item = item?;
+            if let Ok(position) = item.cast::<Position>() {
+                let game = position.get().table();
+                if (has_rules && *game.rules() != conditions.rules)
+                    || conditions.team_size.is_some_and(|it| it != game.team_size())
+                {
+                    return Err(bad_value(format!(
+                        "{} has a game of its own: drop `rules` and `team_size`",
+                        item.repr()?
+                    )));
+                }
+                positions.push(game, position.get().state);
+            } else if let Ok(text) = item.extract::<String>() {
+                positions
+                    .push_text(&text, &conditions)
+                    .map_err(|error| bad_value(format!("position {number}: {error}")))?;
+            } else {
+                return Err(PyTypeError::new_err(format!(
+                    "position {number} is a {}: give a `Position` or its text",
+                    item.get_type().name()?
+                )));
+            }
+        }
+        Ok(positions)
     }
 
     pub fn conditions(&self, options: &mut Options) -> PyResult<Conditions> {

@@ -1,12 +1,15 @@
 //! The native part of the Python package. `aggravation/_native.pyi` has its types.
 
+mod analysis;
 mod arrays;
 mod batch;
+mod bots;
 mod cluster;
 mod commands;
 mod errors;
 mod game;
 mod keywords;
+mod measures;
 mod moves;
 mod position;
 mod strategy;
@@ -16,17 +19,26 @@ mod watch;
 mod _native {
     #[pymodule_export]
     use super::{
+        analysis::{analyse, choose, encode, evaluate, loss, observe, replay, solve},
         batch::Batch,
+        bots::{check_formula, evaluator_names},
         cluster::Gathering,
-        commands::{league, main, read_experiment, run, simulate, sprt, tune, write_csv},
+        commands::{league, main, read_experiment, run, simulate, sprt, train, tune, write_csv},
         game::Game,
+        measures::{Marble, Player},
         moves::Move,
         position::Position,
-        strategy::{Decision, check_formula},
+        strategy::Decision,
     };
 
     #[pymodule_export]
     const ACTIONS: usize = aggravation::lab::env::Encoding::ACTIONS;
+    #[pymodule_export]
+    const FAR: i32 = aggravation::strategy::measures::FAR;
+    #[pymodule_export]
+    const MAX_MARBLES: usize = aggravation::game::MAX_MARBLES;
+    #[pymodule_export]
+    const PASS: usize = aggravation::lab::env::Encoding::PASS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

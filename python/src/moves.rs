@@ -4,9 +4,11 @@ use std::hash::{Hash, Hasher};
 
 use aggravation::game::{self, Kind, Place, Roll};
 use aggravation::lab::env::Encoding;
+use aggravation::strategy::measures::{self, Play};
 use pyo3::prelude::*;
 
 use crate::errors::bad_value;
+use crate::measures::{Marble, Player};
 use crate::position::Position;
 
 /// One legal choice in one position. `str` gives its text, such as `5x47`.
@@ -46,9 +48,22 @@ impl Move {
         )))
     }
 
+    fn table(&self) -> &game::Game {
+        self.position.get().table()
+    }
+
+    fn play(&self) -> Play {
+        let position = self.position.get().state;
+        Play { me: measures::Player::new(position, position.mover()), mv: self.mv }
+    }
+
+    fn marble(&self, py: Python, marble: measures::Marble) -> Marble {
+        Marble { game: self.position.get().game.clone_ref(py), marble }
+    }
+
     fn place_text(&self, place: Place) -> Option<String> {
         let moves_a_marble = !matches!(self.mv.kind(), Kind::Pass | Kind::Give);
-        moves_a_marble.then(|| self.position.get().table().board().place_text(place))
+        moves_a_marble.then(|| self.table().board().place_text(place))
     }
 }
 
@@ -80,6 +95,51 @@ impl Move {
         self.mv.is_shortcut()
     }
 
+    /// The progress that the marble makes.
+    #[getter]
+    fn gain(&self) -> i32 {
+        self.play().gain(self.table())
+    }
+
+    /// 1 for capturing a rival, -1 for a teammate, else 0.
+    #[getter]
+    fn hit(&self) -> i32 {
+        self.play().hit(self.table())
+    }
+
+    /// `hit` times the victim's progress.
+    #[getter]
+    fn captured(&self) -> i32 {
+        self.play().captured(self.table())
+    }
+
+    /// The marble before the move.
+    #[getter]
+    fn source_marble(&self, py: Python) -> Marble {
+        self.marble(py, self.play().source())
+    }
+
+    /// The marble after the move.
+    #[getter]
+    fn target_marble(&self, py: Python) -> Marble {
+        self.marble(py, self.play().target(self.table()))
+    }
+
+    /// The captured marble, as it stood. With none, a marble in base.
+    #[getter]
+    fn victim_marble(&self, py: Python) -> Marble {
+        self.marble(py, self.play().victim(self.table()))
+    }
+
+    /// The mover, as a player, in the position after the move.
+    #[getter]
+    fn after(&self, py: Python) -> Player {
+        Player {
+            game: self.position.get().game.clone_ref(py),
+            player: self.play().after(self.table()),
+        }
+    }
+
     /// Its number in an action mask.
     #[getter]
     fn action(&self) -> usize {
@@ -88,7 +148,7 @@ impl Move {
     }
 
     fn __str__(&self) -> String {
-        self.position.get().table().move_text(self.mv)
+        self.table().move_text(self.mv)
     }
 
     fn __repr__(&self) -> String {

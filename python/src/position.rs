@@ -5,11 +5,13 @@ use std::hash::{Hash, Hasher};
 use aggravation::game::{self, Moves, Roll, Rules, Stage};
 use aggravation::lab::env::Encoding;
 use aggravation::report::board::{self, Svg};
+use aggravation::strategy::measures;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::errors::{bad_value, exception};
 use crate::game::Game;
+use crate::measures::Player;
 use crate::moves::Move;
 
 /// A state of a game, read from text such as `0:b.b.5.h4/3:b.b.40.c@3`. It never changes.
@@ -117,6 +119,13 @@ impl Position {
     /// How far one arm's marbles have come in all, as `greedy` counts it.
     fn progress(&self, arm: i128) -> PyResult<u32> {
         Ok(self.table().progress(&self.state, self.game.get().seated(arm)?))
+    }
+
+    /// The player at an arm, by default the mover, with the measures that formulas have.
+    #[pyo3(signature = (arm=None))]
+    fn player(&self, py: Python, arm: Option<i128>) -> PyResult<Player> {
+        let arm = arm.map_or(Ok(self.mover()), |arm| self.game.get().seated(arm))?;
+        Ok(Player { game: self.game.clone_ref(py), player: measures::Player::new(self.state, arm) })
     }
 
     /// The legal moves for a roll, or with `None` the gives. Empty once the game is over.

@@ -10,10 +10,10 @@ use aggravation::strategy::{self, Bot, Choice, Fault, Strategy};
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 
 use crate::arrays;
-use crate::errors::{bad_value, exception};
+use crate::errors::bad_value;
 use crate::game::Game;
 use crate::moves::Move;
 use crate::position::Position;
@@ -31,67 +31,40 @@ pub struct Decision {
     seed: u64,
 }
 
-/// Raises the first mistake of a formula.
-#[pyfunction]
-pub fn check_formula(formula: FormulaBot) -> PyResult<()> {
-    formula.bot().map(drop).map_err(exception)
-}
-
-/// A strategy as the package hands it over.
-#[derive(FromPyObject)]
-pub enum PythonBot {
-    Callable(CallableBot),
-    Formula(FormulaBot),
-}
-
-#[derive(FromPyObject)]
-pub struct FormulaBot {
-    name: String,
-    source: String,
-    defaults: Vec<(String, String)>,
-}
-
-impl FormulaBot {
-    fn bot(&self) -> aggravation::Result<Bot> {
-        strategy::formula_with_defaults(&self.name, &self.source, &self.defaults)
-    }
-}
-
-impl PythonBot {
-    pub fn bot(self) -> Bot {
-        match self {
-            Self::Callable(callable) => callable.bot(),
-            // A file that is only mentioned is sent to a cluster too, so a mistake waits until it plays.
-            Self::Formula(formula) => formula.bot().unwrap_or_else(|error| {
-                let message = error.to_string();
-                Bot::from_closure(formula.name, &[], move |_| Err(Error::Input(message.clone())))
-            }),
-        }
-    }
-}
-
 #[derive(FromPyObject)]
 pub struct CallableBot {
     name: String,
     call: Py<PyAny>,
     /// `None` for a callable that takes one decision.
     batch_size: Option<usize>,
+    /// Each with its default, lowest and highest value.
+    params: Vec<(String, f64, f64, f64)>,
 }
 
 impl CallableBot {
-    fn bot(self) -> Bot {
-        let bot = Arc::new(self);
-        Bot::from_closure(bot.name.clone(), &[], move |setup| {
-            let game = Python::attach(|py| Py::new(py, Game(setup.game().clone())));
-            let game = game.map_err(|error| Error::Strategy(error.into()))?;
-            Ok(Box::new(Seated { bot: bot.clone(), game }))
-        })
+    pub fn bot(self) -> Bot {
+        let (params, bot) = (self.params.clone(), Arc::new(self));
+        let build = Bot::from_closure(bot.name.clone(), &[], move |setup| {
+            let seated = Python::attach(|py| -> PyResult<_> {
+                let values =
+                    bot.params.iter().map(|param| &param.0).zip(setup.reals()).into_py_dict(py)?;
+                Ok(Seated {
+                    bot: bot.clone(),
+                    game: Py::new(py, Game(setup.game().clone()))?,
+                    values: values.unbind(),
+                })
+            });
+            Ok(Box::new(seated.map_err(|error| Error::Strategy(error.into()))?))
+        });
+        build.with_reals(&params)
     }
 }
 
 struct Seated {
     bot: Arc<CallableBot>,
     game: Py<Game>,
+    /// Of its parameters, as keywords.
+    values: Py<PyDict>,
 }
 
 impl Seated {
@@ -106,7 +79,7 @@ impl Seated {
             moves: moves.clone().unbind(),
             seed: asked.seed(),
         };
-        let answer = self.bot.call.bind(py).call1((decision,))?;
+        let answer = self.bot.call.bind(py).call((decision,), Some(self.values.bind(py)))?;
         let complaint = || -> PyResult<String> {
             let (name, answer) = (&self.bot.name, answer.repr()?);
             let position = position.get().__str__();
@@ -135,11 +108,14 @@ impl Seated {
             encoding.allow(position, decision.moves(), mask);
         }
         let seeds: Vec<u64> = asked.iter().map(strategy::Decision::seed).collect();
-        let answer = self.bot.call.bind(py).call1((
-            arrays::table(py, observations, width)?,
-            arrays::table(py, masks, Encoding::ACTIONS)?,
-            seeds.into_pyarray(py),
-        ))?;
+        let answer = self.bot.call.bind(py).call(
+            (
+                arrays::table(py, observations, width)?,
+                arrays::table(py, masks, Encoding::ACTIONS)?,
+                seeds.into_pyarray(py),
+            ),
+            Some(self.values.bind(py)),
+        )?;
 
         let blame = |why: String| bad_value(format!("strategy `{}`: {why}", self.bot.name));
         let actions = arrays::actions(&answer)?;
@@ -183,5 +159,9 @@ impl Strategy for Seated {
 
     fn batch_size(&self) -> usize {
         self.bot.batch_size.unwrap_or(1).max(1)
+    }
+
+    fn wants_full_batches(&self) -> bool {
+        self.bot.batch_size.is_some()
     }
 }

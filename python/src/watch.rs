@@ -7,10 +7,12 @@ use std::time::Duration;
 use aggravation::lab::{Event, Options, Phase};
 use pyo3::prelude::*;
 
+use crate::errors::exception;
+
 const TICK: Duration = Duration::from_millis(20);
 
 /// Does the work on a thread of its own, as only the caller's thread hears signals. An exception
-/// from a signal handler or from `listener` cancels it, and is raised.
+/// from a signal handler or from `listener` cancels it, and is raised. So is an evaluator's.
 pub fn watched<T: Send>(
     listener: &Bound<PyAny>,
     mut options: Options,
@@ -38,7 +40,8 @@ pub fn watched<T: Send>(
                 raised = raised.and(told).inspect_err(|_| cancel.cancel());
             }
             let done = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            raised.map(|()| done)
+            raised?;
+            cancel.take_cause().map_or(Ok(done), |cause| Err(exception(cause)))
         })
     })
 }

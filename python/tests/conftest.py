@@ -16,6 +16,7 @@ TABLES = {
     "three pairs": Game(6, rules="czech:marbles=2", team_size=2),
     "teams": Game(6, rules="czech:marbles=2", team_size=3),
     "maedn": Game(rules="maedn", arms=[0, 1, 3]),
+    "wahoo": Game(3, rules="wahoo:safe=start:capture=compulsory:again_on_capture=true"),
 }
 
 

@@ -28,6 +28,20 @@ SAME_AS_SIM = {
         arms=(0, 1, 3),
         by="seat",
     ),
+    "tune --strategy heuristic --objective loss --decisions 2k --eval race --only hit,home "
+    "--games 200 --luck": lambda: tune(
+        "heuristic",
+        objective="loss",
+        decisions=2000,
+        eval="race",
+        only=["hit", "home"],
+        games=200,
+        luck=True,
+    ),
+    "league --strategies greedy,random --games 100 --luck": lambda: league(
+        "greedy,random", games=100, luck=True
+    ),
+    "sprt --strategies greedy,random --luck": lambda: sprt("greedy,random", luck=True),
     "--strategies greedy,random --precision 2% --luck": lambda: simulate(
         "greedy,random", precision=0.02, luck=True
     ),
@@ -93,7 +107,7 @@ def test_an_experiment_names_python_strategies(tmp_path):
     rows = run("-grid.toml", bots={"mine": first_move})
     alone = simulate([first_move, "greedy"], games=20, seed=2)
     assert [row["mean_rolls"] for row in rows[2:]] == [row["mean_rolls"] for row in alone]
-    with pytest.raises(ValueError, match="already a strategy 'Greedy'"):
+    with pytest.raises(ValueError, match="already a strategy or evaluator 'Greedy'"):
         run("-grid.toml", bots={"Greedy": first_move})
     with pytest.raises(ValueError, match="line 1"):
         run("-grid.toml")
@@ -191,3 +205,9 @@ def test_ctrl_c_does_not_wait_for_a_program_to_start():
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         aggravation.simulate("exec:cmd=sleep 3000:startup=3000,greedy", progress=False)
+
+
+def test_board_records_are_those_of_the_command(sim, tmp_path):
+    simulate("greedy,random", games=100, rules="vintage", board_records="own.csv")
+    sim("--strategies greedy,random --games 100 --rules vintage --board-records theirs.csv")
+    assert (tmp_path / "own.csv").read_bytes() == (tmp_path / "theirs.csv").read_bytes()

@@ -40,6 +40,10 @@ class Player:
         return sum(marble.progress for marble in self.marbles)
 
     @property
+    def on_turn(self):
+        return self.position.stage != "over" and self.position.roller == self.arm
+
+    @property
     def rivals(self):
         return [Player(self.position, arm) for arm in self.position.game.arms if arm != self.arm]
 
@@ -112,6 +116,7 @@ def random_positions(game):
 @pytest.mark.parametrize("players", [2, 4])
 def test_python_itself_gives_the_same_scores(file, players):
     game, names = Game(players), {"param": lambda default, *_: default, "FAR": FAR}
+    names["LAST_HOLE"] = LAST_HOLE
     exec(file.read_text(), names)
     command = [
         Path(sys.executable).with_name("sim"),
@@ -129,7 +134,8 @@ def test_python_itself_gives_the_same_scores(file, players):
         position = Position(row["position"], game)
         names["me"] = Player(position, position.mover)
         move = modelled(names["me"], position.move(int(row["roll"]), row["move"]))
-        assert float(row["score"]) == names["score"](move), row
+        # Formulas compute with 32 bits, and Python with 64.
+        assert float(row["score"]) == pytest.approx(names["score"](move), abs=1e-3), row
 
 
 def test_a_text_a_path_and_a_spec_play_the_same_games(tmp_path):

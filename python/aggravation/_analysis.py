@@ -1,0 +1,180 @@
+"""The commands of `sim` that look closely at positions, games and bots."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from ._job import Count, File, Job
+from ._native import Position
+from ._progress import Progress
+from ._result import Replay, Result
+from ._strategies import Evaluator, Judge, Lineup, PythonStrategy, Strategy
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# A path is a file with one on each line.
+Positions: TypeAlias = Position | str | os.PathLike[str] | Iterable[Position | str]
+
+# What a results file or a saved game stands in for.
+SETTINGS = ["strategies", "seed", "dice", "rules", "players", "team_size", "arms", "start"]
+
+
+def about(name: str, arguments: dict[str, Any]) -> Job:
+    """A job about the argument `positions`."""
+    positions = arguments["positions"]
+    if positions is None and name == "solve":
+        return Job.of(name, arguments)
+    if isinstance(positions, os.PathLike):
+        return Job.of(name, arguments, "positions", file=positions)
+    if hasattr(positions, "columns"):
+        raise TypeError("give one column of the table, such as `table['position']`")
+    if isinstance(positions, str) and "@" not in positions and Path(positions).is_file():
+        raise TypeError(f"a text is a position: for that file, give `Path({positions!r})`")
+    listed = [positions] if isinstance(positions, Position | str) else positions
+    return Job.of(name, arguments, "positions", positions=listed)
+
+
+def evaluate(
+    positions: Positions,
+    eval: Judge = "auto",
+    *,
+    from_mover: bool = False,
+    rules: File | None = None,
+    team_size: int | None = None,
+    threads: int | None = None,
+    kernel: str | None = None,
+) -> NDArray[np.float64]:
+    """Chances of winning: a row for each position, and a column for each side.
+
+    Sides are numbered as by `Game.side_of`, or `from_mover` as an `Evaluator` returns them.
+    """
+    chances: NDArray[np.float64] = about("evaluate", locals()).play(Progress(shown=False))
+    return chances
+
+
+def choose(
+    strategy: Strategy,
+    positions: Positions,
+    *,
+    scores: bool = False,
+    seed: int | None = None,
+    rules: File | None = None,
+    team_size: int | None = None,
+    threads: int | None = None,
+    kernel: str | None = None,
+    progress: bool = True,
+) -> Result:
+    """A strategy's move for each position and roll, or with `scores` a row for each legal move."""
+    return Result(*about("choose", locals()).play(Progress(progress)))
+
+
+def solve(
+    positions: Positions | None = None,
+    *,
+    table: File | None = None,
+    rules: File | None = None,
+    arms: Sequence[int] | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Result:
+    """The roller's exact chance in a small game for two: in each position, or at the start."""
+    if positions is not None and arms is not None:
+        raise ValueError("the positions name their arms: drop `arms`")
+    return Result(*about("solve", locals()).play(Progress(progress)))
+
+
+def analyse(
+    position: Position | str,
+    roll: int | None = None,
+    *,
+    rollouts: Count | None = None,
+    strategy: Strategy | None = None,
+    eval: Judge | None = None,
+    seed: int | None = None,
+    rules: File | None = None,
+    team_size: int | None = None,
+    out: File | None = None,
+    threads: int | None = None,
+    kernel: str | None = None,
+    progress: bool = True,
+) -> Result:
+    """Ranks the moves of one roll, or of all six, by playing each out. Gives a row a move."""
+    if not isinstance(position, Position | str):
+        raise TypeError(f"give one `Position` or its text, not a {type(position).__name__}")
+    job = Job.of("analyse", {**locals(), "start": position}, "position")
+    return Result(*job.play(Progress(progress)))
+
+
+def loss(
+    strategies: Lineup,
+    *,
+    against: Lineup | None = None,
+    eval: Judge | None = None,
+    by: Literal["strategy", "kind"] | None = None,
+    games: Count | None = None,
+    seed: int | None = None,
+    dice: Literal["shared", "fresh"] | None = None,
+    rules: File | None = None,
+    players: int | None = None,
+    team_size: int | None = None,
+    arms: Sequence[int] | None = None,
+    start: Position | str | None = None,
+    out: File | None = None,
+    threads: int | None = None,
+    kernel: str | None = None,
+    progress: bool = True,
+) -> Result:
+    """The chance that each strategy gives away, in all or by kind of mistake."""
+    return Result(*Job.of("loss", locals()).play(Progress(progress)))
+
+
+def replay(
+    strategies: Lineup | None = None,
+    *,
+    game: int | None = None,
+    from_: File | None = None,
+    cell: int | None = None,
+    bots: Mapping[str, PythonStrategy | Evaluator] | None = None,
+    file: File | None = None,
+    worst: int | None = None,
+    eval: Judge | None = None,
+    seed: int | None = None,
+    dice: Literal["shared", "fresh"] | None = None,
+    rules: File | None = None,
+    players: int | None = None,
+    team_size: int | None = None,
+    arms: Sequence[int] | None = None,
+    start: Position | str | None = None,
+    out: File | None = None,
+    threads: int | None = None,
+    kernel: str | None = None,
+    progress: bool = True,
+) -> Replay:
+    """One game and its worst moves: of these strategies, `from_` a result, or in a `file`.
+
+    A result or a file knows Python strategies and evaluators by name only: give them as `bots`.
+    """
+    if isinstance(strategies, str | os.PathLike) and str(strategies).lower().endswith(".game"):
+        strategies, file = None, strategies
+    if isinstance(from_, Result):
+        raise TypeError("`from_` is a results file: write the result with `to_csv` first")
+    if isinstance(eval, Evaluator) and strategies is None:
+        eval = replace(eval, name="the.judge")  # Or it could pass for a player of its name.
+    job = Job.of("replay", locals())
+    for source, needless in ("file", [*SETTINGS, "from_", "game"]), ("from_", SETTINGS):
+        if source in job.keywords and (both := [it for it in needless if it in job.keywords]):
+            raise ValueError(f"`{source}` stands in for `{both[0]}`: give only one of them")
+    if cell is not None and from_ is None:
+        raise ValueError("`cell` is for the results of an experiment: give them as `from_`")
+    if strategies is None and from_ is None and file is None:
+        raise ValueError("give the `strategies` of a run, its results as `from_`, or a `file`")
+    found, page = job.play(Progress(progress))
+    result = Replay(*found)
+    result.html = page
+    return result

@@ -1,0 +1,175 @@
+//! The library's close looks at positions, games and bots.
+
+use std::path::PathBuf;
+
+use aggravation::lab::analysis::{Analyse, Loss, Question, Replay};
+use aggravation::lab::env::{Encoded, Encoding, Record};
+use aggravation::lab::{Conditions, Options, parse};
+use aggravation::report::replay::replay_page;
+use numpy::{IntoPyArray, PyArray2};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::arrays;
+use crate::bots::PythonBot;
+use crate::commands::{Found, found, played};
+use crate::errors::{bad_value, exception};
+use crate::game::Game;
+use crate::keywords::Keywords;
+use crate::watch::watched;
+
+#[pyfunction]
+pub fn evaluate<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    let mut options = given.options(bots)?;
+    let (positions, eval) = (
+        given.positions(&mut options)?,
+        given.value::<String>("eval")?.unwrap_or(Analyse::default().eval),
+    );
+    let from_mover = given.value("from_mover")?.unwrap_or(false);
+    let (chances, sides) =
+        watched(listener, options, |options| positions.evaluate(&eval, from_mover, options))?
+            .map_err(exception)?;
+    arrays::table(listener.py(), chances, sides)
+}
+
+#[pyfunction]
+pub fn observe<'py>(py: Python<'py>, given: Keywords) -> PyResult<Bound<'py, PyArray2<i8>>> {
+    let (cells, width) = given.positions(&mut Options::default())?.observe().map_err(exception)?;
+    arrays::table(py, cells, width)
+}
+
+/// A record's position, roll, move, choices and whether it won.
+type Cells = (String, Option<f64>, String, Option<f64>, Option<f64>);
+
+#[derive(FromPyObject)]
+pub enum Records {
+    File(PathBuf),
+    Rows(Vec<Cells>),
+}
+
+/// In the order of the fields of `Encoded`.
+#[pyfunction]
+pub fn encode<'py>(
+    records: Records,
+    game: Option<&Game>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyTuple>> {
+    let (py, mut encoded) =
+        (listener.py(), Encoded { game: game.map(|game| game.0.clone()), ..Encoded::default() });
+    watched(listener, Options::default(), |options| match &records {
+        Records::File(path) => encoded.read(path, options).map_err(exception),
+        Records::Rows(rows) => (0..).zip(rows).try_for_each(
+            |(number, &(ref position, roll, ref played, choices, won))| {
+                let added = encoded.add(&Record { position, roll, played, choices, won });
+                added.map_err(|error| bad_value(format!("row {number}: {error}")))
+            },
+        ),
+    })??;
+    let game = encoded.game.map_or_else(|| Conditions::default().game(), Ok).map_err(exception)?;
+    let arrays = (
+        arrays::table(py, encoded.observations, Encoding::new(&game).observation_size())?,
+        arrays::table(py, encoded.masks, Encoding::ACTIONS)?,
+        encoded.actions.into_pyarray(py),
+        encoded.outcomes.into_pyarray(py),
+    );
+    arrays.into_pyobject(py)
+}
+
+#[pyfunction]
+pub fn choose<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Found<'py>> {
+    let question = Question::Choices {
+        strategy: given.value("strategy")?.unwrap_or_default(),
+        seed: given.parsed("seed", parse::seed)?.unwrap_or(Conditions::default().seed),
+        scores: given.value("scores")?.unwrap_or(false),
+    };
+    answers(&question, &given, bots, listener)
+}
+
+#[pyfunction]
+pub fn solve<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Found<'py>> {
+    answers(&Question::Chances { table: given.value("table")? }, &given, bots, listener)
+}
+
+fn answers<'py>(
+    question: &Question,
+    given: &Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Found<'py>> {
+    let mut options = given.options(bots)?;
+    let positions = given.positions(&mut options)?;
+    found(
+        listener.py(),
+        &played(listener, options, |options| Ok(question.answer(&positions, options)?))?,
+    )
+}
+
+#[pyfunction]
+pub fn analyse<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Found<'py>> {
+    let (mut options, usual) = (given.options(bots)?, Analyse::default());
+    let roll = given.number::<i64>("roll")?.map(|pips| parse::roll(&pips.to_string()));
+    let analyse = Analyse {
+        conditions: given.conditions(&mut options)?,
+        roll: roll.transpose().map_err(|error| bad_value(format!("roll: {error}")))?,
+        rollouts: given.parsed("rollouts", parse::games)?.unwrap_or(usual.rollouts),
+        strategy: given.value("strategy")?.unwrap_or(usual.strategy),
+        eval: given.value("eval")?.unwrap_or(usual.eval),
+    };
+    found(listener.py(), &played(listener, options, |options| analyse.play(options))?)
+}
+
+#[pyfunction]
+pub fn loss<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<Found<'py>> {
+    let mut options = given.options(bots)?;
+    let loss = Loss {
+        strategies: given.value("strategies")?.unwrap_or_default(),
+        against: given.value("against")?,
+        eval: given.value("eval")?,
+        conditions: given.conditions(&mut options)?,
+        games: given.parsed("games", parse::games)?.unwrap_or(Loss::default().games),
+        by_kind: given.word("by", parse::by_kind)?.unwrap_or(false),
+    };
+    found(listener.py(), &played(listener, options, |options| loss.play(options))?)
+}
+
+/// With its page.
+#[pyfunction]
+pub fn replay<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<(Found<'py>, String)> {
+    let (mut options, usual) = (given.options(bots)?, Replay::default());
+    let cell = given.number("cell")?;
+    let replay = Replay {
+        strategies: given.value("strategies")?.unwrap_or_default(),
+        conditions: given.conditions(&mut options)?,
+        from: given.value("from_")?.map(|path| (path, cell)),
+        game: given.number("game")?.unwrap_or(usual.game),
+        file: given.value("file")?,
+        worst: given.number("worst")?.unwrap_or(usual.worst),
+        eval: given.value("eval")?.unwrap_or(usual.eval),
+    };
+    let results = played(listener, options, |options| replay.play(options, replay_page))?;
+    Ok((found(listener.py(), &results)?, replay_page(&results)))
+}
