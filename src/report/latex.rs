@@ -1,12 +1,14 @@
-//! The tables and the method of each section, as LaTeX to `\input`. It needs no package.
+//! The tables and the method of each section, as LaTeX to `\input`.
 
 use super::sections::{Section, Table};
 
 /// A table cannot run over a page, so a longer one is cut into several.
 const MAX_ROWS: usize = 40;
+/// The last columns of a table that is wider than the text would fall off the page.
+const SHRINK_TO_FIT: &str = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}";
 
 pub fn document(sections: &[Section]) -> String {
-    let mut parts = Vec::new();
+    let mut parts = vec![r"% Needs \usepackage{graphicx}.".to_owned()];
     for Section { kind, file, table, tables, method, .. } in sections {
         parts.push(format!("\\subsection*{{{}: {}}}", kind.name(), escaped(file)));
         parts.extend(
@@ -41,7 +43,7 @@ fn tabular(Table { caption, header, text_columns, .. }: &Table, rows: &[Vec<Stri
     let columns: String =
         (0..header.len()).map(|column| if column < *text_columns { 'l' } else { 'r' }).collect();
     format!(
-        "\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{}}}\n\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n\\end{{table}}",
+        "\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{}}}\n{SHRINK_TO_FIT}{{%\n\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}}}\n\\end{{table}}",
         escaped(caption),
         line(header),
         rows.iter().map(line).collect::<String>()

@@ -115,6 +115,18 @@ fn labels_stay_text_in_a_paper() {
 }
 
 #[test]
+fn a_table_in_latex_is_no_wider_than_the_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let (input, paper) = (folder.path().join("in.csv"), folder.path().join("out.tex"));
+    fs::write(&input, format!("{HEADER}\na,0.5,0.4,0.6\n")).unwrap();
+    write_report(&[input], &paper).unwrap();
+    let latex = fs::read_to_string(paper).unwrap();
+    assert!(latex.starts_with(r"% Needs \usepackage{graphicx}."));
+    assert!(latex.contains("\\linewidth\\else\\width\\fi}{!}{%\n\\begin{tabular}"), "{latex}");
+    assert!(latex.contains("\\end{tabular}}\n"), "{latex}");
+}
+
+#[test]
 fn bad_files_get_a_message_with_the_line() {
     let cases = [
         (
