@@ -10,7 +10,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use crate::eval::weights_file;
 use crate::game::{Game, Rules};
 use crate::lab::study::Study;
-use crate::lab::{Entry, Experiment, MergeResult, Options, built_in_bots, parse};
+use crate::lab::{Entry, Experiment, MergeResult, Options, parse};
 use crate::strategy::evaluator;
 use crate::system::Work;
 
@@ -94,10 +94,13 @@ fn strategy_specs() {
         "exec:cmd=\"a 'b'\",heuristic:hit=1",
     ];
     fuzz(&samples, |text| {
-        let Ok(entries) = Entry::parse_all(text, None, &built_in_bots()) else { return false };
+        let Ok(entries) = Entry::parse_all(text, None, &Options::default().catalogue()) else {
+            return false;
+        };
         for written in entries.iter().flat_map(|entry| &entry.members).map(ToString::to_string) {
             assert_eq!(
-                Entry::parse_all(&written, None, &built_in_bots()).unwrap()[0].members[0]
+                Entry::parse_all(&written, None, &Options::default().catalogue()).unwrap()[0]
+                    .members[0]
                     .to_string(),
                 written
             );
@@ -186,8 +189,12 @@ fn weights() {
         let (file, game) =
             (tempfile::NamedTempFile::new().unwrap(), &network.scope.games().unwrap()[0]);
         std::fs::write(&file, bytes).unwrap();
-        let chosen =
-            evaluator::choose(file.path().to_str().unwrap(), game, &Work::default()).unwrap();
+        let chosen = Options::default()
+            .catalogue()
+            .evaluator(file.path().to_str().unwrap())
+            .unwrap()
+            .build(game, &Work::default())
+            .unwrap();
         chosen.evaluator.evaluate(&[game.start()], &mut Vec::new());
         true
     });

@@ -78,7 +78,7 @@ class BatchEnv:
         game: Game | None = None,
         *,
         afterstates: bool = False,
-        dice: Literal["shared", "fresh"] | None = None,
+        dice: Literal["auto", "shared", "fresh"] | None = None,
         threads: int = 1,
     ) -> None:
         self.size = size
@@ -92,7 +92,7 @@ class BatchEnv:
         self._games = self._new_games()
 
     def reset(self, seed: int | None = None) -> Step:
-        """Begins the first games of `seed`, or without one games that have not been played."""
+        """Begins the first games of `seed`. Without one it begins new games, at first at random."""
         return Step._of(self._games.reset(seed))
 
     def step(self, actions: ArrayLike) -> Step:
@@ -110,12 +110,12 @@ class BatchEnv:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         specs, games = state["_games"]
-        self._games = self._new_games(**({"opponents": specs} if specs else {}))
+        self._games = self._new_games(**({"opponents": specs, "restored": True} if specs else {}))
         self._games.restore(games)
 
-    def _new_games(self, **resolved: str) -> Batch:
+    def _new_games(self, **resolved: object) -> Batch:
         job = Job.of("batch", self._settings, **resolved)
-        return Batch(dict(job.keywords), job.bots, Progress(shown=False), self.size, self.game)
+        return Batch(dict(job.keywords), job.bots, Progress(shown=True), self.size, self.game)
 
 
 def _frozen(lineup: Any) -> Any:

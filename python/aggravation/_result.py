@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
+from ._progress import Progress
 from ._strategies import Strategy, TunedSpec, bot
 
 
@@ -28,8 +29,8 @@ class Result(list[dict[str, Any]]):
         self.csv = csv
 
     def to_csv(self, path: str | PathLike[str]) -> None:
-        """Writes `csv` to a file, whole or not at all."""
-        _native.write_csv(path, self.csv)
+        """Writes `csv` to a file, whole or not at all. Other contents there are set aside."""
+        _native.write_csv(path, self.csv, Progress(shown=False))
 
     def __str__(self) -> str:
         return self.summary

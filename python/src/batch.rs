@@ -82,6 +82,7 @@ impl Batch {
             size: unsigned("size", size)?,
             game: &game.get().0,
             opponents: opponents.as_deref(),
+            is_restored: given.value("restored")?.unwrap_or(false),
             dice: given.word("dice", str::parse)?,
             afterstates: given.value("afterstates")?.unwrap_or(false),
         };

@@ -152,8 +152,9 @@ pub fn train(
 
 /// Replaces a CSV file in one step.
 #[pyfunction]
-pub fn write_csv(path: PathBuf, content: &[u8]) -> PyResult<()> {
-    aggravation::lab::write_csv(&path, content).map_err(exception)
+pub fn write_csv(path: PathBuf, content: &[u8], listener: &Bound<PyAny>) -> PyResult<()> {
+    let write = |options: &Options| aggravation::lab::write_csv(&path, content, options);
+    watched(listener, Options::default(), write)?.map_err(exception)
 }
 
 /// The text of an experiment file.

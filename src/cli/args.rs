@@ -49,7 +49,7 @@ pub(super) struct TableArgs {
     /// Begin every game from this position
     #[arg(long, value_name = "POSITION")]
     start: Option<String>,
-    /// `shared`: the games of a block have the same dice; `fresh`: each has its own
+    /// `shared`: the games of a block have the same dice; `fresh`: each has its own; `auto`: fresh if all entrants are copies
     #[arg(long, value_name = "WHICH", default_value_t)]
     dice: Dice,
     #[command(flatten)]

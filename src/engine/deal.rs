@@ -11,20 +11,43 @@ use crate::error::{Error, Result};
 use crate::game::MAX_ARMS;
 use crate::game::dice::{Key, Purpose};
 
-/// Whether the games of a block have the same dice. It is written and parsed as `shared` or `fresh`.
+/// Whether the games of a block have the same dice. It is written and parsed as `auto`, `shared` or `fresh`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Dice {
-    /// A seat gets the same rolls in each, which cancels much of the luck.
+    /// They are fresh where every entrant has a copy at the table, and else shared. On shared dice,
+    /// copies would play one game several times.
     #[default]
+    Auto,
+    /// A seat gets the same rolls in each, which cancels much of the luck.
     Shared,
     /// Each game has its own, so that none repeats another.
     Fresh,
 }
 
+impl Dice {
+    /// Settles `Auto`, for entrants that are all copies or not.
+    pub(crate) fn among(self, are_copies: bool) -> Self {
+        match self {
+            Self::Auto if are_copies => Self::Fresh,
+            Self::Auto => Self::Shared,
+            chosen => chosen,
+        }
+    }
+
+    /// What stored work has if it does not say.
+    pub(crate) fn shared() -> Self {
+        Self::Shared
+    }
+}
+
 impl fmt::Display for Dice {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(if *self == Self::Shared { "shared" } else { "fresh" })
+        out.write_str(match self {
+            Self::Auto => "auto",
+            Self::Shared => "shared",
+            Self::Fresh => "fresh",
+        })
     }
 }
 
@@ -32,10 +55,9 @@ impl FromStr for Dice {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let found = [Self::Shared, Self::Fresh]
-            .into_iter()
-            .find(|it| it.to_string().eq_ignore_ascii_case(text.trim()));
-        found.ok_or_else(|| Error::unknown("value", text, ["shared", "fresh"]))
+        let is_meant = |dice: &Self| dice.to_string().eq_ignore_ascii_case(text.trim());
+        let found = [Self::Auto, Self::Shared, Self::Fresh].into_iter().find(is_meant);
+        found.ok_or_else(|| Error::unknown("value", text, ["auto", "shared", "fresh"]))
     }
 }
 
@@ -125,7 +147,7 @@ impl Iterator for Dealer<'_> {
             [entrants, players].map(|packed| std::array::from_fn(|at| packed.to_le_bytes()[at]));
         let bots = self.first.bots.child(self.rotation as u64);
         let dice = match self.contest.dice {
-            Dice::Shared => self.first.dice,
+            Dice::Auto | Dice::Shared => self.first.dice,
             Dice::Fresh => self.first.dice.child(self.rotation as u64),
         };
         self.rotation += 1;

@@ -28,7 +28,12 @@ pub(crate) struct Worker<'a> {
     games: Games,
 }
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
+    pub fn new(contest: &'a Contest, work: &'a Work) -> Result<Self> {
+        let mut referee = Referee::new(contest, work)?;
+        Ok(Self { games: Games::new(work.kernel, &mut referee), referee })
+    }
+
     /// The outcomes of these blocks' games, in order.
     pub fn play(&mut self, blocks: &Range<u64>) -> Result<Vec<Outcome>> {
         let games = self.referee.contest.games_of(blocks);
@@ -154,8 +159,7 @@ fn serve<T>(
     while let Some(blocks) = inbox.lock().ok().and_then(|inbox| inbox.recv().ok()) {
         work.check_cancel()?;
         for contest in &contests[workers.len()..] {
-            let mut referee = Referee::new(contest, work)?;
-            workers.push(Worker { games: Games::new(work.kernel, &mut referee), referee });
+            workers.push(Worker::new(contest, work)?);
         }
         let began = Instant::now();
         let result = play(&mut workers, blocks.clone())?;

@@ -51,10 +51,4 @@ impl CustomEvaluator {
     ) -> Self {
         Self { name: name.into(), build: Arc::new(move |game, _| build(game)) }
     }
-
-    /// The one of this name that came with the job.
-    pub(crate) fn find<'w>(name: &str, work: &'w Work) -> Option<&'w Self> {
-        let all = work.custom_evaluators.as_ref()?.downcast_ref::<Vec<Self>>()?;
-        all.iter().find(|it| it.name.eq_ignore_ascii_case(name.trim()))
-    }
 }

@@ -21,12 +21,17 @@ pub(crate) fn check_fit(scope: &Scope, game: &Game) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(bad_input!("the weights were learned {misfit}: use `auto` or `adapt`"))
+    Err(bad_input!("the weights were learned {misfit}: use `auto`"))
+}
+
+/// Whether the weights were learned under rules that play alike, and at this table.
+pub(crate) fn is_learned_for(scope: &Scope, game: &Game) -> bool {
+    scope.team_size == game.team_size() && difference(scope, game).is_none()
 }
 
 /// Weights that steer for the stars are worse than none where there are no hops.
-pub(crate) fn is_helpful(scope: &Scope, game: &Game) -> bool {
-    (scope.rules.hop == Hop::Off) == (game.rules().hop == Hop::Off)
+pub(crate) fn differs_in_hops(scope: &Scope, game: &Game) -> bool {
+    (scope.rules.hop == Hop::Off) != (game.rules().hop == Hop::Off)
 }
 
 /// No other switch of a preset changes as much what a position is worth.
@@ -51,7 +56,8 @@ pub(crate) fn distance(scope: &Scope, game: &Game) -> impl Ord + Copy + use<> {
 
 /// How the weights' training differs from the game, if it does.
 pub(crate) fn difference(scope: &Scope, game: &Game) -> Option<String> {
-    if scope.rules.switches_unlike(game.rules()) > 0 {
+    let team_size = game.team_size();
+    if scope.rules.in_effect(team_size) != game.rules().in_effect(team_size) {
         Some(format!("under `{}`, not `{}`", scope.rules, game.rules()))
     } else if !has_table(scope, game) {
         Some(format!("on other arms than {:?}", game.arms()))
@@ -60,7 +66,16 @@ pub(crate) fn difference(scope: &Scope, game: &Game) -> Option<String> {
     }
 }
 
-/// Up to turning the board.
+/// Whether it has the game's table or, on a board with other arms, the usual table for as many players.
+pub(crate) fn has_like_table(scope: &Scope, game: &Game) -> bool {
+    if scope.rules.arms == game.rules().arms {
+        return has_table(scope, game);
+    }
+    let usual = Game::new(&scope.rules, game.arms().len(), game.team_size());
+    usual.is_ok_and(|usual| has_table(scope, &usual))
+}
+
+/// Whether it has the game's table, up to turning the board.
 fn has_table(scope: &Scope, game: &Game) -> bool {
     let on_board = game.board().arms;
     let is_turned = |arms: &Vec<usize>, turn: usize| {

@@ -8,7 +8,7 @@ use super::inputs::Inputs;
 
 use super::network::Network;
 use super::threats::{Dangers, Finder, Found, Shape, with_shape};
-use super::{Chances, Evaluator};
+use super::{Chances, Evaluator, Ties};
 use crate::game::{Game, Position};
 use crate::system::backend::Backend;
 use crate::system::{Kernel, with_backend};
@@ -33,6 +33,10 @@ impl Evaluator for Learned {
     fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
         Inference { network: &self.network, inputs: &self.inputs, kernel: self.kernel }
             .evaluate(positions, chances);
+    }
+
+    fn ties(&self) -> Ties {
+        Ties::First
     }
 }
 

@@ -17,12 +17,14 @@ pub(crate) mod scope;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod ties;
 pub(crate) mod weights_file;
 
 pub use chances::Chances;
 pub(crate) use chances::LOGIT_UNIT;
 pub use custom::CustomEvaluator;
 pub(crate) use lookahead::{Lookahead, best_for};
+pub use ties::Ties;
 
 use crate::game::Position;
 
@@ -55,5 +57,10 @@ pub trait Evaluator: Send + Sync {
     /// gathers the positions of them all into each call.
     fn batch_size(&self) -> usize {
         1
+    }
+
+    /// How a search chooses among moves that this evaluator cannot tell apart.
+    fn ties(&self) -> Ties {
+        Ties::Greedy
     }
 }

@@ -2,7 +2,7 @@
 
 use super::chances::LOGIT_UNIT;
 use super::threats::{Dangers, Found, HITTING_FACES, Threats, with_shape};
-use super::{Chances, Evaluator};
+use super::{Chances, Evaluator, Ties};
 use crate::game::{Game, MAX_ARMS, PLACES, Place, Position, Roll, Stage};
 
 /// Rolls are counted in parts of this many.
@@ -56,6 +56,10 @@ impl Evaluator for Race {
                 Chances::of_finished(&self.game, position).unwrap_or_else(|| self.chances(position, finder.find(position, &mut dangers)))
             }));
         });
+    }
+
+    fn ties(&self) -> Ties {
+        Ties::First
     }
 }
 

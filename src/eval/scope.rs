@@ -26,6 +26,20 @@ impl Scope {
             tables: vec![game.arms().to_vec()],
         }
     }
+
+    /// With the table turned so that its arms come first in order. Self-play lacks a limit of rolls, so
+    /// the rules have the default one.
+    pub fn turned(game: &Game) -> Self {
+        let rules = Rules { max_rolls: Rules::default().max_rolls, ..game.rules().clone() };
+        let on_board = game.board().arms;
+        let turned = (0..on_board).map(|turn| {
+            let mut arms: Vec<_> = game.arms().iter().map(|arm| (arm + turn) % on_board).collect();
+            arms.sort_unstable();
+            arms
+        });
+        Self { rules, team_size: game.team_size(), tables: Vec::from_iter(turned.min()) }
+    }
+
     pub fn games(&self) -> Result<Vec<Game>> {
         self.tables.iter().map(|arms| Game::on_arms(&self.rules, arms, self.team_size)).collect()
     }
@@ -41,10 +55,14 @@ impl Scope {
         (0..on_board).filter(occurs).collect()
     }
 
+    /// The holes of one player's track.
+    pub(super) fn holes(&self) -> usize {
+        usize::from(self.rules.arms * self.rules.arm_holes - self.rules.gap)
+    }
+
     /// The places of the track and home, the centre and base.
     pub(super) fn place_rows(&self) -> usize {
-        let rules = &self.rules;
-        usize::from(rules.arms * rules.arm_holes - rules.gap + rules.marbles) + 2
+        self.holes() + usize::from(self.rules.marbles) + 2
     }
 
     /// The stars, the stretches around them, and the centre.

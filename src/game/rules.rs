@@ -217,6 +217,29 @@ impl Rules {
             || self.safe != Safe::None
     }
 
+    /// The same game in one spelling: as changes to `czech`, without a limit of rolls of its own, and with
+    /// each switch that has nothing to act on at its default.
+    pub(crate) fn in_effect(&self, team_size: usize) -> Self {
+        let mut rules = Self { preset: CZECH.preset, max_rolls: CZECH.max_rolls, ..self.clone() };
+        if team_size == 1 {
+            rules.teammate_capture = CZECH.teammate_capture;
+        }
+        if rules.centre == Centre::Off {
+            rules.centre_in = CZECH.centre_in;
+            rules.centre_out = CZECH.centre_out;
+        }
+        if rules.centre == Centre::Off && rules.hop == Hop::Off && rules.safe == Safe::Stars {
+            rules.safe = CZECH.safe;
+        }
+        if !rules.pass_own {
+            rules.pass_own_in_home = CZECH.pass_own_in_home;
+        }
+        if !rules.again_on.contains(&true) {
+            rules.six = CZECH.six;
+        }
+        rules
+    }
+
     /// Checks what no single switch can show, so that switches may be set in any order.
     pub(crate) fn check(&self) -> Result<()> {
         let most = self.arm_holes - 2;

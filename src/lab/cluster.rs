@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::files::format::{Format, damaged};
-use super::files::{Files, Outputs, Retention};
+use super::files::{Files, Outputs};
 use super::study::{Merger, Study};
 use super::{MergeResult, Options, Played};
 use crate::error::{Result, ensure};
 use crate::strategy::formula;
 use crate::system::{Work, paths, read_text};
 
-const FORMAT: Format = Format { name: "aggravation-shards", version: 1 };
+const FORMAT: Format = Format { name: "aggravation-shards", version: 2 };
 
 /// The caller's part of a job on a cluster. It builds no bot, so settings that differ from the
 /// checkpoint's show when the first new shard is added. One is always left to play.
@@ -46,8 +46,7 @@ impl Gathering {
         if let Some(count) = merger.count() {
             work.note(format!("resuming after {} of {count} shards", merger.sources.len()));
         }
-        // Whether the new job is as long shows too late, so finished work is kept too.
-        files.make_room(|_| Ok(Retention::Keep))?;
+        files.make_room(Study::earlier_work)?;
         Ok(Self { count: merger.count().unwrap_or(count), merger, files, work, formulas })
     }
 
@@ -66,8 +65,10 @@ impl Gathering {
     }
 
     /// Writes the whole result.
-    pub fn finish(self) -> Played<MergeResult> {
-        MergeResult::write(self.merger.whole()?, false, self.files)
+    pub fn finish(mut self) -> Played<MergeResult> {
+        let whole = self.merger.whole()?;
+        self.files.compare_with_earlier(|text| whole.relation_to(text));
+        MergeResult::write(whole, false, self.files)
     }
 
     /// Keeps the shards so far.

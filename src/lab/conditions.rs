@@ -20,14 +20,14 @@ pub struct Conditions {
     pub start: Option<String>,
     /// Fixes all that is random.
     pub seed: u64,
-    /// Whether the games of a block share their dice, as they do by default.
+    /// Whether the games of a block share their dice. By default they do, unless all entrants are copies.
     pub dice: Dice,
 }
 
 impl Default for Conditions {
     fn default() -> Self {
         let (rules, players, team_size, arms, start) = Default::default();
-        Self { rules, players, team_size, arms, start, seed: 1, dice: Dice::Shared }
+        Self { rules, players, team_size, arms, start, seed: 1, dice: Dice::Auto }
     }
 }
 

@@ -6,7 +6,7 @@ use super::Conditions;
 use crate::engine::{Contest, Entrant};
 use crate::error::{Result, ensure, quote};
 use crate::game::{Game, MAX_ARMS};
-use crate::strategy::{Bot, Spec, syntax};
+use crate::strategy::{Catalogue, Defaults, Spec, syntax};
 use crate::system::Work;
 
 /// An entrant that has no game yet.
@@ -19,7 +19,11 @@ pub(crate) struct Entry {
 impl Entry {
     /// Any number of entries, all of one size. With `team_size`, a lone
     /// strategy fills its team.
-    pub fn parse_all(text: &str, team_size: Option<usize>, bots: &[Bot]) -> Result<Vec<Self>> {
+    pub fn parse_all(
+        text: &str,
+        team_size: Option<usize>,
+        catalogue: &Catalogue,
+    ) -> Result<Vec<Self>> {
         ensure!(
             (1..=3).contains(&team_size.unwrap_or(1)),
             "a side has 1, 2 or 3 players, not `{}`",
@@ -34,7 +38,7 @@ impl Entry {
                 quote(text)
             );
             let mut members =
-                names.iter().map(|name| Spec::parse(name, bots)).collect::<Result<Vec<_>>>()?;
+                names.iter().map(|name| catalogue.spec(name)).collect::<Result<Vec<_>>>()?;
             let label =
                 members.iter().map(|member| member.label.as_str()).collect::<Vec<_>>().join("+");
             if let (Some(size), 1) = (team_size, members.len()) {
@@ -65,6 +69,10 @@ impl Entry {
         }
     }
 
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        self.members.iter().map(Spec::to_string).eq(other.members.iter().map(Spec::to_string))
+    }
+
     pub fn entrant(&self, game: &Arc<Game>, work: &Work) -> Result<Entrant> {
         let members = self.members.iter().map(|spec| spec.player(game, work));
         Ok(Entrant { label: self.label.clone(), members: members.collect::<Result<_>>()? })
@@ -80,11 +88,18 @@ pub(crate) struct Match {
 }
 
 impl Match {
-    pub fn parse(strategies: &str, conditions: &Conditions, bots: &[Bot]) -> Result<Self> {
-        Self::between(Entry::parse_all(strategies, conditions.team_size, bots)?, conditions)
+    /// Dice that are left to `auto` are settled once the bots are built.
+    pub fn parse(strategies: &str, conditions: &Conditions, catalogue: &Catalogue) -> Result<Self> {
+        let entries = Entry::parse_all(strategies, conditions.team_size, catalogue)?;
+        let mut table = Self::between(entries, conditions)?;
+        if catalogue.defaults >= Defaults::V0_3 {
+            table.conditions.dice = conditions.dice;
+        }
+        Ok(table)
     }
 
-    /// The last of the entries fills any seats that are left.
+    /// The last of the entries fills any seats that are left. Such matches are compared with each other,
+    /// so their dice are shared unless the conditions say otherwise.
     pub fn between(mut entries: Vec<Entry>, conditions: &Conditions) -> Result<Self> {
         if let Some(last) = entries.last().cloned()
             && let Some(sides) = conditions.sides(last.members.len())?
@@ -103,21 +118,23 @@ impl Match {
         );
         Entry::number_repeats(&mut entries);
         let team_size = entries[0].members.len();
-        let (players, team_size) = (Some(entries.len() * team_size), Some(team_size));
-        Ok(Self { conditions: Conditions { players, team_size, ..conditions.clone() }, entries })
+        let conditions = Conditions {
+            players: Some(entries.len() * team_size),
+            team_size: Some(team_size),
+            dice: conditions.dice.among(false),
+            ..conditions.clone()
+        };
+        Ok(Self { conditions, entries })
     }
 
     pub fn contest(&self, work: &Work) -> Result<Contest> {
         let game = Arc::new(self.conditions.game()?);
         let start = self.conditions.start_in(&game)?;
-        let entrants =
-            self.entries.iter().map(|entry| entry.entrant(&game, work)).collect::<Result<_>>()?;
-        Ok(Contest {
-            game,
-            start,
-            seed: self.conditions.seed,
-            dice: self.conditions.dice,
-            entrants,
-        })
+        let entrants = self.entries.iter().map(|entry| entry.entrant(&game, work));
+        let entrants = entrants.collect::<Result<Vec<_>>>()?;
+        let specs: Vec<String> = entrants.iter().map(Entrant::spec).collect();
+        let has_copy = |spec: &String| specs.iter().filter(|other| *other == spec).count() > 1;
+        let dice = self.conditions.dice.among(specs.iter().all(has_copy));
+        Ok(Contest { game, start, seed: self.conditions.seed, dice, entrants })
     }
 }

@@ -8,7 +8,6 @@ use super::sheet::{Reader, column, place};
 use super::study::{Form, Merger, Study};
 use super::{ExperimentResult, LeagueResult, Options, Played, RunResult};
 use crate::error::{Result, bad_input};
-use crate::system::files::write_whole;
 use crate::system::{Phase, Work};
 
 /// Joins the shards of a run, a league or an experiment. It needs none of their bots.
@@ -92,10 +91,11 @@ impl Merge {
             ..Outputs::default()
         };
         let mut files = Files::claim(outputs, options, &work)?;
-        files.make_room(|text| whole.retention_of(text))?;
+        files.make_room(Study::earlier_work)?;
+        files.compare_with_earlier(|text| whole.relation_to(text));
         let _writing = work.busy(Phase::Writing);
         if let Some(path) = &options.board_records {
-            write_whole(path, &csv_bytes(&whole.board_rows()?))?;
+            files.write(path, &csv_bytes(&whole.board_rows()?))?;
         }
         MergeResult::write(whole, self.by_table, files)
     }

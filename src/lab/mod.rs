@@ -21,6 +21,7 @@
 pub mod analysis;
 mod bots;
 mod cluster;
+mod comparison;
 mod conditions;
 #[doc(hidden)]
 pub mod env;
@@ -36,7 +37,9 @@ pub(crate) mod play;
 mod results;
 mod resume;
 mod run;
+mod sample;
 pub(crate) mod sheet;
+mod signature;
 mod simulation;
 mod sprt;
 mod starter;

@@ -7,7 +7,7 @@ use super::{Shard, built_in_bots, parse};
 use crate::error::{Result, ensure};
 use crate::eval::CustomEvaluator;
 use crate::game::Rules;
-use crate::strategy::Bot;
+use crate::strategy::{Bot, Catalogue};
 use crate::system::{Cancel, Event, Kernel, Work};
 
 const MAX_THREADS: usize = 1024;
@@ -111,12 +111,11 @@ impl Options {
         (work.threads, work.kernel) = (threads, self.kernel.unwrap_or(work.kernel));
         (work.cancel, work.observer) = (self.cancel.clone(), self.observer.clone());
         work.job_cancel = self.cancel.clone();
-        work.custom_evaluators = Some(Arc::new(self.evaluators.clone()));
         self.inputs.iter().for_each(|path| work.reads(path));
         Ok(work)
     }
 
-    pub(crate) fn all_bots(&self) -> Vec<Bot> {
-        [self.bots.clone(), built_in_bots()].concat()
+    pub(crate) fn catalogue(&self) -> Catalogue {
+        Catalogue::new([self.bots.clone(), built_in_bots()].concat(), self.evaluators.clone())
     }
 }

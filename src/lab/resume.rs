@@ -1,45 +1,53 @@
-//! Lets a job that resumes use the weights that it began with, whatever `auto` has come to prefer.
+//! Lets a job that resumes keep the defaults that it began with, whatever new jobs have come to prefer.
 
-use std::sync::Arc;
+use std::path::Path;
 
 use super::files::{self, Checkpoint};
+use super::study::Settings;
 use super::{Options, Output};
 use crate::error::Result;
-use crate::strategy::evaluator;
-use crate::system::{Event, Work};
+use crate::strategy::{Catalogue, Defaults};
+use crate::system::Work;
 
-/// How the job works. `fingerprint` prepares it, and is only called if that names the checkpoint.
-pub(super) fn work(
-    options: &Options,
-    fingerprint: impl Fn(Work) -> Result<String>,
-) -> Result<Work> {
-    let work = options.work()?;
-    let with = |names: Vec<String>| work.clone().going_on_with(names);
-    if !options.resume {
-        return Ok(work);
-    }
-    if options.checkpoint.is_some() || options.out != Output::NewFile {
-        // A checkpoint that cannot be read is reported when the job comes to it.
-        let text = files::named_checkpoint(options).and_then(|path| Checkpoint::read(&path).ok());
-        return Ok(with(evaluator::named_in(&text.unwrap_or_default())));
-    }
-    let has_checkpoint = |names: &Vec<String>| {
-        let probe = without_notes(options).map(|work| work.going_on_with(names.clone()));
-        probe
-            .and_then(|work| fingerprint(work).ok())
-            .is_some_and(|it| files::unnamed_checkpoint(&it).exists())
-    };
-    Ok(evaluator::by_release().find(has_checkpoint).map_or(work.clone(), with))
+/// What a checkpoint says of how its job began.
+pub(super) struct Begun {
+    pub settings: Settings,
+    /// Releases before 0.3 did not store them.
+    pub defaults: Option<Defaults>,
 }
 
-/// For a try whose notes may not be those of the job.
-fn without_notes(options: &Options) -> Option<Work> {
-    let mut work = options.work().ok()?;
-    let observer = work.observer.take();
-    work.observer = Some(Arc::new(move |event| {
-        if let Some(observer) = observer.as_ref().filter(|_| !matches!(event, Event::Note(_))) {
-            observer(event);
-        }
-    }));
-    Some(work)
+/// The job's catalogue. `read` opens the text of a checkpoint, and `settings` prepares the job to see
+/// what its settings would be with some catalogue.
+pub(super) fn catalogue(
+    options: &Options,
+    read: fn(&str) -> Result<Begun>,
+    settings: &dyn Fn(&Catalogue, Work) -> Result<Settings>,
+) -> Result<Catalogue> {
+    let latest = options.catalogue();
+    if !options.resume {
+        return Ok(latest);
+    }
+    let work = options.work()?.without_notes();
+    let settings_with = |defaults| settings(&latest.with_defaults(defaults), work.clone()).ok();
+    // A checkpoint that cannot be read is reported when the job comes to it.
+    let stored = |path: &Path| Checkpoint::read(path).and_then(|text| read(&text)).ok();
+    let found = if options.checkpoint.is_none() && options.out == Output::NewFile {
+        Defaults::ALL.into_iter().find(|&defaults| {
+            let path =
+                settings_with(defaults).map(|it| files::unnamed_checkpoint(&it.fingerprint()));
+            let begun = path.and_then(|path| stored(&path));
+            begun.is_some_and(|it| it.defaults.is_none_or(|own| own == defaults))
+        })
+    } else {
+        let begun = files::named_checkpoint(options).and_then(|path| stored(&path));
+        begun.map(|begun| {
+            // The latest are tried last, as they may have to learn weights first.
+            let mut releases = [Defaults::V0_2, Defaults::V0_1, Defaults::LATEST].into_iter();
+            let is_same =
+                |&defaults: &Defaults| settings_with(defaults).as_ref() == Some(&begun.settings);
+            begun.defaults.or_else(|| releases.find(is_same)).unwrap_or(Defaults::V0_2)
+        })
+    };
+    work.check_cancel()?;
+    Ok(latest.with_defaults(found.unwrap_or(Defaults::LATEST)))
 }

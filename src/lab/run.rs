@@ -52,7 +52,7 @@ impl Run {
     /// Plays it.
     pub fn play(&self, options: &Options) -> Played<RunResult> {
         let mut plan = Plan::new(Form::Run, options, |plan| {
-            let table = Match::parse(&self.strategies, &self.conditions, &options.all_bots())?;
+            let table = Match::parse(&self.strategies, &self.conditions, &plan.catalogue)?;
             let until = Until::precision(self.precision)?;
             plan.add(vec![table], self.games, until, self.luck.as_deref())?.by_seat = self.by_seat;
             Ok(())

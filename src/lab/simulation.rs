@@ -84,7 +84,7 @@ mod tests {
     impl super::Simulation {
         pub(crate) fn contest(&self) -> Contest {
             let game =
-                Match::parse(&self.run.strategies, &self.run.conditions, &self.options.all_bots());
+                Match::parse(&self.run.strategies, &self.run.conditions, &self.options.catalogue());
             game.unwrap().contest(&self.options.work().unwrap()).unwrap()
         }
 

@@ -1,9 +1,10 @@
 //! A sequential test: one match, until it is settled whether its first entrant is better.
 
-use super::study::{Form, Plan, Study, Until};
+use super::study::{Evidence, Form, Plan, Study, Until};
 use super::{Conditions, Match, Options, Played, Standing};
 use crate::error::{Result, ensure};
 use crate::stats::{Hypotheses, Verdict, rate_from_elo};
+use crate::strategy::Defaults;
 
 /// Plays until it is settled whether the first strategy is better than the others.
 ///
@@ -22,7 +23,7 @@ pub struct Sprt {
     pub strategies: String,
     /// The rules, the table and the dice.
     pub conditions: Conditions,
-    /// The two hypotheses. By default 0 and 5 Elo.
+    /// The two hypotheses.
     pub lead: Lead,
     /// The chance of [`Verdict::Better`] when H0 is true. By default 0.05.
     pub alpha: f64,
@@ -40,6 +41,8 @@ pub struct Sprt {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Lead {
+    /// 0 and 5 Elo. With luck taken out, which lets a test see much less, 0 and 1.
+    Auto,
     /// In logistic Elo.
     Elo(f64, f64),
     /// In points of win rate above the fair share.
@@ -50,11 +53,12 @@ pub enum Lead {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SprtResult {
-    /// `None` if the games ran out first, or if unfinished ones may have decided against it.
+    /// `None` if the games ran out first, if unfinished or forfeited ones may have decided it, or if a
+    /// strategy came out ahead of its own copies.
     pub verdict: Option<Verdict>,
     /// The log-likelihood ratio of H1 to H0.
     pub llr: f64,
-    /// As a run gives them. Their rates lean towards the verdict.
+    /// As a run gives them, but with intervals that hold wherever the test stops.
     pub standings: Vec<Standing>,
     pub(crate) study: Study,
 }
@@ -62,7 +66,8 @@ pub struct SprtResult {
 impl Sprt {
     /// With the defaults of `sim sprt`.
     pub fn new(strategies: &str) -> Self {
-        let (strategies, lead) = (strategies.to_owned(), Lead::Elo(0.0, 5.0));
+        let strategies = strategies.to_owned();
+        let lead = Lead::Auto;
         let (conditions, games, by_seat, luck) = Default::default();
         Self { strategies, conditions, lead, alpha: 0.05, beta: 0.05, games, by_seat, luck }
     }
@@ -70,28 +75,31 @@ impl Sprt {
     /// Plays it.
     pub fn play(&self, options: &Options) -> Played<SprtResult> {
         let mut plan = Plan::new(Form::Run, options, |plan| {
-            let table = Match::parse(&self.strategies, &self.conditions, &options.all_bots())?;
-            let until = Until::Test(self.hypotheses(table.entries.len())?);
+            let table = Match::parse(&self.strategies, &self.conditions, &plan.catalogue)?;
+            let until = Until::Test(self.hypotheses(table.entries.len(), plan.catalogue.defaults)?);
             plan.add(vec![table], self.games, until, self.luck.as_deref())?.by_seat = self.by_seat;
             Ok(())
         })?;
         let title = format!("sprt-{}", plan.study.cells[0].headings[0].labels.join("-"));
         let files = plan.open(&title, None)?;
         plan.play(files, |study| {
-            let (llr, verdict) = study.cells[0].evidence().unwrap_or_default();
+            let Evidence { llr, verdict, .. } = study.cells[0].evidence().unwrap_or_default();
             SprtResult { verdict, llr, standings: study.cells[0].standings(0), study }
         })
     }
 
-    fn hypotheses(&self, sides: usize) -> Result<Hypotheses> {
-        let (name, first, second) = match self.lead {
-            Lead::Elo(h0, h1) => ("elo", h0, h1),
-            Lead::Points(h0, h1) => ("points", h0, h1),
+    fn hypotheses(&self, sides: usize, defaults: Defaults) -> Result<Hypotheses> {
+        let (name, leads) = match self.lead {
+            Lead::Auto if self.luck.is_some() && defaults >= Defaults::V0_3 => ("elo", [0.0, 1.0]),
+            Lead::Auto => ("elo", [0.0, 5.0]),
+            Lead::Elo(h0, h1) => ("elo", [h0, h1]),
+            Lead::Points(h0, h1) => ("points", [h0, h1]),
         };
+        let [first, second] = leads;
         ensure!(in name, first < second, "`{first}` is not below `{second}`: write the first below the second");
         let [h0, h1] = match self.lead {
-            Lead::Elo(h0, h1) => [h0, h1].map(|elo| rate_from_elo(elo, sides)),
-            Lead::Points(h0, h1) => [h0, h1].map(|points| 1.0 / sides as f64 + points / 100.0),
+            Lead::Points(..) => leads.map(|points| 1.0 / sides as f64 + points / 100.0),
+            _ => leads.map(|elo| rate_from_elo(elo, sides)),
         };
         Hypotheses::new(h0, h1, self.alpha, self.beta)
     }

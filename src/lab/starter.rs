@@ -5,7 +5,7 @@ use std::path::Path;
 use super::files::Files;
 use super::{Options, Output};
 use crate::error::{Result, ensure};
-use crate::strategy::{Bot, Spec, formula};
+use crate::strategy::{Bot, Catalogue, formula};
 
 /// All but the first restate a bot that is written in Rust.
 const STARTERS: [(&str, &str); 4] = [
@@ -21,7 +21,7 @@ pub fn new_formula(path: &Path, from: Option<&str>) -> Result<()> {
     check_formula_name(path)?;
     let starters = STARTERS.iter().map(|(name, text)| Bot::from_formula(name, text));
     let bots = [&starters.collect::<Result<Vec<_>>>()?, formula::built_in()].concat();
-    let spec = Spec::parse(from.unwrap_or(STARTERS[0].0), &bots);
+    let spec = Catalogue::new(bots, Vec::new()).spec(from.unwrap_or(STARTERS[0].0));
     let spec = spec.map_err(|error| error.within("no formula to begin from"))?;
     let text = spec.bot.formula().map(|it| it.text_with(&spec)).unwrap_or_default();
 

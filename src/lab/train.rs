@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{Files, Outputs, Retention, format};
+use super::files::{Earlier, Files, Outputs, format};
+use super::resume::{self, Begun};
 use super::study::{MAX_GAMES, Settings};
 use super::{Conditions, Options, Played, Results};
 use crate::error::{Error, Result, ensure};
@@ -13,10 +14,11 @@ use crate::eval::network::GROUP;
 use crate::eval::scope::Scope;
 use crate::eval::weights_file;
 use crate::game::Rules;
-use crate::strategy::{syntax, weights};
+use crate::strategy::weights::{self, NamedWeights};
+use crate::strategy::{Catalogue, Defaults, syntax};
 use crate::system::{Phase, Work};
 
-const FORMAT: format::Format = format::Format { name: "aggravation-training", version: 1 };
+const FORMAT: format::Format = format::Format { name: "aggravation-training", version: 2 };
 const GAMES: &str = "games";
 
 /// Learns an evaluator by self-play, for any rules and table.
@@ -59,7 +61,7 @@ pub struct Train {
     pub exploration: f32,
     /// Fixes all that is random.
     pub seed: u64,
-    /// Weights to start from: built-in ones or a file, for the same track. By default random ones.
+    /// Weights to start from: built-in ones or a file, for any game. By default random ones.
     pub from: Option<String>,
     /// Whether to learn the very weights of `eval=adapt`. They are for one table, and fix the
     /// settings from `games` on.
@@ -113,13 +115,25 @@ impl Default for Train {
 struct Stored {
     settings: Settings,
     progress: Progress,
+    /// Format 1 did not say.
+    #[serde(default)]
+    defaults: Option<Defaults>,
 }
 
 impl Train {
     /// Learns, and writes the weights as the result.
     pub fn play(&self, options: &Options) -> Played<TrainResult> {
-        let (scope, work) = (self.scope()?, options.work()?);
-        let mut training = self.training(&scope, &work)?;
+        let scope = self.scope()?;
+        let work = options.work()?;
+        let read = |text: &str| {
+            let Stored { settings, defaults, .. } = FORMAT.decode(text)?;
+            Ok(Begun { settings, defaults })
+        };
+        let settings = |catalogue: &Catalogue, work| {
+            Ok(settings_of(&self.training(&scope, catalogue, &work)?))
+        };
+        let catalogue = resume::catalogue(options, read, &settings)?;
+        let mut training = self.training(&scope, &catalogue, &work)?;
         let settings = settings_of(&training);
         let (title, fingerprint) = (&self.rules.to_string(), settings.fingerprint());
         let outputs = Outputs {
@@ -137,13 +151,17 @@ impl Train {
         };
         files.checkpoint.resume(resume, &work)?;
         files.make_room(|text| {
-            let Stored { settings, progress } = FORMAT.decode(text)?;
+            let Stored { settings, progress, .. } = FORMAT.decode(text)?;
             let is_finished = settings.get(GAMES) == Some(&progress.games.to_string());
-            Ok(if is_finished { Retention::KeepMeanwhile } else { Retention::Keep })
+            Ok(Earlier::new(true, is_finished))
         })?;
 
         let text = |progress: &Progress| {
-            FORMAT.encode(&Stored { settings: settings.clone(), progress: progress.clone() })
+            FORMAT.encode(&Stored {
+                settings: settings.clone(),
+                progress: progress.clone(),
+                defaults: Some(catalogue.defaults),
+            })
         };
         let checkpoint = &mut files.checkpoint;
         let ended = training.run(Phase::Playing, &work, |progress| {
@@ -171,20 +189,17 @@ impl Train {
         Recipe { games, hidden, lambda, rate, exploration, seed }
     }
 
-    fn training(&self, scope: &Scope, work: &Work) -> Result<Training> {
+    fn training(&self, scope: &Scope, catalogue: &Catalogue, work: &Work) -> Result<Training> {
         if self.adapt {
             let is_free = self.recipe() == Self::default().recipe() && self.from.is_none();
             ensure!(in "adapt", is_free, "it fixes how the weights are learned: give only the rules and the table");
             let games = scope.games()?;
             ensure!(in "adapt", games.len() == 1, "it learns for one table, not {}", games.len());
-            return weights::adapt::training(&games[0]);
+            return weights::adapt_training(&games[0]);
         }
-        let start = self.from.as_ref().map(|name| {
-            let start = weights::find(name, work)?;
-            start.check_start(scope).map(|()| start)
-        });
+        let start = self.from.as_ref().map(|name| catalogue.evaluator(name)?.weights(work));
         let start = start.transpose().map_err(|error| error.in_setting("from"))?;
-        Ok(Training::new(scope, self.recipe(), start.as_ref().map(|it| (&*it.name, &*it.network))))
+        Ok(Training::new(scope, self.recipe(), start.as_ref().map(NamedWeights::as_start)))
     }
 
     /// Checks the request.

@@ -19,6 +19,8 @@ mod page;
 #[doc(hidden)]
 pub mod replay;
 #[cfg(feature = "report")]
+mod seal;
+#[cfg(feature = "report")]
 mod sections;
 pub(crate) mod summary;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::seal::Seal;
 use super::sections::Section;
 use super::{latex, markdown, page};
 use crate::error::{Error, Result, ensure};
@@ -77,7 +78,7 @@ impl Report {
         );
         options.out = Output::File(page.clone());
         self.files.iter().for_each(|file| work.reads(file));
-        let files = Files::single(
+        let mut files = Files::single(
             "report",
             if paper.is_some() { &ending } else { "html" },
             &options,
@@ -89,8 +90,11 @@ impl Report {
             self.files.iter().map(|file| Section::read(file, &work)).collect::<Result<Vec<_>>>()?;
         drop(reading);
         let _writing = work.busy(Phase::Writing);
+        let mut seal = Seal::new(&self.files);
+        files.adopt(seal.earlier_outputs(&page));
         if let Some(document) = paper {
-            files.finish_with((), document(&sections).as_bytes(), Ok(()))?;
+            let text = seal.close(document(&sections), &ending);
+            files.finish_with((), text.as_bytes(), Ok(()))?;
             return Ok(ReportResult { page, charts: Vec::new() });
         }
         let (html, mut charts) = (page::html(&sections, &work)?, Vec::new());
@@ -107,11 +111,13 @@ impl Report {
             for (number, (title, svg)) in (1..).zip(drawings) {
                 let path = folder.join(format!("{number:02}-{}.svg", slug(title)));
                 work.check_cancel()?;
-                files.write_beside(&path, svg?.as_bytes())?;
+                let svg = svg?;
+                files.write_beside(&path, svg.as_bytes())?;
+                seal.add_chart(&svg);
                 charts.push(path);
             }
         }
-        files.finish_with((), html.as_bytes(), Ok(()))?;
+        files.finish_with((), seal.close(html, &ending).as_bytes(), Ok(()))?;
         Ok(ReportResult { page, charts })
     }
 }

@@ -65,6 +65,30 @@ impl Expectiminimax {
             && (self.is_paranoid || decision.game().sides() == 2)
     }
 
+    fn best_moves(&mut self, decisions: &[Decision]) -> Vec<Choice> {
+        let mut choices = Vec::with_capacity(decisions.len());
+        if self.depth == 0 {
+            self.begin(decisions);
+            super::add_best(decisions, &self.stack.chances, &mut choices);
+        } else if decisions.iter().all(|decision| self.prunes(decision)) {
+            choices.extend(decisions.iter().map(|decision| {
+                let mut search =
+                    Star1 { decision, evaluator: &*self.evaluator, stack: &mut self.stack };
+                Ok(decision.moves()[search.best(self.depth)])
+            }));
+        } else {
+            self.search(decisions);
+            // Of equals, the one that the evaluator prefers.
+            let mut roots = self
+                .nodes
+                .iter()
+                .zip(&self.stack.chances)
+                .map(|(node, chances)| (node.worth[node.decider], chances.of(node.decider)));
+            choices.extend(decisions.iter().map(|decision| Ok(decision.best_by(|_| roots.next()))));
+        }
+        choices
+    }
+
     /// Starts over with the chances after all the decisions' moves, in order.
     fn begin(&mut self, decisions: &[Decision]) {
         self.stack.truncate(0);
@@ -140,27 +164,7 @@ impl Strategy for Expectiminimax {
     }
 
     fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
-        let mut choices = Vec::with_capacity(decisions.len());
-        if self.depth == 0 {
-            self.begin(decisions);
-            super::add_best(decisions, &self.stack.chances, &mut choices);
-        } else if decisions.iter().all(|decision| self.prunes(decision)) {
-            choices.extend(decisions.iter().map(|decision| {
-                let mut search =
-                    Star1 { decision, evaluator: &*self.evaluator, stack: &mut self.stack };
-                Ok(decision.moves()[search.best(self.depth)])
-            }));
-        } else {
-            self.search(decisions);
-            // Of equals, the one that the evaluator prefers.
-            let mut roots = self
-                .nodes
-                .iter()
-                .zip(&self.stack.chances)
-                .map(|(node, chances)| (node.worth[node.decider], chances.of(node.decider)));
-            choices.extend(decisions.iter().map(|decision| Ok(decision.best_by(|_| roots.next()))));
-        }
-        choices
+        super::breaking(self.evaluator.ties(), decisions, |decisions| self.best_moves(decisions))
     }
 
     fn batch_size(&self) -> usize {

@@ -98,8 +98,10 @@ impl Strategy for FlatPlayouts {
     }
 
     fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
-        let mut totals = self.totals(decisions).into_iter();
-        decisions.iter().map(|decision| Ok(decision.best_by(|_| totals.next()))).collect()
+        super::breaking(self.evaluator.ties(), decisions, |decisions| {
+            let mut totals = self.totals(decisions).into_iter();
+            decisions.iter().map(|decision| Ok(decision.best_by(|_| totals.next()))).collect()
+        })
     }
 
     fn batch_size(&self) -> usize {

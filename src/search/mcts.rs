@@ -199,12 +199,14 @@ impl Strategy for Mcts {
     }
 
     fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
-        let mut choices = Vec::with_capacity(decisions.len());
-        for decisions in decisions.chunks(self.trees_at_once()) {
-            self.search(decisions);
-            super::add_best(decisions, &self.ahead.chances, &mut choices);
-        }
-        choices
+        super::breaking(self.evaluator.ties(), decisions, |decisions| {
+            let mut choices = Vec::with_capacity(decisions.len());
+            for decisions in decisions.chunks(self.trees_at_once()) {
+                self.search(decisions);
+                super::add_best(decisions, &self.ahead.chances, &mut choices);
+            }
+            choices
+        })
     }
 
     fn batch_size(&self) -> usize {

@@ -18,8 +18,9 @@ pub use expectiminimax::Expectiminimax;
 pub use flat::FlatPlayouts;
 pub use mcts::Mcts;
 
-use crate::eval::{Chances, best_for};
-use crate::strategy::{Choice, Decision, Strategy};
+use crate::eval::{Chances, Ties, best_for};
+use crate::game::Move;
+use crate::strategy::{Choice, Decision, Policy, Strategy};
 
 /// Any evaluator gains from the positions of this many games in a call.
 const GAMES_AT_ONCE: usize = 64;
@@ -27,6 +28,27 @@ const GAMES_AT_ONCE: usize = 64;
 /// A search answers one decision as it does many.
 fn choose_one(search: &mut impl Strategy, decision: &Decision) -> Choice {
     search.choose_many(&[*decision]).pop().unwrap_or(Ok(decision.moves()[0]))
+}
+
+/// Every search takes the first of equal moves, so `choose` gets the moves in the order in which ties go.
+fn breaking(
+    ties: Ties,
+    decisions: &[Decision],
+    choose: impl FnOnce(&[Decision]) -> Vec<Choice>,
+) -> Vec<Choice> {
+    let mut sorted_moves: Vec<Vec<Move>> = Vec::new();
+    let mut sorted = Vec::new();
+    if ties == Ties::Greedy {
+        for decision in decisions {
+            let mut moves = decision.moves().to_vec();
+            Policy::sort_for_ties(decision.game(), decision.position(), &mut moves);
+            sorted_moves.push(moves);
+        }
+        sorted.extend(
+            decisions.iter().zip(&sorted_moves).map(|(it, moves)| Decision { moves, ..*it }),
+        );
+    }
+    choose(if ties == Ties::Greedy { &sorted } else { decisions })
 }
 
 /// Appends each decision's best move. `chances` begins with those after all their moves, in order.

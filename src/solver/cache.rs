@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{Table, file, layout};
 use crate::error::Result;
 use crate::game::Game;
-use crate::system::{Phase, Work, cache, files};
+use crate::system::cache::Cached;
+use crate::system::{Phase, Work, files};
 
 /// Only the latest is kept: an experiment may go through many games, and a table is large.
 static LATEST: Mutex<Option<Arc<Table>>> = Mutex::new(None);
@@ -36,24 +37,20 @@ impl Table {
 
     /// Loads the game's table, or solves the game and saves it, if there is no such file yet.
     ///
-    /// With no `path` the file is in the folder that `AGGRAVATION_CACHE` names, or else in the
-    /// user's cache folder. A file that is damaged or for another game is an error, and stays.
+    /// With no `path` the file is in the cache. A named file that is damaged or for another game is an
+    /// error, and stays.
     pub(crate) fn load_or_solve(game: &Game, path: Option<&Path>, work: &Work) -> Result<Self> {
         // A game that is too large is refused before any folder is made.
         Self::check_size(game)?;
-        let path = match path {
-            Some(path) => path.to_owned(),
-            None => cache::folder()?.join(file::file_name(game)),
-        };
-        work.reads(&path);
+        let solution = Solution { game, work };
+        let Some(path) = path else { return Ok(solution.fetch(work)?.0) };
+        work.reads(path);
         if path.is_file() {
-            let _reading = work.busy(Phase::Reading);
-            return Self::load(game, &path);
+            return solution.load(path);
         }
-        files::check_writable(&path)?;
-        work.note("solving this game. Its table is saved, so that is done only once");
-        let table = work.thread_pool()?.install(|| Self::solve_for(game, work))?;
-        table.save(&path)?;
+        files::check_writable(path)?;
+        let table = solution.make()?;
+        table.save(path)?;
         Ok(table)
     }
 
@@ -65,5 +62,33 @@ impl Table {
     /// Whether one file holds the chances of these two-player games.
     pub(crate) fn serves_both(game: &Game, other: &Game) -> bool {
         file::identity(game.rules(), game.arms()) == file::identity(other.rules(), other.arms())
+    }
+}
+
+/// The table of one game, as a file.
+struct Solution<'a> {
+    game: &'a Game,
+    work: &'a Work,
+}
+
+impl Cached for Solution<'_> {
+    type Content = Table;
+
+    fn file_name(&self) -> String {
+        file::file_name(self.game)
+    }
+
+    fn load(&self, path: &Path) -> Result<Table> {
+        let _reading = self.work.busy(Phase::Reading);
+        Table::load(self.game, path)
+    }
+
+    fn make(&self) -> Result<Table> {
+        self.work.note("solving this game. Its table is saved, so that is done only once");
+        self.work.thread_pool()?.install(|| Table::solve_for(self.game, self.work))
+    }
+
+    fn save(&self, table: &Table, path: &Path) -> Result<()> {
+        table.save(path)
     }
 }

@@ -6,7 +6,7 @@ use super::bounds::as_chance;
 use super::layout::Layout;
 use super::{TOLERANCE, sweep};
 use crate::error::Result;
-use crate::eval::{Chances, Evaluator};
+use crate::eval::{Chances, Evaluator, Ties};
 use crate::game::{Game, Kind, Move, Position, Stage};
 use crate::system::Work;
 
@@ -77,6 +77,10 @@ impl Evaluator for Table {
             let first = first.round() as u32;
             Chances::from_odds(&[first, Chances::CERTAIN as u32 - first])
         }));
+    }
+
+    fn ties(&self) -> Ties {
+        Ties::First
     }
 }
 

@@ -33,6 +33,31 @@ impl Estimate {
     }
 }
 
+/// What decided how many blocks were played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stopping {
+    /// Nothing that depends on who is ahead.
+    Planned,
+    /// The scores themselves did, as in a sequential test.
+    Anytime,
+}
+
+impl Stopping {
+    /// How many standard errors a 95% interval reaches to each side.
+    fn critical_value(self, blocks: u64) -> f64 {
+        /// The bound is narrowest after about ten times this many blocks.
+        const PRIOR_BLOCKS: f64 = 50.0;
+        if self == Self::Planned {
+            return critical_value();
+        }
+        // Robbins's normal mixture (1970): a confidence sequence, which holds at all lengths at once.
+        let blocks = blocks.max(1) as f64;
+        let growth = (blocks + PRIOR_BLOCKS) / PRIOR_BLOCKS;
+        let odds = libm::log(growth) - 2.0 * libm::log(1.0 - CONFIDENCE);
+        (odds * (blocks + PRIOR_BLOCKS) / blocks).sqrt()
+    }
+}
+
 /// Block scores as integer sums, which merge in any order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Scores {
@@ -91,8 +116,13 @@ impl Scores {
     /// The interval, but not the value, counts one imagined block at each extreme. Without them it
     /// would collapse whenever the blocks happen to agree, as those of similar bots nearly do.
     pub fn estimate(&self, worst: i64, best: i64) -> Estimate {
+        self.estimate_for(Stopping::Planned, worst, best)
+    }
+
+    /// [`Self::estimate`], with an interval that holds for this way of stopping.
+    pub fn estimate_for(&self, stopping: Stopping, worst: i64, best: i64) -> Estimate {
         let (centre, error) = self.with_imagined_blocks(worst, best);
-        let margin = critical_value() * error;
+        let margin = stopping.critical_value(self.blocks) * error;
         let low = (centre - margin).max(worst as f64).min(self.mean());
         let high = (centre + margin).min(best as f64).max(self.mean());
         let unit = best as f64;

@@ -19,8 +19,12 @@ pub(crate) use elo::{elo, rate_from_elo};
 pub(crate) use histogram::Histogram;
 pub(crate) use holm::holm;
 pub use interval::Estimate;
+pub(crate) use interval::Stopping;
 pub(crate) use interval::{Scores, critical_value};
 pub(crate) use joint::JointScores;
 pub(crate) use ratings::{Meeting, ratings};
 pub(crate) use sprt::Hypotheses;
 pub use sprt::Verdict;
+
+/// A difference whose corrected p-value is below this is called real.
+pub(crate) const SIGNIFICANCE: f64 = 0.05;

@@ -46,6 +46,11 @@ impl Hypotheses {
         Ok(Self { rates: [rate0, rate1], bounds })
     }
 
+    /// Whether H0 is below the fair share, so that the test asks if a strategy is not much worse.
+    pub fn allows_trailing(&self, sides: usize) -> bool {
+        self.rates[0] < 1.0 / sides as f64 - 1e-9
+    }
+
     /// The log-likelihood ratios at which the test accepts H0 and H1.
     pub fn bounds(&self) -> (f64, f64) {
         self.bounds

@@ -25,6 +25,8 @@ pub struct Bot {
     pub(crate) name: Cow<'static, str>,
     pub(crate) about: &'static str,
     pub(crate) params: Cow<'static, [Param]>,
+    /// Whether a release has promised that its games never change.
+    pub(crate) is_pinned: bool,
     builder: Builder,
 }
 
@@ -47,6 +49,7 @@ impl Bot {
             name: Cow::Borrowed(name),
             about,
             params: Cow::Borrowed(params),
+            is_pinned: false,
             builder: Builder::Function(build),
         }
     }
@@ -61,6 +64,7 @@ impl Bot {
             name: Cow::Owned(name.into()),
             about: "",
             params: params.into(),
+            is_pinned: false,
             builder: Builder::Closure(Arc::new(build)),
         }
     }
@@ -84,12 +88,17 @@ impl Bot {
             name: name.to_owned().into(),
             about,
             params: params.into(),
+            is_pinned: false,
             builder: Builder::Formula(formula),
         }
     }
 
     pub(crate) fn formula(&self) -> Option<&Formula> {
         if let Builder::Formula(formula) = &self.builder { Some(formula) } else { None }
+    }
+
+    pub(super) fn is_same_formula(&self, other: &Self) -> bool {
+        self.formula().zip(other.formula()).is_some_and(|(own, other)| std::ptr::eq(own, other))
     }
 
     /// The name that specs call it by.

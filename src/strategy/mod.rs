@@ -3,7 +3,9 @@
 //! `docs/bots.md` walks through writing one.
 
 mod bot;
+mod catalogue;
 mod decision;
+mod defaults;
 pub(crate) mod evaluator;
 pub(crate) mod external;
 mod features;
@@ -28,7 +30,10 @@ pub use formula::with_defaults as formula_with_defaults;
 pub use param::Param;
 pub use policy::Policy;
 
+pub(crate) use catalogue::Catalogue;
 pub(crate) use decision::{FaultKind, SavedDecision, Stream};
+pub(crate) use defaults::Defaults;
+pub(crate) use evaluator::{EvaluatorSpec, NamedEvaluator};
 pub(crate) use features::REACH;
 pub(crate) use param::{Domain, Value};
 pub(crate) use spec::{Player, Spec};

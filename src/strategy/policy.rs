@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Choice, Decision, Strategy, Weights};
-use crate::game::{Board, Kind, Move, Place};
+use crate::game::{Board, Game, Kind, Move, Place, Position};
 
 /// A strategy that runs wholly in lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,15 @@ impl Policy {
     #[inline]
     pub(crate) fn rank(board: &Board, place: Place) -> u8 {
         2 * board.progress(place) + u8::from(place == Place::CENTRE)
+    }
+
+    /// Sorts moves so that the one which wins a tie comes first.
+    pub(crate) fn sort_for_ties(game: &Game, position: &Position, moves: &mut [Move]) {
+        let rank = |place| Self::rank(game.board(), place);
+        moves.sort_by_key(|&mv| match mv.named() {
+            Some(arm) => (game.progress(position, arm), Reverse((0, 0))),
+            None => (u32::from(mv.kind() == Kind::Pass), Reverse((rank(mv.from()), rank(mv.to())))),
+        });
     }
 
     #[inline]

@@ -1,17 +1,20 @@
 //! A bot with a value for each parameter: `mcts:budget=256`.
 
+use std::collections::BTreeSet;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::evaluator::EvaluatorSpec;
 use super::formula::{self, Formula};
-use super::{Bot, Param, Policy, Setup, Strategy, Value, evaluator, syntax};
+use super::{Bot, Defaults, Param, Policy, Setup, Strategy, Value, external, syntax};
 use crate::error::{Error, Result, bad_input, ensure, quote};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Ties};
 use crate::game::Game;
 use crate::system::Work;
 
 const LABEL: &str = "label";
+const TIES: &str = "ties";
 const LONGEST_LABEL: usize = 200;
 
 #[derive(Clone)]
@@ -21,6 +24,10 @@ pub(crate) struct Spec {
     pub label: String,
     /// In the order of the bot's parameters.
     values: Vec<Value>,
+    /// What its `eval` names, if the bot has that parameter.
+    pub evaluator: Option<EvaluatorSpec>,
+    /// How it breaks ties, if the spec says so.
+    ties: Option<Ties>,
 }
 
 impl Spec {
@@ -28,6 +35,19 @@ impl Spec {
     pub fn runs_a_program(&self) -> bool {
         self.bot.name == "exec"
     }
+
+    /// Whether the spec's text settles how it plays. That of a program or of a caller's code does not.
+    pub fn is_pinned(&self) -> bool {
+        let has_custom_evaluator = self.evaluator.as_ref().is_some_and(EvaluatorSpec::is_custom);
+        (self.bot.is_pinned || self.bot.formula().is_some()) && !has_custom_evaluator
+    }
+
+    /// The files that the command of a program names.
+    pub fn program_files(&self) -> BTreeSet<PathBuf> {
+        let command = self.get("cmd").filter(|_| self.runs_a_program());
+        command.map(|it| external::files_named_by(&it.to_string())).unwrap_or_default()
+    }
+
     /// With its defaults.
     pub fn of(bot: Bot) -> Self {
         let values = bot.params.iter().map(Param::default).collect();
@@ -37,74 +57,31 @@ impl Spec {
         let label = stem.map_or(bot.name.to_string(), |stem| {
             stem.to_string_lossy().replace(char::is_control, " ")
         });
-        Self { bot, label, values }
+        let evaluator =
+            bot.params.contains(&Param::EVALUATOR).then(|| EvaluatorSpec::auto(Defaults::LATEST));
+        Self { bot, label, values, evaluator, ties: None }
     }
 
-    pub fn parse(text: &str, bots: &[Bot]) -> Result<Self> {
-        let parts = syntax::split(text, ':')?;
-        let (name, settings) = (syntax::unquoted(parts[0]), &parts[1..]);
-        let named = |name: &str| bots.iter().find(|bot| bot.name.eq_ignore_ascii_case(name));
-        let (name, checksum) =
-            if named(&name).is_some() { (&*name, None) } else { syntax::without_checksum(&name) };
-        let bot = match named(name) {
-            Some(bot) => bot.clone(),
-            None if formula::names_file(name) => formula::read(name)?,
-            None if Path::new(&format!("{name}.{}", formula::EXTENSION)).is_file() => {
-                return Err(bad_input!(
-                    "unknown strategy {}. For the file, write `{name}.{}`",
-                    quote(name),
-                    formula::EXTENSION
-                ));
-            }
-            None => {
-                return Err(Error::unknown(
-                    "strategy",
-                    name,
-                    bots.iter().map(|bot| &*bot.name).chain(["a .bot file"]),
-                ));
-            }
-        };
-        if let Some(wanted) = checksum {
-            ensure!(
-                bot.formula().map(Formula::checksum) == Some(wanted),
-                "{} has changed since it had the checksum {wanted:08x}: restore it, or drop `@{wanted:08x}` to play it as it is",
-                quote(name)
-            );
-        }
-        let mut spec = Self::of(bot);
-        spec.set_all(settings)
-            .map_err(|error| error.within(format!("strategy {}", quote(text))))?;
-        Ok(spec)
+    /// How it breaks ties, if it has an evaluator.
+    fn ties(&self) -> Option<Ties> {
+        Some(self.ties.unwrap_or(self.evaluator.as_ref()?.ties))
     }
 
-    fn set_all(&mut self, settings: &[&str]) -> Result<()> {
-        let mut seen = Vec::new();
-        for setting in settings {
-            let (key, value) = setting.split_once('=').ok_or_else(|| {
-                bad_input!(
-                    "{} is not key=value. Put quotes round a value with `:`, `,` or `+`",
-                    quote(setting)
-                )
-            })?;
-            let key = key.trim().to_ascii_lowercase();
-            ensure!(!seen.contains(&key), "{} is given twice: keep one", quote(&key));
-            let is_for_evaluator = key != LABEL
-                && self.index_of(&key).is_none()
-                && self
-                    .get(Param::EVALUATOR.key)
-                    .is_some_and(|it| formula::names_file(&it.to_string()));
-            ensure!(
-                !is_for_evaluator,
-                "unknown key {}. An evaluator's own go inside quotes, as in `eval='my.bot:{key}=1'`",
-                quote(&key)
-            );
-            self.set(&key, &syntax::unquoted(value.trim()))?;
-            seen.push(key);
-        }
-        Ok(())
+    pub(super) fn has_key(&self, key: &str) -> bool {
+        self.keys().any(|known| known.eq_ignore_ascii_case(key))
     }
 
-    /// Sets a parameter, or the label, from its text.
+    fn keys(&self) -> impl Iterator<Item = &str> {
+        let own = self.bot.params.iter().map(|param| param.key);
+        own.chain(self.has_ties().then_some(TIES)).chain([LABEL])
+    }
+
+    /// A bot's own parameter of that name comes first.
+    fn has_ties(&self) -> bool {
+        self.evaluator.is_some() && self.index_of(TIES).is_none()
+    }
+
+    /// Sets a key from its text. An evaluator is set through the [`Catalogue`](super::Catalogue).
     pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
         if key == LABEL {
             let fits = (1..=LONGEST_LABEL).contains(&text.chars().count())
@@ -117,9 +94,12 @@ impl Spec {
             text.clone_into(&mut self.label);
             return Ok(());
         }
-        let keys = self.bot.params.iter().map(|param| param.key);
-        let index =
-            self.index_of(key).ok_or_else(|| Error::unknown("key", key, keys.chain([LABEL])))?;
+        if key == TIES && self.has_ties() {
+            let ties = text.parse().map_err(|error: Error| error.within(format!("key `{key}`")))?;
+            self.ties = Some(ties);
+            return Ok(());
+        }
+        let index = self.index_of(key).ok_or_else(|| Error::unknown("key", key, self.keys()))?;
         self.values[index] = self.bot.params[index]
             .parse(text)
             .map_err(|error| error.within(format!("key `{key}`")))?;
@@ -134,7 +114,17 @@ impl Spec {
         self.bot.params.iter().position(|param| param.key.eq_ignore_ascii_case(key))
     }
 
-    pub(super) fn note_file(&self, work: &Work) {
+    /// The `worth` of the formula that it names.
+    pub(super) fn as_evaluator(&self, game: &Game, work: &Work) -> Result<Arc<dyn Evaluator>> {
+        self.note_file(work);
+        let formula = self
+            .bot
+            .formula()
+            .ok_or_else(|| bad_input!("{} is no evaluator", quote(&self.bot.name)))?;
+        formula.evaluator(self, game, work.kernel)
+    }
+
+    fn note_file(&self, work: &Work) {
         self.bot.formula().and_then(Formula::file).inspect(|path| work.reads(path));
     }
 
@@ -149,11 +139,19 @@ impl Spec {
                 evaluator: None,
             };
 
-            if let Some(index) = self.bot.params.iter().position(|param| *param == Param::EVALUATOR)
+            if let Some((evaluator, index)) =
+                self.evaluator.as_ref().zip(self.index_of(Param::EVALUATOR.key))
             {
-                let chosen = evaluator::choose(&self.values[index].to_string(), game, work)?;
+                let chosen = evaluator.build(game, work)?;
                 setup.spec.values[index] = Value::Text(chosen.name);
-                setup.evaluator = Some(chosen.evaluator);
+                let ties = self.ties.unwrap_or(evaluator.ties);
+                if evaluator.is_users_own() && ties == Ties::First && self.ties.is_none() {
+                    work.note(format!(
+                        "`{}` takes the first of equally good moves, as it did in release 0.2. New jobs break ties better, with `{TIES}=greedy`",
+                        self.label
+                    ));
+                }
+                setup.evaluator = Some(ties.apply(chosen.evaluator));
             }
             let mut strategy = self.bot.build(&setup)?;
             let policy = strategy.policy();
@@ -177,6 +175,12 @@ impl fmt::Display for Spec {
         }
         for (param, value) in self.bot.params.iter().zip(&self.values) {
             write!(out, ":{}={}", param.key, syntax::quoted(&value.to_string()))?;
+        }
+        // Where `first` is all that a release knew, its specs must keep their text.
+        let is_users_own = self.evaluator.as_ref().is_some_and(EvaluatorSpec::is_users_own);
+        let is_said = |ties: &Ties| *ties == Ties::Greedy || (is_users_own && self.ties.is_some());
+        if let Some(ties) = self.ties().filter(|it| self.has_ties() && is_said(it)) {
+            write!(out, ":{TIES}={ties}")?;
         }
         Ok(())
     }

@@ -3,11 +3,46 @@
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::evaluator::{AUTO, choose};
+use super::weights::BuiltIn;
+use super::{Catalogue, Defaults, EvaluatorSpec, NamedEvaluator};
 use crate::eval::{Chances, weights_file};
 use crate::game::random::{random_game, random_position};
 use crate::game::{Game, Rules};
-use crate::system::{Event, Kernel, Work};
+use crate::system::{Kernel, Work};
+
+fn choose(name: &str, game: &Game, work: &Work) -> crate::Result<NamedEvaluator> {
+    Catalogue::new(Vec::new(), Vec::new()).evaluator(name)?.build(game, work)
+}
+
+#[test]
+fn auto_takes_built_in_weights_only_for_the_games_that_they_serve() {
+    for (rules, arms, team_size, expected) in [
+        ("czech", &[0, 3][..], 1, Some("duel")),
+        ("czech:marbles=2:max_rolls=50:teammate_capture=free", &[1, 4], 1, Some("duel")),
+        ("czech", &[0, 5], 1, Some("neighbours")),
+        ("czech", &[0, 4], 1, Some("near")),
+        ("czech", &[0, 2, 4], 1, Some("three")),
+        ("czech", &[0, 2, 3, 5], 1, Some("four")),
+        ("czech", &[0, 1, 2, 3, 4, 5], 1, Some("crowd")),
+        ("czech", &[0, 1, 3, 4], 2, Some("pairs")),
+        ("czech", &[0, 1, 2, 3, 4, 5], 2, Some("three-pairs")),
+        ("czech", &[0, 1, 2, 3, 4, 5], 3, Some("teams")),
+        ("czech:six=again:hop=any-star:centre=exact", &[0, 3], 1, Some("hasbro")),
+        ("maedn:safe=stars", &[0, 2], 1, Some("maedn-duel")),
+        ("wahoo", &[0, 1, 2, 3], 1, Some("wahoo")),
+        ("czech:gap=0", &[0, 3], 1, None),
+        ("czech:hop=off", &[0, 3], 1, None),
+        ("czech:may_decline=true", &[0, 3], 1, None),
+        ("czech:marbles=3", &[0, 1, 3, 4], 1, None),
+        ("czech", &[0, 1, 3], 1, None),
+        ("czech:teammate_capture=free", &[0, 1, 3, 4], 2, None),
+        ("hasbro", &[0, 1, 3, 4], 1, None),
+    ] {
+        let game = Game::on_arms(&rules.parse().unwrap(), arms, team_size).unwrap();
+        let found = BuiltIn::for_auto(&game, Defaults::LATEST).map(|it| it.load().unwrap().source);
+        assert_eq!(found.as_deref(), expected, "{rules} on {arms:?}");
+    }
+}
 
 #[test]
 fn chances_add_up_and_are_the_same_on_every_kernel() {
@@ -15,16 +50,15 @@ fn chances_add_up_and_are_the_same_on_every_kernel() {
     let tables = [(2, 1), (3, 1), (5, 1), (6, 1), (4, 2), (6, 2), (6, 3)];
     let mut games =
         tables.map(|(players, team)| Game::new(&Rules::czech(), players, team).unwrap()).to_vec();
-    let mut work = Work::default();
-    work.observer = Some(std::sync::Arc::new(|event| assert!(!matches!(event, Event::Note(_)))));
-    assert!(games.iter().all(|game| choose(AUTO, game, &work).is_ok()));
     games.extend((0..60).map(|_| random_game(&mut rng)));
+    // These defaults have an evaluator for every game, and learn none.
+    let auto = EvaluatorSpec::auto(Defaults::V0_2);
     for game in games {
         let positions: Vec<_> = (0..10).map(|_| random_position(&game, &mut rng)).collect();
         let evaluate = |kernel| {
             let (mut work, mut chances) = (Work::default(), Vec::new());
             work.kernel = kernel;
-            choose(AUTO, &game, &work).unwrap().evaluator.evaluate(&positions, &mut chances);
+            auto.build(&game, &work).unwrap().evaluator.evaluate(&positions, &mut chances);
             chances
         };
         let expected = evaluate(Kernel::Scalar);

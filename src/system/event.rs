@@ -40,7 +40,7 @@ pub enum Phase {
     Preparing,
     /// Solving a small game.
     Solving,
-    /// Learning weights for `eval=adapt`.
+    /// Learning weights for the game at hand.
     Learning,
     /// Timing bots or cells.
     Timing,

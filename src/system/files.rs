@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use super::paths;
+use super::{Work, paths};
 use crate::error::{Error, Result, bad_input, ensure};
 
 /// A file, or standard input for `-`.
@@ -30,6 +31,51 @@ pub(crate) fn read_bytes(path: &Path, max_megabytes: u64) -> Result<Vec<u8>> {
         Err(too_large())
     } else {
         Ok(bytes)
+    }
+}
+
+/// The length and the checksum of some bytes, which tell them from any others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Digest {
+    pub bytes: u64,
+    pub checksum: u32,
+}
+
+impl Digest {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut digest = Self::default();
+        digest.extend(bytes);
+        digest
+    }
+
+    pub fn of_file(path: &Path, work: &Work) -> Result<Self> {
+        Self::of_start(path, u64::MAX, work, &mut |_| Ok(()))
+    }
+
+    /// That of a file's first bytes, which `each` sees part by part. They may be gigabytes.
+    pub fn of_start(
+        path: &Path,
+        bytes: u64,
+        work: &Work,
+        each: &mut dyn FnMut(&[u8]) -> Result<()>,
+    ) -> Result<Self> {
+        let failed = |error| Error::reading(path, error);
+        let mut file = File::open(path).map_err(failed)?.take(bytes);
+        let mut buffer = vec![0; 1 << 20];
+        let mut digest = Self::default();
+        while let count @ 1.. = file.read(&mut buffer).map_err(failed)? {
+            work.check_cancel()?;
+            digest.extend(&buffer[..count]);
+            each(&buffer[..count])?;
+        }
+        Ok(digest)
+    }
+
+    pub fn extend(&mut self, bytes: &[u8]) {
+        let mut hash = crc32fast::Hasher::new_with_initial(self.checksum);
+        hash.update(bytes);
+        self.bytes += bytes.len() as u64;
+        self.checksum = hash.finalize();
     }
 }
 

@@ -16,5 +16,5 @@ pub use event::{Event, Note, Phase};
 pub use work::Cancel;
 
 pub(crate) use lock::Lock;
-pub(crate) use text::{decoded, read_text};
+pub(crate) use text::{as_text, decoded, read_text};
 pub(crate) use work::{Ongoing, Work};

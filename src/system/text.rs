@@ -1,56 +1,73 @@
-//! Files as text, however people's programs saved them.
+//! Files as text. Only UTF-8 and marked UTF-16 say what they are, so any other encoding is refused.
 
-use std::io::{self, Cursor, Read};
+use std::io::Read;
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::files;
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, Result, bad_input};
 
-/// How much of a stream is looked at to tell its encoding.
-const SAMPLE_BYTES: u64 = 4 << 20;
+/// Turns marked UTF-16 into UTF-8, and drops a byte order mark. Other bytes pass unchanged.
+pub(crate) fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
 
-/// UTF-8, from UTF-8, UTF-16 with a byte order mark, or a code page such as Windows-1252.
-pub(crate) fn decoded(mut source: impl Read) -> io::Result<impl Read> {
-    let (mut sample, mut detector) = (Vec::new(), EncodingDetector::new(Iso2022JpDetection::Deny));
-    source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
-    detector.feed(&sample, (sample.len() as u64) < SAMPLE_BYTES);
-    // The country settles doubt in favour of Windows-1252.
-    let encoding = detector.guess(Some(b"uk"), Utf8Detection::Allow);
-    let bytes = Cursor::new(sample).chain(source);
-    Ok(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(bytes))
+/// The bytes as text. `first_line` is the number of the line that they begin on.
+pub(crate) fn as_text(bytes: &[u8], first_line: u64) -> Result<&str> {
+    let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let text = text.split('\0').next().unwrap_or_default();
+    if text.len() == bytes.len() {
+        return Ok(text);
+    }
+    let line = first_line + with_line_feeds(text).matches('\n').count() as u64;
+    Err(bad_input!(
+        "line {line} is not UTF-8 text. Save the file as UTF-8, which a spreadsheet calls \"CSV UTF-8\""
+    ))
 }
 
 /// A whole file, in which every line then ends in `\n`.
 pub(crate) fn read_text(path: &Path, max_megabytes: u64) -> Result<String> {
-    let bytes = files::read_bytes(path, max_megabytes)?;
-    let text = decoded(&bytes[..]).and_then(io::read_to_string);
-    let text = text.map_err(|error| Error::reading(path, error))?;
-    ensure!(!text.contains('\0'), "`{}` is not a text file: save it as UTF-8", path.display());
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    let stored = files::read_bytes(path, max_megabytes)?;
+    let mut bytes = Vec::new();
+    decoded(&stored[..]).read_to_end(&mut bytes).map_err(|error| Error::reading(path, error))?;
+    let text = as_text(&bytes, 1).map_err(|error| error.within(format!("`{}`", path.display())))?;
+    Ok(with_line_feeds(text))
+}
+
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn text_reads_alike_in_every_encoding() {
+    fn read(bytes: &[u8]) -> Result<String> {
         let file = tempfile::NamedTempFile::new().unwrap();
-        for word in ["é", "£5", "naïve", "µ", "±0.1%", "Œuf", "Größe", "Žižka", "“x”", "þór"]
+        std::fs::write(&file, bytes).unwrap();
+        read_text(file.path(), 1)
+    }
+
+    #[test]
+    fn utf_8_and_marked_utf_16_read_alike() {
+        let marked = "\u{feff}střelec\r\nb";
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in
+            ["střelec\nb".as_bytes(), "střelec\rb".as_bytes(), marked.as_bytes(), &little, &big]
         {
-            let marked = format!("\u{feff}{word}\r\nb");
-            let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let (clean, old_mac) = (format!("{word}\nb"), format!("{word}\rb"));
-            let western = encoding_rs::WINDOWS_1252.encode(&old_mac).0;
-            for bytes in [clean.as_bytes(), marked.as_bytes(), &western, &utf16] {
-                std::fs::write(&file, bytes).unwrap();
-                assert_eq!(read_text(file.path(), 1).unwrap(), clean);
-            }
+            assert_eq!(read(bytes).unwrap(), "střelec\nb");
         }
-        std::fs::write(&file, b"# caf\xe9").unwrap();
-        assert_eq!(read_text(file.path(), 1).unwrap(), "# café");
+    }
+
+    #[test]
+    fn any_other_encoding_is_refused_with_its_line() {
+        let windows_1250 = b"a\r\nb\r\nst\xf8elec";
+        let unmarked_utf_16 = b"a\0\n\0";
+        for (bytes, line) in [(&windows_1250[..], "line 3 "), (unmarked_utf_16, "line 1 ")] {
+            let message = read(bytes).unwrap_err().to_string();
+            assert!(message.contains(line) && message.contains("as UTF-8"), "{message}");
+        }
     }
 }

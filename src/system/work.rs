@@ -1,6 +1,5 @@
 //! The one value that goes down with every job: threads, kernel, progress and cancellation.
 
-use std::any::Any;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -67,11 +66,6 @@ pub(crate) struct Work {
     /// Of the whole job.
     pub job_cancel: Cancel,
     pub observer: Option<Observer>,
-    /// The evaluators that were at hand for the stored work that the job goes on with, by their full
-    /// names. A name that leaves the choice open picks among these.
-    pub stored_evaluators: Option<Arc<[String]>>,
-    /// The caller's own, as a list of `eval::CustomEvaluator`, which this layer cannot name.
-    pub custom_evaluators: Option<Arc<dyn Any + Send + Sync>>,
     /// What there has been a note about.
     topics: Arc<Mutex<BTreeSet<String>>>,
     /// The files that the job reads.
@@ -90,18 +84,14 @@ impl Drop for Ongoing {
 /// All cores, and nobody who follows.
 impl Default for Work {
     fn default() -> Self {
-        let (threads, kernel) = (Self::cores(), Kernel::fastest());
-        let (cancel, job_cancel, observer, stored_evaluators, topics, inputs) = Default::default();
         Self {
-            threads,
-            kernel,
-            cancel,
-            job_cancel,
-            observer,
-            stored_evaluators,
-            custom_evaluators: None,
-            topics,
-            inputs,
+            threads: Self::cores(),
+            kernel: Kernel::fastest(),
+            cancel: Cancel::default(),
+            job_cancel: Cancel::default(),
+            observer: None,
+            topics: Arc::default(),
+            inputs: Arc::default(),
         }
     }
 }
@@ -120,10 +110,6 @@ impl Work {
         pool.build().map_err(|error| bad_input!("cannot start the threads: {error}"))
     }
 
-    pub fn going_on_with(self, evaluators: Vec<String>) -> Self {
-        Self { stored_evaluators: Some(evaluators.into()), ..self }
-    }
-
     pub fn check_cancel(&self) -> Result<()> {
         if self.cancel.is_cancelled() { Err(Error::Interrupted) } else { Ok(()) }
     }
@@ -131,6 +117,17 @@ impl Work {
     /// A part of the job that can be cancelled alone, and must be told when the whole is.
     pub fn part(&self) -> Self {
         Self { cancel: Cancel::default(), ..self.clone() }
+    }
+
+    /// For a try whose notes may not be those of the job.
+    pub fn without_notes(&self) -> Self {
+        let work = self.clone();
+        let observer = move |event| {
+            if !matches!(event, Event::Note(_)) {
+                work.tell(event);
+            }
+        };
+        Self { observer: Some(Arc::new(observer)), topics: Arc::default(), ..self.clone() }
     }
 
     /// Does a part of the job, and cancels that part once `is_over` says so.

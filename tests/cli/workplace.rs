@@ -37,11 +37,21 @@ impl From<Output> for Ran {
     }
 }
 
-pub struct Workplace(tempfile::TempDir);
+/// The tests share it, so that weights are learned and games are solved only once.
+pub const SHARED_CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
+
+pub struct Workplace(tempfile::TempDir, PathBuf);
 
 impl Workplace {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), SHARED_CACHE.into())
+    }
+
+    /// Its cache is its own folder `cache`, and is empty.
+    pub fn with_own_cache() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = folder.path().join("cache");
+        Self(folder, cache)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -84,7 +94,7 @@ impl Workplace {
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.0).env("AGGRAVATION_CACHE", self.path("cache"));
+        command.current_dir(&self.0).env("AGGRAVATION_CACHE", &self.1);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -18,7 +18,7 @@ fn printed_by(command: &str) -> String {
     let ran = Command::new("sh")
         .args(["-c", command])
         .env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()))
-        .env("AGGRAVATION_CACHE", folder.path().join("cache"))
+        .env("AGGRAVATION_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
         .current_dir(&folder)
         .output()
         .unwrap();

@@ -10,7 +10,6 @@ use crate::error::{Result, bad_input};
 use crate::game::Game;
 use crate::lab::analysis::{check_bot, every_table};
 use crate::lab::{Conditions, Options, parse};
-use crate::strategy::Spec;
 
 /// Try a bot on hard positions at every table, and say what is wrong. Exits 1 if anything is
 #[derive(Args)]
@@ -39,8 +38,7 @@ pub(in crate::cli) struct CheckBotArgs {
 
 impl CheckBotArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
-        let mut spec =
-            Spec::parse(self.strategy.as_deref().unwrap_or("exec"), &options.all_bots())?;
+        let mut spec = options.catalogue().spec(self.strategy.as_deref().unwrap_or("exec"))?;
         if self.strategy.is_none() {
             spec.set("cmd", &command_line(&self.command)?)?;
         }

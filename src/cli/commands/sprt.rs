@@ -17,7 +17,7 @@ pub(in crate::cli) struct SprtArgs {
     /// The new strategy, then those that it must beat
     #[arg(long, value_name = "NEW,OLD")]
     strategies: String,
-    /// The two hypotheses, as the new strategy's lead in logistic Elo [default: 0,5]
+    /// The two hypotheses, as the new strategy's lead in logistic Elo [default: 0,5, or 0,1 with --luck]
     #[arg(long, value_name = "H0,H1", allow_hyphen_values = true, value_parser = parse::leads)]
     elo: Option<[f64; 2]>,
     /// The two hypotheses, in points of win rate above the fair share
@@ -49,7 +49,7 @@ impl SprtArgs {
         let lead = match (self.elo, self.points) {
             (Some([h0, h1]), _) => Lead::Elo(h0, h1),
             (_, Some([h0, h1])) => Lead::Points(h0, h1),
-            _ => Sprt::new("").lead,
+            _ => Lead::Auto,
         };
         let Self { strategies, alpha, beta, games, .. } = self;
         let test = Sprt {

@@ -6,7 +6,7 @@ use crate::cli::output;
 use crate::error::Result;
 use crate::lab::Options;
 use crate::report::summary::layout::aligned;
-use crate::strategy::{Bot, Domain, Param, Spec, evaluator};
+use crate::strategy::{Bot, Domain, Param, evaluator};
 
 /// List the strategies, with their keys, defaults and ranges
 #[derive(Args)]
@@ -21,11 +21,11 @@ pub(in crate::cli) struct StrategiesArgs {
 
 impl StrategiesArgs {
     pub fn run(self, options: Options) -> Result<u8> {
-        let all = options.all_bots();
-        let named = self.only.iter().map(|text| Ok(Spec::parse(text, &all)?.bot));
+        let catalogue = options.catalogue();
+        let named = self.only.iter().map(|text| Ok(catalogue.spec(text)?.bot));
         let named = named.collect::<Result<Vec<Bot>>>()?;
         let listing: String =
-            if named.is_empty() { all } else { named }.iter().map(describe).collect();
+            if named.is_empty() { catalogue.bots() } else { &named }.iter().map(describe).collect();
         output::print(format!(
             "{listing}Write a strategy as name:key=value:key=value. Each also takes `label`, which renames its row.\n\
              An evaluator is one of: {}.\n",

@@ -10,7 +10,7 @@ use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Objective, Options, Results, Tune, TuneResult, parse};
 
-/// Search a strategy's parameters for the most wins or the least loss. The last line printed is the tuned spec
+/// Search a strategy's parameters for the most wins or the least loss. The last line printed is the result
 #[derive(Args)]
 #[command(after_help = "Examples:
   sim tune --strategy heuristic --against greedy --games 500k
@@ -54,7 +54,7 @@ pub(in crate::cli) struct TuneArgs {
     /// Start every searched parameter at 0, or as near as its bounds allow
     #[arg(long)]
     from_zero: bool,
-    /// How widely the first generation looks, as a share of each range
+    /// By wins: how widely the first generation looks, as a share of each range
     #[arg(long, value_name = "X", default_value_t = Tune::new("").step, allow_negative_numbers = true)]
     step: f64,
     /// Write a formula with its tuned values as the defaults

@@ -18,7 +18,7 @@ pub(super) const SLOPE_UNIT: f32 = 65_536.0;
 pub(super) struct Slopes(pub [i32; GROUP]);
 
 impl Slopes {
-    const ZERO: Self = Self([0; GROUP]);
+    pub const ZERO: Self = Self([0; GROUP]);
 
     #[inline(always)]
     pub fn add(&mut self, other: &Self) {

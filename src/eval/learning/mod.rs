@@ -1,36 +1,36 @@
 //! Learns a network by self-play. `docs/learning.md` has the method.
 //!
-//! `eval=adapt` must give the same weights in every release, so this arithmetic is fixed. A better
-//! method goes beside it.
+//! `eval=quick` and `eval=adapt` must give the same weights in every release, so this arithmetic is
+//! fixed. A better method goes beside it.
 
+mod adam;
 mod gradient;
 mod optimiser;
+pub(crate) mod quick;
+mod rounds;
 mod self_play;
+mod tiles;
 mod transfer;
-
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::inputs::Inputs;
-use super::learned::Inference;
 use super::network::{GROUP, Network};
 use super::scope::Scope;
 use super::weights_file;
 use crate::error::Result;
 use crate::game::dice::{Key, Purpose};
 use crate::system::{Phase, Work};
-use gradient::Gradient;
+use adam::Adam;
 use optimiser::Optimiser;
-use self_play::SelfPlay;
+use rounds::Rounds;
 
 /// The learning rate falls to this share of where it began.
 const FINAL_RATE: f32 = 0.01;
 /// It grows over the first rounds, while the optimiser knows little of the slopes.
 const WARM_UP_ROUNDS: u64 = 100;
+const ADAM: Adam = Adam { memory: [0.9, 0.995], small_slope: 0.002 };
 
 /// The settings of [`Train`](crate::lab::Train) that decide what is learned.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ pub(crate) struct Training {
 }
 
 impl Training {
-    /// Random weights, with those of `start` in place where it has any. It must have the same track.
+    /// Random weights, with those of `start` in place where it has any.
     /// The network gets no fewer hidden units than `start` has.
     pub fn new(scope: &Scope, mut recipe: Recipe, start: Option<(&str, &Network)>) -> Self {
         recipe.hidden = recipe.hidden.max(start.map_or(0, |(_, start)| start.groups * GROUP));
@@ -106,49 +106,20 @@ impl Training {
         work: &Work,
         mut keep: impl FnMut(&Progress) -> Result<()> + Send,
     ) -> Result<()> {
-        let (recipe, scope) = (self.recipe, &self.network.scope);
+        let recipe = self.recipe;
         let _phase = work.begin(phase, Some(recipe.games), self.progress.games);
-        let tables: Vec<_> = scope.games()?.iter().map(|game| Inputs::new(scope, game)).collect();
-        let pool = work.thread_pool()?;
-        let threads = pool.current_num_threads().min(recipe.games_per_round() as usize);
-        let mut gradients = vec![Gradient::new(&self.network); threads];
-        pool.install(|| {
+        let mut rounds = Rounds::new(&self.network, recipe.games_per_round(), ADAM, work)?;
+        work.thread_pool()?.install(|| {
             while self.progress.games < recipe.games {
                 work.check_cancel()?;
-                let games = self.progress.games;
-                let end = recipe.games.min(games + recipe.games_per_round());
-                let next = AtomicU64::new(games);
-                let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&game| game < end);
-                gradients.par_iter_mut().for_each(|gradient| {
-                    self.add_games(std::iter::from_fn(take), &tables, gradient, work);
-                });
-                let rate = recipe.rate_after(games);
-                self.progress.optimiser.step(&gradients, rate, &mut self.network, work.kernel);
-                self.progress.games = end;
-                work.advance(end - games);
+                let played = self.progress.games;
+                let games = recipe.games_per_round().min(recipe.games - played);
+                rounds.learn(self, games, recipe.rate_after(played));
+                work.advance(games);
                 keep(&self.progress)?;
             }
             Ok(())
         })
-    }
-
-    /// Makes `gradient` that of these games.
-    fn add_games(
-        &self,
-        games: impl Iterator<Item = u64>,
-        tables: &[Inputs],
-        gradient: &mut Gradient,
-        work: &Work,
-    ) {
-        let (network, kernel, mut player) =
-            (&self.network, work.kernel, SelfPlay::new(self.recipe));
-        gradient.clear();
-        for number in games {
-            let inputs = &tables[(number % tables.len() as u64) as usize];
-            let key = Key::new(self.recipe.seed, Purpose::Training).child(number);
-            let samples = player.play(&Inference { network, inputs, kernel }, key);
-            gradient.add(network, inputs, samples, kernel);
-        }
     }
 
     /// The bytes of the weights file.

@@ -1,4 +1,4 @@
-//! The network in floating point, and its steps down the gradient by Adam (Kingma and Ba, 2015).
+//! The network in floating point, and its steps down the gradient.
 
 use std::ops::Range;
 
@@ -6,20 +6,13 @@ use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::gradient::{Gradient, SLOPE_UNIT, rounded};
+use super::adam::Adam;
+use super::gradient::{Gradient, rounded};
 use super::self_play::fraction;
 use crate::eval::network::{GROUP, Group, MAX_OUTPUT, Network, OUTPUT_UNIT, ROW_UNIT};
 use crate::eval::scope::Scope;
 use crate::system::Kernel;
 
-/// How much of its past a weight's mean slope remembers after a step, and how much its mean square.
-const MEMORY: [f32; 2] = [0.9, 0.995];
-/// About how far a weight moves in one step, at a rate of 1.
-const STEP: f32 = 0.1;
-/// A weight whose slopes are smaller than this takes smaller steps.
-const SMALL_SLOPE: f32 = 0.002;
-/// Keeps the means of a row that is seldom active out of the tiny numbers that CPUs are slow with.
-const TINY: f32 = 1e-20;
 /// Groups in one thread's task.
 const TASK: usize = 64;
 
@@ -75,6 +68,11 @@ impl Optimiser {
             && self.squares.iter().all(|&square| square >= 0.0)
     }
 
+    /// The rows by group, and then the outputs.
+    pub fn weights_mut(&mut self) -> &mut [[f32; GROUP]] {
+        self.weights.as_chunks_mut().0
+    }
+
     /// Gives the network these weights.
     pub fn write(&self, network: &mut Network) {
         let (rows, groups) =
@@ -88,6 +86,7 @@ impl Optimiser {
     pub fn step(
         &mut self,
         gradients: &[Gradient],
+        adam: Adam,
         rate: f32,
         network: &mut Network,
         kernel: Kernel,
@@ -106,13 +105,9 @@ impl Optimiser {
                     for gradient in &gradients[1..] {
                         slopes.add(&gradient.0[number]);
                     }
+                    let steps = adam.steps(&slopes, means, squares, rate);
                     for unit in 0..GROUP {
-                        let slope = slopes.0[unit] as f32 / SLOPE_UNIT;
-                        means[unit] = MEMORY[0] * means[unit] + (1.0 - MEMORY[0]) * slope + TINY;
-                        squares[unit] =
-                            MEMORY[1] * squares[unit] + (1.0 - MEMORY[1]) * slope * slope + TINY;
-                        weights[unit] -=
-                            rate * STEP * means[unit] / (squares[unit].sqrt() + SMALL_SLOPE);
+                        weights[unit] -= steps[unit];
                     }
                     write(weights, format_of(number, rows), group);
                 },

@@ -11,6 +11,8 @@ use crate::game::{MAX_ARMS, Position, Stage};
 
 /// An untrained network may walk a marble round for ever.
 const MAX_PLIES: usize = 5000;
+/// Learning from a position takes as long as evaluating this many.
+const LEARNING_COST: u64 = 4;
 
 pub(super) struct SelfPlay {
     recipe: Recipe,
@@ -18,6 +20,8 @@ pub(super) struct SelfPlay {
     positions: Vec<Position>,
     /// By position and side: the network's chance, less what it should be.
     errors: Vec<[f32; MAX_ARMS]>,
+    /// How many positions all its games have evaluated or learned from.
+    pub positions_seen: u64,
 }
 
 /// From 0 up to 1. Made from the generator's own bits, which no upgrade of a library changes.
@@ -27,13 +31,20 @@ pub(super) fn fraction(rng: &mut Pcg64Mcg) -> f32 {
 
 impl SelfPlay {
     pub fn new(recipe: Recipe) -> Self {
-        Self { recipe, ahead: Lookahead::new(), positions: Vec::new(), errors: Vec::new() }
+        Self {
+            recipe,
+            ahead: Lookahead::new(),
+            positions: Vec::new(),
+            errors: Vec::new(),
+            positions_seen: 0,
+        }
     }
 
     /// The targets are λ-returns with the dice averaged out: a position's mean over all six rolls,
     /// plus λ times the error of the position that was reached. That leaves little luck in them.
     pub fn play(&mut self, evaluator: &Inference, key: Key) -> (&[Position], &[[f32; MAX_ARMS]]) {
-        let (game, Self { recipe, ahead, positions, errors }) = (&evaluator.inputs.game, self);
+        let Self { recipe, ahead, positions, errors, positions_seen } = self;
+        let game = &evaluator.inputs.game;
         let mut rng = Pcg64Mcg::seed_from_u64(key.bits());
         positions.clear();
         errors.clear();
@@ -45,6 +56,7 @@ impl SelfPlay {
             ahead.truncate(0);
             let (branches, side) = (ahead.expand(game, &position), game.side_of(position.mover()));
             ahead.evaluate(evaluator);
+            *positions_seen += branches.total() as u64 + LEARNING_COST;
             let wanted = branches.worth(&ahead.chances, side);
             positions.push(position);
             errors.push(std::array::from_fn(|side| {

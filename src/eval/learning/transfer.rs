@@ -1,29 +1,28 @@
-//! Starts a network from another one, which may be for other rules or tables on the same track.
+//! Starts a network from another one, which may be for other rules, tables or tracks.
 
 use crate::eval::network::{GROUP, Group, Network};
 use crate::eval::scope::{Scope, TURN_ROWS};
-use crate::game::Place;
+use crate::eval::threats::THREAT_BITS;
+use crate::game::{Place, Rules};
 
 /// Hidden units that `from` lacks keep their rows, and begin with no say in the outputs. Players at a
 /// distance that it lacks get the weights of the nearest one.
 pub(super) fn copy_weights(from: &Network, to: &mut Network) {
-    let (old, new) = (&from.scope, &to.scope.clone());
-    let slots: Vec<usize> =
-        new.distances().into_iter().map(|distance| nearest_slot(old, distance)).collect();
+    let old = &from.scope;
+    let new = &to.scope.clone();
     to.outputs.fill(Group([0; GROUP]));
     for group in 0..from.groups {
-        let (source, rows) = (&from.rows[group * old.rows()..], &mut to.rows[group * new.rows()..]);
+        let source = &from.rows[group * old.rows()..];
+        let rows = &mut to.rows[group * new.rows()..];
         rows[..TURN_ROWS].copy_from_slice(&source[..TURN_ROWS]);
-        for (slot, &old_slot) in slots.iter().enumerate() {
-            let (source, rows) =
-                (&source[old.first_row(old_slot)..], &mut rows[new.first_row(slot)..]);
-            let deepest = Place(old.place_rows() as u8 - 3);
-            for place in new.places() {
-                let known = if place < Place::CENTRE { place.min(deepest) } else { place };
-                rows[new.place_row(place)] = source[old.place_row(known)];
-            }
-            rows[new.place_rows()..new.rows_per_player()]
-                .copy_from_slice(&source[old.place_rows()..old.rows_per_player()]);
+        for (slot, distance) in new.distances().into_iter().enumerate() {
+            let old_slot = nearest_slot(old, new, distance);
+            copy_player(
+                old,
+                &source[old.first_row(old_slot)..],
+                new,
+                &mut rows[new.first_row(slot)..],
+            );
             if slot > 0 {
                 to.outputs[group * new.outputs() + slot - 1] =
                     from.outputs[group * old.outputs() + old_slot - 1];
@@ -32,9 +31,74 @@ pub(super) fn copy_weights(from: &Network, to: &mut Network) {
     }
 }
 
-/// The roller's own slot stands for the roller alone.
-fn nearest_slot(scope: &Scope, distance: usize) -> usize {
-    let distances = scope.distances();
+fn copy_player(old: &Scope, source: &[Group], new: &Scope, rows: &mut [Group]) {
+    for place in new.places() {
+        rows[new.place_row(place)] =
+            source[old.place_row(like_place(&old.rules, &new.rules, place))];
+    }
+    // Places in home have no threats, so only the track and the centre have zones.
+    let track = (0..=last_hole(&new.rules)).map(Place);
+    for place in track.chain([Place::CENTRE]) {
+        let threats = &source[old.threat_row(like_place(&old.rules, &new.rules, place))..];
+        rows[new.threat_row(place)..][..THREAT_BITS].copy_from_slice(&threats[..THREAT_BITS]);
+    }
+}
+
+/// The roller's own slot stands for the roller alone. Distances are compared as shares of the ring.
+fn nearest_slot(old: &Scope, new: &Scope, distance: usize) -> usize {
+    let distances = old.distances();
     let slots = if distance == 0 { 0..1 } else { 1..distances.len() };
-    slots.min_by_key(|&slot| distances[slot].abs_diff(distance)).unwrap_or(0)
+    let wanted = distance * usize::from(old.rules.arms);
+    let gap = |&slot: &usize| wanted.abs_diff(distances[slot] * usize::from(new.rules.arms));
+    slots.min_by_key(gap).unwrap_or(0)
+}
+
+fn last_hole(rules: &Rules) -> u8 {
+    rules.arms * rules.arm_holes - 1 - rules.gap
+}
+
+/// The start, the stars, and the door to home. A hole is known by how far it lies from these.
+fn landmarks(rules: &Rules) -> Vec<u8> {
+    let stars = (0..rules.arms).map(|arm| rules.first_star + arm * rules.arm_holes);
+    [0].into_iter().chain(stars).chain([last_hole(rules) + 1]).collect()
+}
+
+/// The place under the `old` rules that is most like this one under the `new`.
+fn like_place(old: &Rules, new: &Rules, place: Place) -> Place {
+    if place >= Place::CENTRE {
+        return place;
+    }
+    if let Some(depth) = place.0.checked_sub(last_hole(new) + 1) {
+        return Place(last_hole(old) + 1 + depth.min(old.marbles - 1));
+    }
+    let old_marks = landmarks(old);
+    let new_marks = landmarks(new);
+    let stretch = new_marks.partition_point(|&mark| mark <= place.0) - 1;
+    // The first stretch begins at the start. The others are counted back from home, as hops are.
+    let to_come = new_marks.len() - stretch;
+    let old_stretch = if stretch == 0 { 0 } else { old_marks.len().saturating_sub(to_come).max(1) };
+    let first = old_marks[old_stretch];
+    let length = old_marks[old_stretch + 1] - first;
+    let past = place.0 - new_marks[stretch];
+    let short = new_marks[stretch + 1] - place.0;
+    // What lies ahead matters most, so only the landmark itself is counted from behind.
+    let offset = if past == 0 { 0 } else { length.saturating_sub(short).max(1).min(length - 1) };
+    Place(first + offset)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hole_keeps_its_distance_to_the_next_star_or_to_home() {
+        let czech = Rules::czech();
+        let like = |rules: &str, hole| like_place(&czech, &rules.parse().unwrap(), Place(hole)).0;
+        assert!((0..=86).all(|hole| like("czech", hole) == hole));
+        // With 12 holes on an arm the stars are 5, 17 and so on up to 65, and home begins at 71.
+        let holes = [0, 5, 15, 17, 65, 70, 71, 74].map(|hole| like("czech:arm_holes=12", hole));
+        assert_eq!(holes, [0, 5, 17, 19, 75, 82, 83, 86]);
+        // With four arms the first star has three more ahead of it.
+        assert_eq!(like("czech:arms=4", 5), 33);
+    }
 }

@@ -3,10 +3,14 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::eval::{Evaluator, Lookahead};
+use crate::eval::{Evaluator, Lookahead, Ties};
 use crate::game::{Game, Move, Position, Stage};
+use crate::search::Expectiminimax;
 use crate::solver::Table;
-use crate::strategy::evaluator::{self, AUTO, NamedEvaluator, PERFECT};
+use crate::strategy::evaluator::{AUTO, PERFECT};
+use crate::strategy::{
+    Bot, Catalogue, EvaluatorSpec, NamedEvaluator, Policy, Setup, Spec, Strategy,
+};
 use crate::system::Work;
 
 /// Moves whose successors go into one call of the evaluator.
@@ -16,6 +20,8 @@ const AT_ONCE: usize = 256;
 pub(crate) struct Judge {
     pub name: String,
     pub evaluator: Arc<dyn Evaluator>,
+    /// Whether it is code that came with the job.
+    pub is_custom: bool,
     /// With it the worths are exact.
     table: Option<Arc<Table>>,
 }
@@ -26,12 +32,54 @@ impl Judge {
         if Table::check_size(game).is_ok() { PERFECT } else { AUTO }
     }
 
-    /// `name` is that of the setting `eval`.
-    pub fn new(name: &str, game: &Game, work: &Work) -> Result<Self> {
+    /// Reads the setting `eval`.
+    pub fn named(name: &str, catalogue: &Catalogue) -> Result<EvaluatorSpec> {
+        catalogue.evaluator(name).map_err(|error| error.in_setting("eval"))
+    }
+
+    /// Like [`Judge::named`], but `auto` keeps to the built-in weights of a stored game, if those fit it.
+    pub fn named_like(
+        name: &str,
+        stored: &[EvaluatorSpec],
+        game: &Game,
+        catalogue: &Catalogue,
+    ) -> Result<EvaluatorSpec> {
+        let named = Self::named(name, catalogue)?;
+        let kept = stored.iter().find(|it| named.is_auto() && it.is_built_in_for(game));
+        Ok(kept.cloned().unwrap_or(named))
+    }
+
+    pub fn new(spec: &EvaluatorSpec, game: &Game, work: &Work) -> Result<Self> {
         let NamedEvaluator { evaluator, name } =
-            evaluator::choose(name, game, work).map_err(|error| error.in_setting("eval"))?;
-        let table = (name == PERFECT).then(|| Table::shared_for(game, work)).transpose()?;
-        Ok(Self { name, evaluator, table })
+            spec.build(game, work).map_err(|error| error.in_setting("eval"))?;
+        let table = spec.is_perfect().then(|| Table::shared_for(game, work)).transpose()?;
+        Ok(Self { name, evaluator, is_custom: spec.is_custom(), table })
+    }
+
+    /// The bot that makes the judge's best move after looking this many rolls ahead.
+    pub fn as_bot(&self, depth: u32) -> Spec {
+        let evaluator = self.evaluator.clone();
+        let build = move |_: &Setup| -> Result<Box<dyn Strategy>> {
+            Ok(Box::new(Expectiminimax::new(evaluator.clone(), depth)))
+        };
+        Spec::of(Bot::from_closure("judge", &[], build))
+    }
+
+    /// The index of the move with the highest worth.
+    pub fn best_of(
+        &self,
+        game: &Game,
+        position: &Position,
+        moves: &[Move],
+        worths: &[f64],
+    ) -> usize {
+        let highest = worths.iter().copied().fold(f64::MIN, f64::max);
+        let equals = moves.iter().zip(worths).filter(|(_, worth)| **worth == highest);
+        let mut best: Vec<Move> = equals.map(|(&mv, _)| mv).collect();
+        if self.evaluator.ties() == Ties::Greedy {
+            Policy::sort_for_ties(game, position, &mut best);
+        }
+        moves.iter().position(|mv| Some(mv) == best.first()).unwrap_or(0)
     }
 
     pub fn is_exact(&self) -> bool {
@@ -74,9 +122,4 @@ impl Judge {
         }
         worths
     }
-}
-
-/// The index of the highest worth; of equals, the first.
-pub(crate) fn best_of(worths: &[f64]) -> usize {
-    (0..worths.len()).fold(0, |best, index| if worths[index] > worths[best] { index } else { best })
 }

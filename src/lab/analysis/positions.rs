@@ -10,7 +10,6 @@ use crate::eval::Chances;
 use crate::game::{Game, Position};
 use crate::lab::env::Encoding;
 use crate::lab::{Conditions, Options};
-use crate::strategy::evaluator;
 use crate::system::{Phase, Work, paths, read_text};
 
 const MAX_MEGABYTES: u64 = 1024;
@@ -89,8 +88,11 @@ impl Positions {
         let (work, sides) = (options.work()?, self.common("sides", Game::sides)?);
         let mut cells = vec![0.0; self.listed.len() * sides];
         for (index, game) in self.games.iter().enumerate() {
-            let judge =
-                evaluator::choose(eval, game, &work).map_err(|error| error.in_setting("eval"))?;
+            let judge = options
+                .catalogue()
+                .evaluator(eval)
+                .and_then(|it| it.build(game, &work))
+                .map_err(|error| error.in_setting("eval"))?;
             let own = self
                 .listed
                 .iter()

@@ -14,7 +14,7 @@ use crate::lab::files::check_ending;
 use crate::lab::sheet::{Datum, Row, append_rows, column};
 use crate::lab::{Options, Results};
 use crate::solver::Table;
-use crate::strategy::{Decision, Spec, Stream};
+use crate::strategy::{Decision, Stream};
 use crate::system::{Phase, Work, files, paths};
 
 /// A question about each position.
@@ -121,8 +121,8 @@ impl Question {
                     .collect())
             }),
             Self::Choices { strategy, seed, scores } => {
-                let (spec, preparing) =
-                    (Spec::parse(strategy, &options.all_bots())?, work.busy(Phase::Preparing));
+                let spec = options.catalogue().spec(strategy)?;
+                let preparing = work.busy(Phase::Preparing);
                 let alone = |game: &Arc<Game>| Contest::alone(&spec, game.clone(), work);
                 let contests = games.iter().map(alone).collect::<Result<Vec<_>>>()?;
                 let referees = contests.iter().map(|contest| Referee::new(contest, work));

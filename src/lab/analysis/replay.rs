@@ -12,6 +12,7 @@ use crate::lab::files::Files;
 use crate::lab::play::Record;
 use crate::lab::study::MAX_GAMES;
 use crate::lab::{Conditions, Match, Options, Played, Results};
+use crate::strategy::EvaluatorSpec;
 use crate::strategy::evaluator::AUTO;
 use crate::system::{Phase, Work};
 
@@ -47,7 +48,12 @@ impl Replay {
         let (files, replay) = match &self.file {
             Some(path) => {
                 let record = Record::read(path, &work)?;
-                let (files, judge) = self.prepare(&record.game, options, &work)?;
+                let (files, judge) = self.prepare(
+                    &record.game,
+                    &record.evaluators(&options.catalogue()),
+                    options,
+                    &work,
+                )?;
                 (files, ReplayResult::of_record(&record, self.worst, &judge, &work)?)
             }
             None => self.of_run(options, work)?,
@@ -59,26 +65,33 @@ impl Replay {
             .map(|results| Results { rows, ..results })
     }
 
-    fn prepare(&self, game: &Game, options: &Options, work: &Work) -> Result<(Files, Judge)> {
+    /// `stored` are the evaluators that the game's file names.
+    fn prepare(
+        &self,
+        game: &Game,
+        stored: &[EvaluatorSpec],
+        options: &Options,
+        work: &Work,
+    ) -> Result<(Files, Judge)> {
         Files::check("html", options, work)?;
         let _preparing = work.busy(Phase::Preparing);
-        let judge = Judge::new(&self.eval, game, work)?;
+        let judge = Judge::named_like(&self.eval, stored, game, &options.catalogue())?;
+        let judge = Judge::new(&judge, game, work)?;
         Ok((Files::single("game", "html", options, work)?, judge))
     }
 
     fn of_run(&self, options: &Options, work: Work) -> Result<(Files, ReplayResult)> {
         ensure!(in "game", self.game < MAX_GAMES, "use 0 to {}", MAX_GAMES - 1);
-        let bots = options.all_bots();
+        let catalogue = options.catalogue();
         let (table, stored) = match &self.from {
-            Some((path, cell)) => saved_run::read(path, *cell, self.game, &bots, &work)?,
-            None => (Match::parse(&self.strategies, &self.conditions, &bots)?, Vec::new()),
+            Some((path, cell)) => saved_run::read(path, *cell, self.game, &catalogue, &work)?,
+            None => (Match::parse(&self.strategies, &self.conditions, &catalogue)?, Vec::new()),
         };
-        let work = work.going_on_with(stored);
         Files::check("html", options, &work)?;
         let preparing = work.busy(Phase::Preparing);
         let contest = table.contest(&work)?;
         drop(preparing);
-        let (files, judge) = self.prepare(&contest.game, options, &work)?;
+        let (files, judge) = self.prepare(&contest.game, &stored, options, &work)?;
         let _playing = work.begin(Phase::Playing, Some(1), 0);
         let mut replay = play_again(&contest, self.game, &work)?;
         replay.judge(self.worst, |_| true, &judge, &work)?;

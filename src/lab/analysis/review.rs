@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::MILLION;
-use super::judge::{Judge, best_of};
+use super::judge::Judge;
 use crate::engine::Ply;
 use crate::error::Result;
 use crate::eval::Chances;
@@ -210,7 +210,8 @@ impl ReplayResult {
 fn mistake(game: &Game, judge: &Judge, ply: &Ply) -> Option<Mistake> {
     let (chosen, moves) = (ply.chosen.filter(|_| ply.choices > 1)?, ply.moves(game));
     let worths = judge.worths(game, std::iter::once((&ply.position, &*moves)));
-    let (best, played) = (best_of(&worths), moves.iter().position(|&mv| mv == chosen)?);
+    let best = judge.best_of(game, &ply.position, &moves, &worths);
+    let played = moves.iter().position(|&mv| mv == chosen)?;
     let loss = worths[best] - worths[played];
     (loss >= LEAST_LOSS).then_some(Mistake { better: moves[best], loss })
 }

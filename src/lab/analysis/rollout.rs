@@ -5,14 +5,15 @@ use std::ops::{ControlFlow, Range};
 
 use crate::engine::{self, Contest, Deal, Dealer, GameState, Referee, Worker};
 use crate::error::{Result, bad_input, ensure};
-use crate::game::{Move, Moves, Position, Roll, Stage};
+use crate::eval::Ties;
+use crate::game::{Move, Position, Roll, Stage};
 use crate::lab::files::Files;
 use crate::lab::sheet::{Row, column};
 use crate::lab::study::Heading;
 use crate::lab::study::luck::{Luck, WIN};
 use crate::lab::{Conditions, Entry, Match, Options, Played};
 use crate::stats::{Estimate, JointScores, Scores};
-use crate::strategy::Spec;
+use crate::strategy::Policy;
 use crate::strategy::evaluator::{self, NamedEvaluator};
 use crate::system::{Phase, Work};
 
@@ -36,13 +37,16 @@ impl Default for Analyse {
 impl Analyse {
     pub fn play(&self, options: &Options) -> Played<Rollouts> {
         let (work, game) = (options.work()?, self.conditions.game()?);
-        let spec = Spec::parse(&self.strategy, &options.all_bots())?;
+        let catalogue = options.catalogue();
+        let spec = catalogue.spec(&self.strategy)?;
         let entry = Entry { label: spec.label.clone(), members: vec![spec; game.team_size()] };
         Files::check("csv", options, &work)?;
         let preparing = work.busy(Phase::Preparing);
         let contest =
             Match::between(vec![entry; game.sides()], &self.conditions)?.contest(&work)?;
-        let judge = evaluator::choose(&self.eval, &game, &work)
+        let judge = catalogue
+            .evaluator(&self.eval)
+            .and_then(|it| it.build(&game, &work))
             .map_err(|error| error.in_setting("eval"))?;
         let files = Files::single("analysis", "csv", options, &work)?;
         drop(preparing);
@@ -92,7 +96,10 @@ fn roll_out(
     work: &Work,
 ) -> Result<Rollouts> {
     let (game, start) = (&*contest.game, &contest.start);
-    let choices = choices(contest, roll)?;
+    let mut choices = choices(contest, roll)?;
+    if judge.evaluator.ties() == Ties::Greedy {
+        choices.iter_mut().for_each(|(_, moves)| Policy::sort_for_ties(game, start, moves));
+    }
     // Several rolls may lead to one position, as passes do.
     let mut successors = Vec::new();
     let mut successor = |&mv: &Move| {
@@ -129,7 +136,7 @@ fn roll_out(
     Ok(Rollouts { contest: contest.clone(), judge: judge.name, count, rankings, before_roll })
 }
 
-fn choices(contest: &Contest, roll: Option<Roll>) -> Result<Vec<(Option<Roll>, Moves)>> {
+fn choices(contest: &Contest, roll: Option<Roll>) -> Result<Vec<(Option<Roll>, Vec<Move>)>> {
     let (game, start) = (&contest.game, &contest.start);
     let text = game.position_text(start);
 
@@ -138,7 +145,8 @@ fn choices(contest: &Contest, roll: Option<Roll>) -> Result<Vec<(Option<Roll>, M
         "in `{text}` arm {} names a teammate before it rolls: give no roll",
         start.roller()
     );
-    Ok(game.choices(start).filter(|(rolled, _)| roll.is_none() || *rolled == roll).collect())
+    let wanted = game.choices(start).filter(|(rolled, _)| roll.is_none() || *rolled == roll);
+    Ok(wanted.map(|(roll, moves)| (roll, moves.to_vec())).collect())
 }
 
 fn play_chunk(

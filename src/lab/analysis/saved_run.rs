@@ -5,8 +5,7 @@ use std::path::Path;
 use crate::error::{Result, bad_input, ensure};
 use crate::lab::sheet::{ParsedRow, Reader, column, place};
 use crate::lab::{Conditions, Dice, Entry, Match, parse};
-use crate::strategy::evaluator;
-use crate::strategy::{Bot, syntax};
+use crate::strategy::{Catalogue, EvaluatorSpec, syntax};
 use crate::system::{Note, Phase, Work};
 
 /// The columns that decide a run's games.
@@ -14,24 +13,27 @@ const SETTINGS: [&str; 5] =
     [column::LINEUP, column::RULES, column::ARMS, column::START, column::SEED];
 
 /// `cell` picks one run of an experiment. A note says if the run ended before `game`.
-/// With the built-in evaluators that it could know.
+/// The evaluators are those that the run names.
 pub(super) fn read(
     path: &Path,
     cell: Option<u64>,
     game: u64,
-    bots: &[Bot],
+    catalogue: &Catalogue,
     work: &Work,
-) -> Result<(Match, Vec<String>)> {
+) -> Result<(Match, Vec<EvaluatorSpec>)> {
     let (_reading, rows) = (work.busy(Phase::Reading), Reader::open(path, work)?);
     let run = rows.all().and_then(|rows| {
         let rows = one_run(rows, cell)?;
-        let stored = [column::LINEUP, column::LUCK].map(|column| rows[0].text(column)).join(",");
-        Ok((match_of(&rows, game, bots, work)?, evaluator::known_to(&stored)))
+        let table = match_of(&rows, game, catalogue, work)?;
+        let specs = table.entries.iter().flat_map(|entry| &entry.members);
+        let mut evaluators: Vec<_> = specs.filter_map(|spec| spec.evaluator.clone()).collect();
+        evaluators.extend(catalogue.evaluator(rows[0].text(column::LUCK)).ok());
+        Ok((table, evaluators))
     });
     run.map_err(|error| error.within(place(path)))
 }
 
-fn match_of(rows: &[ParsedRow], game: u64, bots: &[Bot], work: &Work) -> Result<Match> {
+fn match_of(rows: &[ParsedRow], game: u64, catalogue: &Catalogue, work: &Work) -> Result<Match> {
     let row = &rows[0];
     ensure!(
         row.text(column::GENERATION).is_empty(),
@@ -53,7 +55,8 @@ fn match_of(rows: &[ParsedRow], game: u64, bots: &[Bot], work: &Work) -> Result<
             .map_or(Ok(Dice::Shared), str::parse)?,
         ..Conditions::default()
     };
-    let mut entries = Entry::parse_all(row.text(column::LINEUP), None, bots)?;
+    let mut entries =
+        Entry::parse_all(row.text(column::LINEUP), None, &catalogue.for_stored_specs())?;
     let is_safe =
         entries.iter().flat_map(|entry| &entry.members).all(|spec| !spec.runs_a_program());
     if !is_safe {

@@ -1,6 +1,8 @@
 //! The batched environment: games that the caller plays side by side.
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::crew::Crew;
 use super::share::Share;
@@ -27,6 +29,8 @@ pub struct Layout<'a> {
     pub game: &'a Game,
     /// The last fills any sides that are left. With none, the caller plays every side.
     pub opponents: Option<&'a str>,
+    /// Whether the opponents are specs that [`Batch::opponents`] gave, in this release or an earlier one.
+    pub is_restored: bool,
     /// By default shared against opponents, as in a run. In self-play that would repeat games.
     pub dice: Option<Dice>,
     /// Whether a step has the position after each legal move.
@@ -49,7 +53,7 @@ pub struct Batch {
 impl Batch {
     /// It uses one thread, unless the options ask for more.
     pub fn new(layout: &Layout, options: &Options) -> Result<Self> {
-        let &Layout { size, game, opponents, dice, afterstates } = layout;
+        let &Layout { size, game, opponents, is_restored, dice, afterstates } = layout;
         ensure!(
             (1..=MAX_SLOTS).contains(&size),
             "a batch holds 1 to {MAX_SLOTS} games, not {size}"
@@ -57,12 +61,15 @@ impl Batch {
         ensure!(opponents != Some(""), "there are no opponents: name one, or ask for self-play");
         let (rules, arms) = (game.rules().clone(), Some(game.arms().to_vec()));
         let (players, team_size) = (Some(game.arms().len()), Some(game.team_size()));
+        let dice = dice.filter(|&dice| dice != Dice::Auto);
         let dice = dice.unwrap_or(if opponents.is_some() { Dice::Shared } else { Dice::Fresh });
         let conditions =
             Conditions { rules, arms, players, team_size, dice, ..Conditions::default() };
         let (lineup, work) =
             (format!("{STAND_IN},{}", opponents.unwrap_or("random")), options.work()?);
-        let contest = Match::parse(&lineup, &conditions, &options.all_bots())?.contest(&work)?;
+        let catalogue =
+            if is_restored { options.catalogue().for_stored_specs() } else { options.catalogue() };
+        let contest = Match::parse(&lineup, &conditions, &catalogue)?.contest(&work)?;
         let table = Arc::new(Table {
             policies: contest.players().map(|player| player.policy).collect(),
             contest,
@@ -77,14 +84,15 @@ impl Batch {
         Ok(Self { table, size, crew, share_size, shares: Vec::new(), is_in_play: false })
     }
 
-    /// Begins the first games of a seed, or without one games that have not been played. Slot `i`
+    /// Begins the first games of a seed. Without one it begins games that it has not played, at
+    /// first those of a random seed. Slot `i`
     /// plays the games `i`, `i + size` and so on of a run with that seed.
     pub fn reset(&mut self, seed: Option<u64>, wants_to_stop: WantsToStop) -> Result<Step> {
         let latest = self.slots().map(|slot| slot.series).max_by_key(|series| series.number);
         let (seed, first) = match (seed, latest) {
             (Some(seed), _) => (seed, 0),
             (None, Some(latest)) => (latest.seed, latest.number + 1),
-            (None, None) => (self.table.contest.seed, 0),
+            (None, None) => (unforeseen_seed(), 0),
         };
         let stride = self.size as u64;
         self.begin((first..first + stride).map(|number| Series { seed, number, stride }));
@@ -105,7 +113,8 @@ impl Batch {
         );
         let own_series = |seed| Series { seed, number: 0, stride: 1 };
         if self.shares.is_empty() {
-            self.begin((0..self.size as u64).map(own_series));
+            let first = unforeseen_seed();
+            self.begin((first..first + self.size as u64).map(own_series));
         }
         for &(index, seed) in slots {
             let slot = &mut self.shares[index / self.share_size].slots[index % self.share_size];
@@ -215,4 +224,9 @@ impl Batch {
         self.is_in_play = step.is_ok();
         step
     }
+}
+
+/// The process and the time go into it, since the children of a fork share their parent's random keys.
+fn unforeseen_seed() -> u64 {
+    RandomState::new().hash_one((std::process::id(), SystemTime::now())) >> 2
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, bad_input, quote};
 use crate::game::Rules;
 use crate::lab::study::{Cell, Plan, Until};
 use crate::lab::{Conditions, Match, parse};
-use crate::strategy::{Bot, evaluator};
+use crate::strategy::evaluator;
 use crate::system::Work;
 
 pub(super) const STRATEGIES: &str = "strategies";
@@ -74,12 +74,7 @@ impl Combination<'_> {
         value.map_err(|error| error.within(format!("`{key}`"))).map_err(self.blame(|it| it == key))
     }
 
-    pub fn add_to<'p>(
-        &self,
-        plan: &'p mut Plan,
-        request: &Experiment,
-        bots: &[Bot],
-    ) -> Result<&'p mut Cell> {
+    pub fn add_to<'p>(&self, plan: &'p mut Plan, request: &Experiment) -> Result<&'p mut Cell> {
         let folder = request.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let conditions = Conditions {
             rules: self.rules(folder, &plan.work)?,
@@ -104,8 +99,8 @@ impl Combination<'_> {
         let shapes_lineup =
             |key: &str| [STRATEGIES, "team_size", "players"].contains(&key) || !is_known(key);
         let strategies = self.filled(self.text(STRATEGIES).unwrap_or_default());
-        let table =
-            Match::parse(&strategies, &conditions, bots).map_err(self.blame(shapes_lineup))?;
+        let table = Match::parse(&strategies, &conditions, &plan.catalogue)
+            .map_err(self.blame(shapes_lineup))?;
         let shapes_table = |key: &str| key == "luck" || !RUN_KEYS.contains(&key);
         let cell = plan.add(vec![table], games, until, luck).map_err(self.blame(shapes_table))?;
         cell.by_seat = by_seat.unwrap_or(false);

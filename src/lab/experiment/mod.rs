@@ -113,14 +113,13 @@ impl Experiment {
             "it has {} factors, and the limit is {MAX_FACTORS}",
             factors.len()
         );
-        let bots = plan.options.all_bots();
         for levels in
             grids.iter().flat_map(|grid| (0..size(grid)).filter_map(|index| choose(grid, index)))
         {
             let level = |&factor: &&String| {
                 (factor.clone(), levels.text(factor).unwrap_or_default().to_owned())
             };
-            levels.add_to(plan, self, &bots)?.factors = factors.iter().map(level).collect();
+            levels.add_to(plan, self)?.factors = factors.iter().map(level).collect();
         }
         Ok(())
     }

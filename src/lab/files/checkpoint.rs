@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::format;
 use crate::error::{Result, ensure};
+use crate::system::files::Digest;
 use crate::system::{Note, Phase, Work, files, paths, read_text};
 
 /// Several times that of the largest experiment.
@@ -18,12 +19,25 @@ pub(crate) struct Checkpoint {
     path: Option<PathBuf>,
     resumes: bool,
     due: Instant,
+    /// The state that was saved last.
+    encoded: Option<String>,
+    /// The files that this job has written, also before a break. It may replace them.
+    pub(super) outputs: Vec<Digest>,
+    /// Whether it goes on from a checkpoint of a release that did not list those.
+    pub(super) lacks_outputs: bool,
 }
 
 impl Checkpoint {
     pub(super) fn new(path: Option<PathBuf>, resumes: bool) -> Result<Self> {
         ensure!(in "resume", path.is_some() || !resumes, "it needs a checkpoint: name a file for the result or for that");
-        Ok(Self { path, resumes, due: Instant::now() })
+        Ok(Self {
+            path,
+            resumes,
+            due: Instant::now(),
+            encoded: None,
+            outputs: Vec::new(),
+            lacks_outputs: false,
+        })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -37,18 +51,22 @@ impl Checkpoint {
 
     /// The state to go on from, if that is asked for, as `read` makes it from the stored text.
     pub fn resume<State>(
-        &self,
+        &mut self,
         read: impl FnOnce(&str) -> Result<State>,
         work: &Work,
     ) -> Result<Option<State>> {
         let Some(path) = self.path.as_ref().filter(|_| self.resumes) else { return Ok(None) };
-        let (name, _reading) =
-            (format!("checkpoint `{}`", path.display()), work.busy(Phase::Reading));
+        let name = format!("checkpoint `{}`", path.display());
+        let _reading = work.busy(Phase::Reading);
         if !path.exists() {
             work.note(format!("there is no {name}, so this starts from the beginning"));
             return Ok(None);
         }
-        let state = read(&Self::read(path)?);
+        let text = Self::read(path)?;
+        let outputs = format::outputs_in(&text);
+        self.lacks_outputs = outputs.is_none();
+        self.outputs = outputs.unwrap_or_default();
+        let state = read(&text);
         state.map(Some).map_err(|error| error.within(name).in_setting("resume"))
     }
 
@@ -81,9 +99,21 @@ impl Checkpoint {
     }
 
     pub fn save(&mut self, text: impl FnOnce() -> String) -> Result<()> {
-        let (Some(path), began) = (&self.path, Instant::now()) else { return Ok(()) };
-        files::write_whole(path, (text() + "\n").as_bytes())?;
+        if self.path.is_none() {
+            return Ok(());
+        }
+        let began = Instant::now();
+        self.encoded = Some(text());
+        self.write()?;
         self.due = Instant::now() + SHORTEST_PAUSE.max(began.elapsed() * PAUSE_PER_SAVE);
         Ok(())
+    }
+
+    /// Writes the last state again, with the outputs as they are now.
+    pub(super) fn write(&self) -> Result<()> {
+        let Some((path, encoded)) = self.path.as_ref().zip(self.encoded.as_ref()) else {
+            return Ok(());
+        };
+        files::write_whole(path, (format::with_outputs(encoded, &self.outputs) + "\n").as_bytes())
     }
 }

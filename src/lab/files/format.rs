@@ -1,9 +1,10 @@
 //! Stored state as one line: the format's name, its version, a checksum, and JSON.
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, bad_input, ensure};
+use crate::system::files::Digest;
 
 /// The name of every format begins with this.
 pub(crate) const PREFIX: &str = "aggravation-";
@@ -28,7 +29,7 @@ pub(crate) struct Format {
 impl Format {
     pub fn encode(&self, state: &impl Serialize) -> String {
         let json = serde_json::to_string(state).expect("state has no map whose keys JSON lacks");
-        format!("{} {} {:08x} {json}", self.name, self.version, crc32fast::hash(json.as_bytes()))
+        line(self.name, &self.version.to_string(), &json)
     }
 
     pub fn decode<State: DeserializeOwned>(&self, text: &str) -> Result<State> {
@@ -53,6 +54,31 @@ impl Format {
         }
         serde_json::from_str(json).map_err(|_| damaged())
     }
+}
+
+fn line(name: &str, version: &str, json: &str) -> String {
+    format!("{name} {version} {:08x} {json}", crc32fast::hash(json.as_bytes()))
+}
+
+/// The field that a checkpoint of any format has beside its job's own.
+#[derive(Serialize, Deserialize)]
+struct Outputs {
+    /// The files that the job has written. Releases before 0.3 did not store them.
+    outputs: Option<Vec<Digest>>,
+}
+
+/// Adds the digests of a job's outputs to its encoded state.
+pub(super) fn with_outputs(encoded: &str, outputs: &[Digest]) -> String {
+    let mut words = encoded.splitn(4, ' ');
+    let [name, version, _, state] = [(); 4].map(|()| words.next().unwrap_or_default());
+    let field = serde_json::json!(Outputs { outputs: Some(outputs.to_vec()) }).to_string();
+    let own_fields = state.strip_suffix('}').unwrap_or(state);
+    line(name, version, &format!("{own_fields},{}", &field[1..]))
+}
+
+/// The digests that [`with_outputs`] added.
+pub(super) fn outputs_in(text: &str) -> Option<Vec<Digest>> {
+    serde_json::from_str::<Outputs>(text.splitn(4, ' ').nth(3)?).ok()?.outputs
 }
 
 pub(crate) fn damaged() -> Error {

@@ -11,17 +11,22 @@ mod record_file;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub(crate) use aside::Retention;
+pub(crate) use aside::{Earlier, Relation};
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use endings::check_ending;
 pub(crate) use output::{named_checkpoint, unless_reader_left, unnamed_checkpoint};
-pub(super) use record_file::{RecordFile, Written};
+pub(super) use record_file::RecordFile;
 
 use super::sheet::{self, Row, column};
 use super::{Failure, Options, Output, Played, Results};
 use crate::error::{Result, ensure};
+use crate::system::files::Digest;
 use crate::system::{Lock, Work, files, paths};
+use aside::Predecessor;
 use output::Destination;
+
+/// A checkpoint remembers this many outputs, the latest ones.
+const MAX_LISTED: usize = 32;
 
 /// What a job writes.
 #[derive(Clone, Copy, Default)]
@@ -44,9 +49,12 @@ pub(crate) struct Files {
     pub checkpoint: Checkpoint,
     /// The per-game and the per-decision records.
     pub records: [Option<PathBuf>; 2],
-
-    /// A checkpoint that is set aside until this job has finished.
-    earlier: Option<PathBuf>,
+    predecessor: Option<Predecessor>,
+    /// The outputs that have been written since the job began or resumed.
+    written: Vec<Digest>,
+    /// The new names of the files that it would have overwritten.
+    set_aside: Vec<PathBuf>,
+    is_study: bool,
     took_stdout: bool,
     work: Work,
     _locks: Vec<Lock>,
@@ -91,29 +99,45 @@ impl Files {
             out,
             checkpoint: Checkpoint::new(checkpoint.clone(), options.resume)?,
             records: [options.game_records.clone(), options.decision_records.clone()],
-
-            earlier: None,
+            predecessor: None,
+            written: Vec::new(),
+            set_aside: Vec::new(),
+            is_study: is_study || is_merge,
             took_stdout: written.iter().any(|(path, _)| paths::is_stdout(path)),
             work: work.clone(),
         })
     }
 
-    /// Writes a result that is still growing. Returns its file.
+    /// Writes a result that is still growing, and returns its file.
     pub fn save(&mut self, bytes: &[u8]) -> Result<Option<PathBuf>> {
-        let file = self.out.write(bytes)?;
+        let file = self.write_result(bytes)?;
+        self.checkpoint.outputs = std::mem::take(&mut self.written);
         if let Some(path) = &file {
             self.out = Destination::Named(path.clone());
         }
         Ok(file)
     }
 
+    /// The result's file, if somebody has changed it since it was [saved](Files::save).
+    pub fn edited(&self) -> Option<(&Path, Digest)> {
+        let Destination::Named(path) = &self.out else { return None };
+        let digest = Digest::of_file(path, &self.work.part()).ok()?;
+        (!self.checkpoint.outputs.contains(&digest)).then_some((path, digest))
+    }
+
+    /// Writes one of the job's further results.
+    pub fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.make_way(path, Digest::of(bytes))?;
+        files::write_whole(path, bytes)
+    }
+
     /// Writes a further file, whose name was not known at the start.
-    pub fn write_beside(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+    pub fn write_beside(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
         // Only a file that exists can be an input, and there may be thousands of both.
         if path.exists() {
             check_no_clash([path], &self.work)?;
         }
-        files::write_whole(path, bytes)
+        self.write(path, bytes)
     }
 
     /// Writes the rows of a job that has `ended` so. Those of one that failed are marked partial.
@@ -139,20 +163,44 @@ impl Files {
     ) -> Played<T> {
         let mut results = Results { value, rows, file: None, took_stdout: self.took_stdout };
         let written =
-            if ended.is_ok() { self.out.write(bytes) } else { self.out.write_partial(bytes) };
-        match written.map(|file| results.file = file).or_else(unless_reader_left).and(ended) {
-            Ok(()) => {
-                self.clear_up();
-                Ok(results)
-            }
+            if ended.is_ok() { self.write_result(bytes) } else { self.write_partial(bytes) };
+        let ended = written.map(|file| results.file = file).or_else(unless_reader_left).and(ended);
+        if ended.is_ok() {
+            self.clear_up();
+        }
+        self.list_outputs();
+        match ended {
+            Ok(()) => Ok(results),
             Err(error) => Err(Failure { error, results: Some(Box::new(results)) }),
         }
+    }
+
+    fn write_result(&mut self, bytes: &[u8]) -> Result<Option<PathBuf>> {
+        if let Destination::Named(path) = &self.out {
+            self.make_way(&path.clone(), Digest::of(bytes))?;
+        }
+        self.out.write(bytes)
+    }
+
+    fn write_partial(&mut self, bytes: &[u8]) -> Result<Option<PathBuf>> {
+        self.written.push(Digest::of(bytes));
+        self.out.write_partial(bytes, &self.own_partials())
+    }
+
+    /// Tells the checkpoint what has been written, so that the job may replace that when it goes on.
+    /// If this fails, the worst that can follow is a needless copy.
+    fn list_outputs(&mut self) {
+        let outputs = &mut self.checkpoint.outputs;
+        outputs.retain(|earlier| !self.written.contains(earlier));
+        outputs.append(&mut self.written);
+        outputs.drain(..outputs.len().saturating_sub(MAX_LISTED));
+        let _ = self.checkpoint.write();
     }
 }
 
 /// Writes the bytes of a CSV file as a job would write its result.
-pub fn write_csv(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut options = Options::default();
+pub fn write_csv(path: &Path, bytes: &[u8], options: &Options) -> Result<()> {
+    let mut options = options.clone();
     options.out = Output::File(path.to_owned());
     Files::single("", "csv", &options, &options.work()?)?.finish_with((), bytes, Ok(()))?;
     Ok(())

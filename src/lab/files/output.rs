@@ -21,7 +21,7 @@ pub(crate) fn unless_reader_left(error: Error) -> Result<()> {
     }
 }
 
-fn checkpoint_beside(result: &Path) -> PathBuf {
+pub(super) fn checkpoint_beside(result: &Path) -> PathBuf {
     paths::with_ending(result, "checkpoint")
 }
 
@@ -98,9 +98,8 @@ impl Destination {
         }
     }
 
-    /// [`Destination::write`] for work that was cut short. It replaces only a partial result.
-    pub fn write_partial(&self, bytes: &[u8]) -> Result<Option<PathBuf>> {
-        let own = self.partials();
+    /// [`Destination::write`] for work that was cut short. It replaces only one of the job's `own`.
+    pub fn write_partial(&self, bytes: &[u8], own: &[PathBuf]) -> Result<Option<PathBuf>> {
         let Some(path) = self.partial_names().find(|path| !path.exists() || own.contains(path))
         else {
             return self.write(bytes);

@@ -3,48 +3,26 @@
 //! It is `NAME.partial` until the run is finished.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
+use super::Files;
 use super::aside::{aside, free_number};
 use crate::error::{Error, Result, bad_input};
+use crate::system::files::Digest;
 use crate::system::{Phase, Work, files, paths};
 
-/// The part of a file that a checkpoint vouches for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Written {
-    bytes: u64,
-    checksum: u32,
-}
-
-impl Written {
-    fn extend(&mut self, bytes: &[u8]) {
-        let mut hash = crc32fast::Hasher::new_with_initial(self.checksum);
-        hash.update(bytes);
-        *self = Self { bytes: self.bytes + bytes.len() as u64, checksum: hash.finalize() };
+/// Whether a file begins with what is `written`, which goes to `copy` meanwhile.
+fn begins_with(path: &Path, written: Digest, mut copy: impl Write, work: &Work) -> Result<bool> {
+    if !path.is_file() || File::open(path).is_err() {
+        return Ok(false);
     }
-
-    /// Whether a file begins with this part, which goes to `copy` meanwhile. It may be gigabytes.
-    fn is_start_of(self, path: &Path, mut copy: impl Write, work: &Work) -> Result<bool> {
-        let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten() else {
-            return Ok(false);
-        };
-        let (mut file, mut found) = (file.take(self.bytes), Self::default());
-        let (mut buffer, _reading) =
-            (vec![0; 1 << 20], work.begin(Phase::Reading, Some(self.bytes), 0));
-        while let count @ 1.. =
-            file.read(&mut buffer).map_err(|error| Error::reading(path, error))?
-        {
-            work.check_cancel()?;
-            found.extend(&buffer[..count]);
-            copy.write_all(&buffer[..count])
-                .map_err(|error| Error::writing(&draft_of(path), error))?;
-            work.advance(count as u64);
-        }
-        Ok(found == self)
-    }
+    let _reading = work.begin(Phase::Reading, Some(written.bytes), 0);
+    let found = Digest::of_start(path, written.bytes, work, &mut |part| {
+        work.advance(part.len() as u64);
+        copy.write_all(part).map_err(|error| Error::writing(&draft_of(path), error))
+    })?;
+    Ok(found == written)
 }
 
 pub(super) fn draft_of(path: &Path) -> PathBuf {
@@ -59,12 +37,12 @@ pub(crate) struct RecordFile {
     /// A stream has none, and is written directly.
     draft: Option<(PathBuf, File)>,
     writer: BufWriter<Box<dyn Write + Send>>,
-    written: Written,
+    written: Digest,
 }
 
 impl RecordFile {
     /// Goes on from what is `written`, or begins with `header`.
-    pub fn open(path: &Path, written: Written, header: &[u8], work: &Work) -> Result<Self> {
+    pub fn open(path: &Path, written: Digest, header: &[u8], work: &Work) -> Result<Self> {
         let (draft, writer) = if paths::is_stream(path) {
             if written.bytes > 0 {
                 return Err(bad_input!(
@@ -92,7 +70,7 @@ impl RecordFile {
     }
 
     /// Puts all that was appended on the disk.
-    pub fn secure(&mut self) -> Result<Written> {
+    pub fn secure(&mut self) -> Result<Digest> {
         let flushed = self.writer.flush();
         let synced =
             flushed.and_then(|()| self.draft.as_ref().map_or(Ok(()), |(_, file)| file.sync_data()));
@@ -100,9 +78,10 @@ impl RecordFile {
     }
 
     /// Gives a secured file its name.
-    pub fn finish(self) -> Result<()> {
+    pub fn finish(self, files: &mut Files) -> Result<()> {
         drop(self.writer);
         let Some(draft) = self.draft.map(|(draft, _)| draft) else { return Ok(()) };
+        files.make_way(&self.path, self.written)?;
         fs::rename(draft, paths::target(&self.path))
             .map_err(|error| Error::writing(&self.path, error))
     }
@@ -116,7 +95,7 @@ impl RecordFile {
 }
 
 /// The draft, holding just what is `written`. Rows of another job that are in it are set aside.
-fn open_draft(path: &Path, written: Written, header: &[u8], work: &Work) -> Result<File> {
+fn open_draft(path: &Path, written: Digest, header: &[u8], work: &Work) -> Result<File> {
     let (draft, target) = (draft_of(path), paths::target(path));
     let fail = |error| Error::writing(&draft, error);
     let source = if written.bytes == 0 { None } else { Some(find(path, written, work)?) };
@@ -133,14 +112,15 @@ fn open_draft(path: &Path, written: Written, header: &[u8], work: &Work) -> Resu
         File::options().write(true).create(true).truncate(false).open(&draft).map_err(fail)?;
     files::copy_access(&target, &file);
     if let Some(source) = source.filter(|source| *source != draft) {
-        written.is_start_of(&source, &file, work).inspect_err(|_| drop(fs::remove_file(&draft)))?;
+        begins_with(&source, written, &file, work)
+            .inspect_err(|_| drop(fs::remove_file(&draft)))?;
     }
     file.set_len(written.bytes).and_then(|()| file.seek(SeekFrom::End(0))).map_err(fail)?;
     Ok(file)
 }
 
 /// The file that holds what is `written`: the draft, the finished one, or one that was set aside.
-fn find(path: &Path, written: Written, work: &Work) -> Result<PathBuf> {
+fn find(path: &Path, written: Digest, work: &Work) -> Result<PathBuf> {
     let (draft, target) = (draft_of(path), paths::target(path));
     let prefix = paths::with_ending(&target, "old");
     let beside = fs::read_dir(paths::folder_of(&target))
@@ -154,7 +134,7 @@ fn find(path: &Path, written: Written, work: &Work) -> Result<PathBuf> {
         .into_iter()
         .chain(kept)
     {
-        if written.is_start_of(&candidate, io::sink(), work)? {
+        if begins_with(&candidate, written, io::sink(), work)? {
             return Ok(candidate);
         }
     }

@@ -1,43 +1,44 @@
-//! What one decision costs a bot, measured on decisions that are the same for all bots.
+//! What one decision costs a bot: its time in real games, and the positions that it evaluates.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
+use cpu_time::ThreadTime;
 use rayon::prelude::*;
 
-use crate::engine::{Contest, Dealer, GameState, Referee};
+use crate::engine::{Contest, Dice, Ply, Referee, Watcher, Worker};
 use crate::error::{Error, Result};
-use crate::eval::{Chances, Evaluator};
+use crate::eval::{Chances, Evaluator, Ties};
 use crate::game::Position;
-use crate::lab::Entry;
 use crate::lab::study::{Form, Plan};
-use crate::strategy::{Decision, Policy, SavedDecision, Weights};
+use crate::lab::{Entry, sample};
+use crate::strategy::SavedDecision;
 use crate::system::{Event, Phase, Work};
 
-const DECISIONS: usize = 256;
-/// Some rules leave few choices, or none.
-const MAX_GAMES: u64 = 100;
 const BATCH: usize = 16;
-/// A shorter time would be mostly noise, so a quick bot answers again.
-const MIN_TIME: Duration = Duration::from_millis(20);
-const MAX_TIME: Duration = Duration::from_millis(200);
+/// A shorter time would be mostly noise, and would leave lanes empty.
+const MIN_TIME: Duration = Duration::from_millis(40);
+const MAX_TIME: Duration = Duration::from_millis(500);
 
 /// Each bot's time on one core, unless it is too slow to tell. Fills in the roster's evaluations,
 /// unless they came with a checkpoint.
 pub(super) fn measure(plan: &mut Plan, bots: &[Entry]) -> Result<Vec<Option<Duration>>> {
-    let (work, table) = (&plan.work, plan.matches[0][0].contest(&plan.work)?);
+    let work = &plan.work;
+    let table = plan.matches[0][0].contest(work)?;
     let _timing = work.begin(Phase::Timing, Some(bots.len() as u64), 0);
-    let (saved, mut times) = (sample(&table, work)?, Vec::new());
+    let saved = sample::of_table(&table, work)?;
+    let mut times = Vec::new();
     for (index, bot) in bots.iter().enumerate() {
         work.tell(Event::Status(bot.label.clone()));
-        let alone = Contest { entrants: vec![bot.entrant(&table.game, work)?], ..table.clone() };
-        times.push(time(&alone, saved.clone(), work)?);
+        let entrant = bot.entrant(&table.game, work)?;
+        let entrants = vec![entrant.clone(); table.entrants.len()];
+        times.push(time(&Contest { entrants, dice: Dice::Fresh, ..table.clone() }, work)?);
         if let Form::League(roster) = &mut plan.study.form
             && !plan.is_resumed
         {
+            let alone = Contest { entrants: vec![entrant], ..table.clone() };
             roster.bots[index].evaluations = evaluations(alone, &saved, work)?;
         }
         work.advance(1);
@@ -45,32 +46,58 @@ pub(super) fn measure(plan: &mut Plan, bots: &[Entry]) -> Result<Vec<Option<Dura
     Ok(times)
 }
 
-fn time(alone: &Contest, mut saved: Vec<SavedDecision>, work: &Work) -> Result<Option<Duration>> {
-    // So that a slow bot's few decisions are from all through a game.
-    saved.shuffle(&mut rand_pcg::Pcg64Mcg::seed_from_u64(0));
-    let (began, mut asked, mut took) = (OnceLock::<Instant>::new(), 0, Duration::ZERO);
+/// The time of games between copies of a bot, for each of their decisions. The games run as those of a
+/// league do, in lanes and batches, so a bot that is asked one position at a time would look far slower.
+fn time(copies: &Contest, work: &Work) -> Result<Option<Duration>> {
+    let began = OnceLock::<Instant>::new();
     let is_over = || began.get().is_some_and(|began| began.elapsed() > MAX_TIME);
+    let mut found = None;
     let ended = work.until(is_over, |work| {
-        let mut referee = Referee::new(alone, work)?;
-        let decisions: Vec<_> =
-            saved.iter().map(|it| it.decision(&alone.game, referee.cancelled)).collect();
-        let batches = decisions.chunks(alone.entrants[0].members[0].batch_size.clamp(1, BATCH));
-        let began = began.get_or_init(Instant::now);
-        for (member, batch) in (0..alone.game.team_size()).cycle().zip(batches.cycle()) {
-            referee.ask_many(member, batch)?;
-            (asked, took) = (asked + batch.len(), began.elapsed());
-            if asked >= saved.len() && took > MIN_TIME {
-                break;
+        let mut worker = Worker::new(copies, work)?;
+        began.get_or_init(Instant::now);
+        let mut blocks = 0..1;
+        loop {
+            let mut decisions = DecisionCount(0);
+            let watched = timed(copies, &mut || worker.show(&blocks, &mut decisions).map(drop))?;
+            let per_decision = |took: Duration| took.checked_div(decisions.0);
+            // Counting takes time of its own, which only a slow bot can ignore.
+            found = found.or(per_decision(watched));
+            let took = timed(copies, &mut || worker.play(&blocks).map(drop))?;
+            found = per_decision(took);
+            if took > MIN_TIME || watched > MAX_TIME / 4 {
+                return Ok(());
             }
+            blocks = more(blocks);
         }
-        Ok(())
     });
     match ended {
-        Ok(()) | Err(Error::Interrupted) => {
-            work.check_cancel().map(|()| took.checked_div(asked as u32))
-        }
+        Ok(()) | Err(Error::Interrupted) => work.check_cancel().map(|()| found),
         Err(error) => Err(error),
     }
+}
+
+fn more(blocks: Range<u64>) -> Range<u64> {
+    blocks.end..3 * blocks.end
+}
+
+/// CPU time, which other work on the machine does not change. A program's is not ours to read, so it
+/// is timed by the clock.
+fn timed(contest: &Contest, task: &mut dyn FnMut() -> Result<()>) -> Result<Duration> {
+    let has_program = contest.players().any(|player| player.spec().runs_a_program());
+    let by_clock = Instant::now();
+    let by_cpu = ThreadTime::try_now().ok().filter(|_| !has_program);
+    task()?;
+    Ok(by_cpu.map_or(by_clock.elapsed(), |began| began.elapsed()))
+}
+
+struct DecisionCount(u32);
+
+impl Watcher for DecisionCount {
+    fn see(&mut self, ply: Ply) {
+        self.0 += u32::from(ply.choices > 1);
+    }
+
+    fn end(&mut self, _: usize) {}
 }
 
 struct Counting(Arc<dyn Evaluator>, Arc<AtomicU64>);
@@ -83,6 +110,10 @@ impl Evaluator for Counting {
 
     fn batch_size(&self) -> usize {
         self.0.batch_size()
+    }
+
+    fn ties(&self) -> Ties {
+        self.0.ties()
     }
 }
 
@@ -105,28 +136,4 @@ fn evaluations(mut alone: Contest, saved: &[SavedDecision], work: &Work) -> Resu
     };
     work.thread_pool()?.install(|| saved.par_chunks(BATCH).enumerate().try_for_each(ask))?;
     Ok(count.load(Ordering::Relaxed) as f64 / saved.len().max(1) as f64)
-}
-
-/// Decisions from all through some games of `greedy`.
-fn sample(table: &Contest, work: &Work) -> Result<Vec<SavedDecision>> {
-    let (game, mut saved) = (&table.game, Vec::new());
-    let deals = Dealer::new(table, 0..MAX_GAMES * table.games_per_block());
-    for deal in deals.step_by(table.entrants.len()) {
-        if saved.len() >= DECISIONS {
-            break;
-        }
-        let choose = |decision: &Decision| {
-            saved.push(decision.saved());
-            Ok(Ok(Policy::Weighted(Weights::GREEDY).pick(decision)))
-        };
-        GameState::new(deal, table.start).play(
-            game,
-            game.rules().max_rolls,
-            work.cancel.flag(),
-            choose,
-            |_| {},
-        )?;
-    }
-    let stride = (saved.len() / DECISIONS).max(1);
-    Ok(saved.into_iter().step_by(stride).collect())
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::lab::sheet::{Datum, Row, column};
-use crate::lab::study::{Cell, Heading, Member, Schedule, Study, Tally, Until};
-use crate::stats::{Estimate, Meeting, Scores, holm, ratings};
+use crate::lab::study::{Cell, Heading, Member, Schedule, Study, Tally, Until, survives_forfeits};
+use crate::stats::{Estimate, Meeting, SIGNIFICANCE, Scores, Stopping, holm, ratings};
 
 /// Any number of seats that one bot can have divides this, so its wins per seat are whole.
 const PARTS: i64 = 60;
@@ -32,7 +32,7 @@ pub struct Rating {
     pub elo: Option<Estimate>,
     /// The positions that its evaluator judges for one decision.
     pub evaluations: f64,
-    /// On one core of this machine. `None` after a merge, or if it was too slow to tell.
+    /// CPU time in games against its own copies, on this machine. `None` after a merge, or if it was too slow to tell.
     pub time_per_decision: Option<Duration>,
 }
 
@@ -52,6 +52,9 @@ pub struct Pair {
     pub p_value: f64,
     /// The same after Holm's correction for all pairs.
     pub p_holm: f64,
+    /// Whether one of them is shown to play better: `p_holm` is below 0.05, they are no copies of one
+    /// strategy, and forfeits cannot account for the difference.
+    pub is_decided: bool,
     /// The games that each forfeited.
     pub faults: [u64; 2],
     /// The games of each that reached `max_rolls`.
@@ -123,6 +126,7 @@ impl PairScores {
             difference: self.lead.estimate(-best, best),
             p_value,
             p_holm: p_value,
+            is_decided: false,
             faults: self.faults,
             unfinished: self.unfinished,
         }
@@ -163,7 +167,14 @@ impl LeagueResult {
         let pairs = (0..bots).flat_map(|bot| (bot + 1..bots).map(move |other| [bot, other]));
         let mut pairs: Vec<Pair> = pairs.map(pair).collect();
         let corrected = holm(&pairs.iter().map(|pair| pair.p_value).collect::<Vec<_>>());
-        pairs.iter_mut().zip(corrected).for_each(|(pair, p_holm)| pair.p_holm = p_holm);
+        for (pair, p_holm) in pairs.iter_mut().zip(corrected) {
+            let [own, other] = pair.bots.map(|bot| &roster.bots[bot].spec);
+            let ahead = if pair.difference.value < 0.0 { pair.reversed() } else { *pair };
+            pair.p_holm = p_holm;
+            pair.is_decided = p_holm < SIGNIFICANCE
+                && own != other
+                && survives_forfeits(ahead.difference, ahead.faults[1], ahead.games);
+        }
 
         let elos: Vec<Estimate> = match &roster.schedule {
             Schedule::AllPlayAll(tables) => {
@@ -177,7 +188,7 @@ impl LeagueResult {
             }
             Schedule::Field => {
                 let tallies = cells[0].counts.tallies.iter();
-                tallies.map(|tally| tally.rate(0, None).in_elo(sides)).collect()
+                tallies.map(|tally| tally.rate(0, None, Stopping::Planned).in_elo(sides)).collect()
             }
         };
         let rating = |(bot, member): (usize, &Member)| Rating {
@@ -232,6 +243,7 @@ impl LeagueResult {
                 .with(column::FIELD, field.as_deref())
                 .followed_by(table.table_cells())
                 .followed_by(length.clone())
+                .with(column::DECIDED, pair.is_decided.to_string())
         };
         // A league that has hardly begun keeps its empty rows, or it would have none.
         let has_begun = self.pairs.iter().any(|pair| pair.games > 0);

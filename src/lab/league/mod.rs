@@ -12,6 +12,7 @@ pub use crosstable::{LeagueResult, Pair, Rating};
 use super::study::{Form, MAX_BOTS, Member, Plan, Roster, Until};
 use super::{Conditions, Entry, Options, Played};
 use crate::error::{Result, ensure, quote};
+use crate::strategy::{Catalogue, Defaults};
 
 /// Rates many strategies.
 ///
@@ -60,7 +61,8 @@ impl League {
 
     /// Plays it.
     pub fn play(&self, options: &Options) -> Played<LeagueResult> {
-        let (mut plan, bots) = self.plan(options)?;
+        let mut plan = Plan::new(Form::Run, options, |plan| self.add_tables(plan))?;
+        let bots = self.entries(&plan.catalogue)?;
         let files = plan.open("league", self.tables.as_deref())?;
         let times: Vec<Option<Duration>> = cost::measure(&mut plan, &bots)?;
         plan.play_into(files, |study| {
@@ -70,9 +72,8 @@ impl League {
         })
     }
 
-    fn plan<'a>(&self, options: &'a Options) -> Result<(Plan<'a>, Vec<Entry>)> {
-        let known = options.all_bots();
-        let mut bots = Entry::parse_all(&self.strategies, self.conditions.team_size, &known)?;
+    fn entries(&self, catalogue: &Catalogue) -> Result<Vec<Entry>> {
+        let mut bots = Entry::parse_all(&self.strategies, self.conditions.team_size, catalogue)?;
         ensure!(
             (2..=MAX_BOTS).contains(&bots.len()),
             "a league needs 2 to {MAX_BOTS} strategies, but {} has {}",
@@ -80,28 +81,31 @@ impl League {
             bots.len()
         );
         Entry::number_repeats(&mut bots);
-        let field =
-            self.field.as_ref().map(|it| Entry::parse_all(it, Some(bots[0].members.len()), &known));
-        let (schedule, cells) = schedule::cells(&bots, field.transpose()?, &self.conditions)?;
+        Ok(bots)
+    }
 
+    fn add_tables(&self, plan: &mut Plan) -> Result<()> {
+        let bots = self.entries(&plan.catalogue)?;
+        let team_size = Some(bots[0].members.len());
+        let field = self.field.as_ref().map(|it| Entry::parse_all(it, team_size, &plan.catalogue));
+        let field = field.transpose()?;
+        // All tables have the same kind of dice, so copies among other bots do not change it.
+        let are_copies = field.is_none() && bots.iter().all(|bot| bot.is_copy_of(&bots[0]));
+        let dice =
+            self.conditions.dice.among(are_copies && plan.catalogue.defaults >= Defaults::V0_3);
+        let conditions = Conditions { dice, ..self.conditions.clone() };
+        let (schedule, cells) = schedule::cells(&bots, field, &conditions)?;
         let until = Until::precision(self.precision)?;
-        let plan = Plan::new(Form::Run, options, |plan| {
-            for matches in &cells {
-                plan.add(matches.clone(), self.games, until, self.luck.as_deref())?;
-            }
-            let game = plan.matches[0][0].conditions.game()?.into();
-            let member = |bot: &Entry| {
-                let spec = bot.entrant(&game, &plan.work)?.spec();
-                Ok(Member { label: bot.label.clone(), spec, evaluations: 0.0 })
-            };
-            let members = bots.iter().map(member).collect::<Result<_>>()?;
-            plan.study.form = Form::League(Roster {
-                bots: members,
-                schedule: schedule.clone(),
-                seed: self.conditions.seed,
-            });
-            Ok(())
-        })?;
-        Ok((plan, bots))
+        for matches in cells {
+            plan.add(matches, self.games, until, self.luck.as_deref())?;
+        }
+        let game = plan.matches[0][0].conditions.game()?.into();
+        let member = |bot: &Entry| {
+            let spec = bot.entrant(&game, &plan.work)?.spec();
+            Ok(Member { label: bot.label.clone(), spec, evaluations: 0.0 })
+        };
+        let members = bots.iter().map(member).collect::<Result<_>>()?;
+        plan.study.form = Form::League(Roster { bots: members, schedule, seed: conditions.seed });
+        Ok(())
     }
 }

@@ -16,9 +16,9 @@ use super::sheet::place;
 use super::{Conditions, Options, Output, Played};
 use crate::engine::Contest;
 use crate::error::{Result, bad_input, ensure, quote};
-use crate::strategy::{Bot, Spec, evaluator, syntax};
+use crate::strategy::{Catalogue, Defaults, EvaluatorSpec, Spec, syntax};
 use crate::system::{Phase, Work, paths};
-use session::Session;
+use session::{Answer, Session};
 
 /// In place of a strategy: another person at the same keyboard.
 const PERSON: &str = "person";
@@ -47,37 +47,41 @@ impl Play {
         options: &Options,
         mut ask: impl FnMut(&Prompt, Option<&Path>) -> Result<Option<String>>,
     ) -> Played<ReplayResult> {
-        let (mut work, bots) = (options.work()?, options.all_bots());
+        let work = options.work()?;
         let saved = self.saved(options)?;
-        if let Some(saved) = &saved {
-            work = work.going_on_with(evaluator::known_to(&saved.header()));
-        }
+        let catalogue = options.catalogue();
         Files::check(file::EXTENSION, options, &work)?;
         let preparing = work.busy(Phase::Preparing);
-        let record = match (saved, &self.against) {
-            (Some(saved), None) => saved.without_programs()?,
-            (saved, against) => self
-                .begin(against.as_deref().unwrap_or_default(), &bots, &work)?
-                .continuing(saved)?,
+        let stored = saved.as_ref().map_or(Vec::new(), |saved| saved.evaluators(&catalogue));
+        let record = match (saved, self.against.as_deref()) {
+            (Some(saved), None) => saved.without_programs(&catalogue)?,
+            (Some(saved), Some(against)) => {
+                self.check_table(&saved, against, &catalogue, &work)?;
+                saved
+            }
+            (None, against) => self.begin(against.unwrap_or_default(), &catalogue, &work)?,
         };
         let contest = |seat: &Seat| match seat {
             Seat::Person(_) => Ok(None),
             Seat::Bot(spec) => {
-                Contest::alone(&Spec::parse(spec, &bots)?, record.game.clone(), &work).map(Some)
+                Contest::alone(&catalogue.spec(spec)?, record.game.clone(), &work).map(Some)
             }
         };
         let contests = record.seats.iter().map(contest).collect::<Result<Vec<_>>>()?;
-        let judge = Judge::new(&self.eval, &record.game, &work)?;
+        let judge = Judge::named_like(&self.eval, &stored, &record.game, &catalogue)?;
+        let judge = Judge::new(&judge, &record.game, &work)?;
         let mut unresumed = options.clone();
         unresumed.resume = false;
         let mut files = Files::single("game", file::EXTENSION, &unresumed, &work)?;
         drop(preparing);
 
+        // A game that is resumed has just been read from that file.
+        files.adopt(Vec::from_iter(files.edited().map(|(_, digest)| digest)));
         let mut session = Session::new(record, &contests, &judge, &work)?;
         let ended = session.run(|prompt| {
-            files
-                .save(prompt.record.to_text().as_bytes())
-                .and_then(|file| ask(prompt, file.as_deref()))
+            let file = files.save(prompt.record.to_text().as_bytes())?;
+            let line = ask(prompt, file.as_deref());
+            Ok(Answer { edited: edited(prompt.record, &mut files), line })
         });
         let text = session.record.to_text();
         files.save(text.as_bytes())?;
@@ -98,7 +102,32 @@ impl Play {
         Record::read(&path, &options.work()?).map(Some)
     }
 
-    fn begin(&self, against: &str, bots: &[Bot], work: &Work) -> Result<Record> {
+    /// Refuses a saved game that is at another table than this request, by the defaults of any release.
+    fn check_table(
+        &self,
+        saved: &Record,
+        against: &str,
+        catalogue: &Catalogue,
+        work: &Work,
+    ) -> Result<()> {
+        let stored = saved.header();
+        let mut headers = Vec::new();
+        for defaults in Defaults::ALL {
+            let mut record =
+                self.begin(against, &catalogue.with_defaults(defaults), &work.without_notes())?;
+            record.seed = saved.seed;
+            headers.push(record.header());
+            if headers.contains(&stored) {
+                return Ok(());
+            }
+        }
+        let is_unknown = |line: &&str| !headers[0].lines().any(|own| own == *line);
+        let line = stored.lines().find(is_unknown).unwrap_or("another table");
+        Err(bad_input!("the saved game has {}. Give its table, or none", quote(line))
+            .in_setting("resume"))
+    }
+
+    fn begin(&self, against: &str, catalogue: &Catalogue, work: &Work) -> Result<Record> {
         let (rivals, team_size) =
             (syntax::split(against, ',')?, self.conditions.team_size.unwrap_or(1));
         let is_open = self.conditions.players.is_none() && self.conditions.named_arms()?.is_none();
@@ -121,7 +150,7 @@ impl Play {
             if name.trim().eq_ignore_ascii_case(PERSON) {
                 return Ok(Seat::Person("a person".to_owned()));
             }
-            let spec = Spec::parse(name, bots)?.player(&game, work)?.spec().to_string();
+            let spec = catalogue.spec(name)?.player(&game, work)?.spec().to_string();
             ensure!(
                 !spec.contains('\n'),
                 "a saved game cannot hold {}: write it on one line",
@@ -137,27 +166,34 @@ impl Play {
     }
 }
 
+/// The game as its file now has it, if somebody has edited that. A file that no longer holds a game at
+/// this table is set aside by the next save.
+fn edited(record: &Record, files: &mut Files) -> Option<Record> {
+    let (path, digest) = files.edited()?;
+    let edited = Record::read(path, &Work::default()).ok().filter(|it| it.has_table_of(record))?;
+    files.adopt(vec![digest]);
+    Some(edited)
+}
+
 impl Record {
-    /// A file from anywhere must not be able to start a program.
-    fn without_programs(self) -> Result<Self> {
-        let is_program = |seat: &Seat| matches!(seat, Seat::Bot(spec) if Spec::parse(spec, &super::built_in_bots()).is_ok_and(|it| it.runs_a_program()));
-        ensure!(in "against", !self.seats.iter().any(is_program), "a bot of this game is a program, which is never started from a file: give the table again, as when it began");
-        Ok(self)
+    /// Those of its bots that the catalogue knows.
+    fn specs(&self, catalogue: &Catalogue) -> Vec<Spec> {
+        let spec = |seat: &Seat| match seat {
+            Seat::Bot(spec) => catalogue.spec(spec).ok(),
+            Seat::Person(_) => None,
+        };
+        self.seats.iter().filter_map(spec).collect()
     }
 
-    /// The saved game in place of this new one, if they are at the same table. It keeps its dice.
-    fn continuing(mut self, saved: Option<Self>) -> Result<Self> {
-        let Some(saved) = saved else { return Ok(self) };
-        self.seed = saved.seed;
-        let (own, stored) = (self.header(), saved.header());
-        if own != stored {
-            let line = stored
-                .lines()
-                .find(|line| !own.lines().any(|it| it == *line))
-                .unwrap_or("another table");
-            return Err(bad_input!("the saved game has {}. Give its table, or none", quote(line))
-                .in_setting("resume"));
-        }
-        Ok(saved)
+    /// Those that its bots name.
+    pub fn evaluators(&self, catalogue: &Catalogue) -> Vec<EvaluatorSpec> {
+        self.specs(catalogue).into_iter().filter_map(|spec| spec.evaluator).collect()
+    }
+
+    /// A file from anywhere must not be able to start a program.
+    fn without_programs(self, catalogue: &Catalogue) -> Result<Self> {
+        let has_program = self.specs(catalogue).iter().any(Spec::runs_a_program);
+        ensure!(in "against", !has_program, "a bot of this game is a program, which is never started from a file: give the table again, as when it began");
+        Ok(self)
     }
 }

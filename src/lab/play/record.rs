@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::{Deal, GameState, Ply};
 use crate::error::{Result, bad_input, ensure, quote};
+use crate::eval::scope::Scope;
 use crate::game::dice::{Key, Purpose};
 use crate::game::{Game, Move, Position, Roll, Stage};
 use crate::strategy::syntax;
@@ -56,6 +57,21 @@ impl Record {
         self.state.goes_on(self.game.rules().max_rolls())
     }
 
+    /// Whether both have the same rules, dice and bots. People may have other names.
+    pub fn has_table_of(&self, other: &Self) -> bool {
+        let is_same = |seats: (&Seat, &Seat)| {
+            matches!(seats, (Seat::Person(_), Seat::Person(_))) || seats.0 == seats.1
+        };
+        Scope::of(&self.game) == Scope::of(&other.game)
+            && (self.start, self.seed) == (other.start, other.seed)
+            && self.seats.iter().zip(&other.seats).all(is_same)
+    }
+
+    pub fn has_moves_of(&self, other: &Self) -> bool {
+        let played = |ply: &Ply| (ply.roll, ply.chosen);
+        self.plies.iter().map(played).eq(other.plies.iter().map(played))
+    }
+
     /// The place of an arm among the seats.
     pub fn seat_of(&self, arm: usize) -> usize {
         self.game.arms().partition_point(|&lower| lower < arm)
@@ -102,8 +118,13 @@ impl Record {
     pub fn truncate(&mut self, count: usize) {
         self.plies.truncate(count);
         if let Some(Source { lines, plies }) = &mut self.source {
-            lines.truncate(plies.get(count).copied().unwrap_or(lines.len()));
-            plies.truncate(count);
+            // Only the moves go. What a person has written about them stays.
+            for index in plies.split_off(count.min(plies.len())).into_iter().rev() {
+                match lines[index].find('#') {
+                    Some(comment) => drop(lines[index].drain(..comment)),
+                    None => drop(lines.remove(index)),
+                }
+            }
         }
         self.state = GameState::new(self.state.deal, self.start);
         self.plies

@@ -29,6 +29,14 @@ pub(crate) enum Reply {
     Refused(String),
 }
 
+/// What came of a question.
+pub(super) struct Answer {
+    /// The person's next line, or `None` once there are no more.
+    pub line: Result<Option<String>>,
+    /// The game as its file has it, if that was edited meanwhile.
+    pub edited: Option<Record>,
+}
+
 pub(super) struct Session<'a> {
     pub record: Record,
     /// By seat. `None` for a person.
@@ -51,7 +59,7 @@ impl<'a> Session<'a> {
     }
 
     /// Until the game ends, or the person leaves.
-    pub fn run(&mut self, mut ask: impl FnMut(&Prompt) -> Result<Option<String>>) -> Result<()> {
+    pub fn run(&mut self, mut ask: impl FnMut(&Prompt) -> Result<Answer>) -> Result<()> {
         let (mut news, mut reply) = (self.last_answer().unwrap_or(0), None);
         while self.record.goes_on() {
             self.work.check_cancel()?;
@@ -69,13 +77,23 @@ impl<'a> Session<'a> {
             }
             let prompt =
                 Prompt { record: &self.record, news, roll, moves: &moves, reply: reply.take() };
-            let Some(line) = ask(&prompt)? else { break };
+            let Answer { line, edited } = ask(&prompt)?;
             news = self.record.plies().len();
-            reply = match &*line
-                .trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}')
-                .to_lowercase()
-            {
+            let has_other_moves = edited.as_ref().is_some_and(|it| !it.has_moves_of(&self.record));
+            if let Some(edited) = edited {
+                self.record = edited;
+            }
+            let Some(line) = line? else { break };
+            let line = line.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}');
+            reply = match &*line.to_lowercase() {
                 "q" | "quit" | "exit" => break,
+                _ if has_other_moves => {
+                    self.typed = None;
+                    Some(Reply::Refused(
+                        "the moves in the file have changed, so the game goes on from there"
+                            .to_owned(),
+                    ))
+                }
                 "?" | "help" => Some(Reply::Help),
                 "u" | "undo" => Some(self.take_back()),
                 "h" | "hint" if !lacks_roll => {

@@ -115,11 +115,26 @@ columns! {
         TABLE_GAMES = "table_games": Count,
         PRECISION = "precision": Text,
         REQUEST = "request": Text,
+        DECIDED = "decided": Text,
+        RESULT = "result": Text,
+        SEARCHED = "searched": Text,
+        TOO_STRONG = "too_strong": Text,
     }
 }
 
 /// The columns that release 0.1.0 lacked. They come after all others, so that those keep their places.
-pub const LATER: [&str; 6] = [DICE, JUDGE, TABLE_GAMES, PRECISION, TRIAL_GAMES, REQUEST];
+pub const LATER: &[&str] = &[
+    DICE,
+    JUDGE,
+    TABLE_GAMES,
+    PRECISION,
+    TRIAL_GAMES,
+    REQUEST,
+    DECIDED,
+    RESULT,
+    SEARCHED,
+    TOO_STRONG,
+];
 
 /// Begins the column of an experiment's factor.
 pub const FACTOR: &str = "vary_";

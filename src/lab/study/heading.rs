@@ -16,7 +16,7 @@ pub(crate) struct Heading {
     pub rules: String,
     pub start: String,
     pub seed: u64,
-    #[serde(default)]
+    #[serde(default = "Dice::shared")]
     pub dice: Dice,
 }
 

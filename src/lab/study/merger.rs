@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Settings, Shard, Study};
 use crate::error::{Result, bad_input, ensure};
+use crate::lab::signature;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Merger {
@@ -29,6 +30,11 @@ impl Merger {
                 first.map_or("", |it| it)
             ));
         }
+        if let Some(sum) = &self.sum {
+            signature::check_same(&sum.signatures, &study.signatures).map_err(|error| {
+                bad_input!("{source} does not belong with the shards before it: {error}. Play all shards with one version of the bot")
+            })?;
+        }
         ensure!(study.is_finished(), "{source}, shard {shard}, is partial: resume it first");
         if let Some(earlier) = self.sources.get(&shard.number) {
             return Err(bad_input!(
@@ -37,11 +43,16 @@ impl Merger {
         }
         self.sources.insert(shard.number, source);
         match &mut self.sum {
-            Some(sum) => sum
-                .cells
-                .iter_mut()
-                .zip(&study.cells)
-                .for_each(|(sum, part)| sum.counts.merge(&part.counts)),
+            Some(sum) => {
+                sum.cells
+                    .iter_mut()
+                    .zip(&study.cells)
+                    .for_each(|(sum, part)| sum.counts.merge(&part.counts));
+                sum.defaults = sum.defaults.filter(|_| sum.defaults == study.defaults);
+                if sum.signatures.is_empty() {
+                    sum.signatures = study.signatures;
+                }
+            }
             None => self.sum = Some(study),
         }
         Ok(())

@@ -6,6 +6,7 @@
 
 mod board;
 mod chunk;
+mod evidence;
 mod heading;
 pub(super) mod luck;
 mod merger;
@@ -27,6 +28,7 @@ pub use standing::Standing;
 
 #[cfg(feature = "report")]
 pub(crate) use board::BOARD_COUNTS;
+pub(crate) use evidence::{Evidence, Objection};
 pub(crate) use heading::Heading;
 pub(crate) use merger::Merger;
 pub(crate) use plan::{Plan, blocks_for};
@@ -35,4 +37,4 @@ pub(crate) use roster::{MAX_BOTS, Member, Roster, Schedule};
 pub(crate) use settings::Settings;
 pub(crate) use state::{Cell, Form, Study};
 pub(crate) use stop::{MAX_GAMES, PRECISIONS, Until};
-pub(crate) use tally::Tally;
+pub(crate) use tally::{Tally, survives_forfeits};

@@ -9,8 +9,9 @@ use super::{Cell, Form, Heading, MAX_GAMES, Study, Until};
 use crate::engine::Contest;
 use crate::error::{Result, ensure};
 use crate::lab::files::Files;
+use crate::lab::resume::Begun;
 use crate::lab::{Match, Options, resume};
-use crate::strategy::evaluator;
+use crate::strategy::Catalogue;
 use crate::system::{Ongoing, Phase, Work};
 
 const DEFAULT_GAMES: u64 = 10_000;
@@ -20,6 +21,7 @@ pub(crate) struct Plan<'a> {
     /// By cell, then table. Thousands of contests in their place would fill the memory.
     pub matches: Vec<Vec<Match>>,
     pub options: &'a Options,
+    pub catalogue: Catalogue,
     pub work: Work,
     pub is_resumed: bool,
     /// A file for the rows of each table.
@@ -46,20 +48,20 @@ impl<'a> Plan<'a> {
         options: &'a Options,
         fill: impl Fn(&mut Self) -> Result<()>,
     ) -> Result<Self> {
-        let filled = |work| {
-            let mut plan = Self::empty(form.clone(), options, work)?;
+        let filled = |catalogue: &Catalogue, work| {
+            let mut plan = Self::empty(form.clone(), options, catalogue.clone(), work)?;
             fill(&mut plan).map(|()| plan)
         };
-        filled(resume::work(options, |work| Ok(filled(work)?.fingerprint()))?)
+        let read = |text: &str| {
+            let study = Study::from_text(text)?;
+            Ok(Begun { settings: study.settings_with_shard(), defaults: study.defaults })
+        };
+        let settings =
+            |catalogue: &Catalogue, work| Ok(filled(catalogue, work)?.study.settings_with_shard());
+        filled(&resume::catalogue(options, read, &settings)?, options.work()?)
     }
 
-    pub(super) fn fingerprint(&self) -> String {
-        let mut settings = self.study.settings();
-        self.study.shard.inspect(|shard| settings.add("shard", shard));
-        settings.fingerprint()
-    }
-
-    fn empty(form: Form, options: &'a Options, work: Work) -> Result<Self> {
+    fn empty(form: Form, options: &'a Options, catalogue: Catalogue, work: Work) -> Result<Self> {
         Files::check("csv", options, &work)?;
         let study = Study {
             form,
@@ -67,12 +69,15 @@ impl<'a> Plan<'a> {
             cells: Vec::new(),
             records: [None; 2],
             record_columns: RECORD_COLUMNS,
+            defaults: Some(catalogue.defaults),
+            signatures: Vec::new(),
         };
         let preparing = Some(work.busy(Phase::Preparing));
         Ok(Self {
             study,
             matches: Vec::new(),
             options,
+            catalogue,
             work,
             is_resumed: false,
             tables: None,
@@ -95,7 +100,7 @@ impl<'a> Plan<'a> {
         ensure!(in "shard", is_fixed || self.study.shard.is_none(), "a run that decides its own length cannot be cut: use a fixed number of games");
         let contests: Vec<Contest> =
             matches.iter().map(|it| it.contest(work)).collect::<Result<_>>()?;
-        let judge = luck.map(|name| evaluator::choose(name, &contests[0].game, work));
+        let judge = luck.map(|name| self.catalogue.evaluator(name)?.build(&contests[0].game, work));
         let luck = judge.transpose().map_err(|error| error.in_setting("luck"))?.map(|it| it.name);
         let games = games.unwrap_or(if is_fixed { DEFAULT_GAMES } else { MAX_GAMES });
         let stop = Stop { max_blocks: blocks_for(&contests[0], games, work)?, until };

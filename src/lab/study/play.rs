@@ -6,19 +6,19 @@ use std::path::Path;
 use super::chunk::{ChunkPlayer, Piece};
 use super::records::Recorder;
 use super::state::Counts;
-use super::{Cell, Heading, Plan, Study, Until};
+use super::{Cell, Evidence, Heading, Plan, Study, Until};
 use crate::engine::{Contest, Dice, play_blocks};
 use crate::error::{Error, Result, ensure};
-use crate::lab::Played;
-use crate::lab::files::{Files, Outputs, RecordFile, Written};
+use crate::lab::files::{Files, Outputs, RecordFile};
 use crate::lab::sheet::{Row, csv_bytes};
-use crate::strategy::evaluator;
-use crate::system::{Event, Note, Phase, Work, files::write_whole};
+use crate::lab::{Played, signature};
+use crate::system::files::Digest;
+use crate::system::{Event, Note, Phase, Work};
 
 impl Plan<'_> {
     /// Claims the files, and takes over a checkpoint's counts if that is asked for.
     pub fn open(&mut self, title: &str, tables: Option<&Path>) -> Result<Files> {
-        let fingerprint = self.fingerprint();
+        let fingerprint = self.study.settings_with_shard().fingerprint();
         let fingerprint = Some(&*fingerprint);
         let others = &Vec::from_iter(tables.map(|path| (path, "csv")));
         self.tables = tables.map(Path::to_owned);
@@ -30,9 +30,13 @@ impl Plan<'_> {
             is_merge: false,
             others,
         };
-        let files = Files::claim(outputs, self.options, &self.work)?;
+        let mut files = Files::claim(outputs, self.options, &self.work)?;
         self.study.records =
-            files.records.each_ref().map(|it| it.as_ref().map(|_| Written::default()));
+            files.records.each_ref().map(|it| it.as_ref().map(|_| Digest::default()));
+        if files.checkpoint.path().is_some() || self.study.shard.is_some() {
+            self.study.signatures =
+                signature::of_matches(self.matches.iter().flatten(), &self.work)?;
+        }
         let resume = |text: &str| self.study.continuing(Study::from_text(text)?);
         if let Some(resumed) = files.checkpoint.resume(resume, &self.work)? {
             self.work.note(format!("resuming after {} games", resumed.games()));
@@ -56,7 +60,7 @@ impl Plan<'_> {
         mut files: Files,
         result: impl FnOnce(Study) -> (T, Vec<Row>),
     ) -> Played<T> {
-        files.make_room(|text| self.study.retention_of(text))?;
+        files.make_room(Study::earlier_work)?;
         self.note_repeated_games();
         let (recorder, mut records) = (Recorder::new(&self.study), [None, None]);
         for (index, header) in recorder.headers().iter().enumerate() {
@@ -65,11 +69,11 @@ impl Plan<'_> {
                 records[index] = Some(RecordFile::open(path, written, header, &self.work)?);
             }
         }
-        let mut ended = self.play_cells(&mut files, records, &recorder);
+        let mut ended = self.play_cells(&mut files, &mut records, &recorder);
         let (work, games) = (&self.work, self.study.games());
         let _writing = work.busy(Phase::Writing);
         match ended {
-            Ok(()) => ended = self.write_others(),
+            Ok(()) => ended = self.write_others(&mut files, records),
             Err(error) if games > 0 => {
                 let planned =
                     self.study.planned_games().map_or(String::new(), |it| format!(" of {it}"));
@@ -89,12 +93,15 @@ impl Plan<'_> {
         files.finish(value, rows, ended)
     }
 
-    fn write_others(&self) -> Result<()> {
+    /// Writes all that a finished study has beside its result.
+    fn write_others(&self, files: &mut Files, records: [Option<RecordFile>; 2]) -> Result<()> {
+        files.compare_with_earlier(|text| self.study.relation_to(text));
+        records.into_iter().flatten().try_for_each(|file| file.finish(files))?;
         if let Some(path) = &self.tables {
-            write_whole(path, &csv_bytes(&self.study.rows()))?;
+            files.write(path, &csv_bytes(&self.study.rows()))?;
         }
         let Some(path) = &self.options.board_records else { return Ok(()) };
-        write_whole(path, &csv_bytes(&self.study.board_rows()?))
+        files.write(path, &csv_bytes(&self.study.board_rows()?))
     }
 
     fn note_repeated_games(&self) {
@@ -114,7 +121,7 @@ impl Plan<'_> {
     fn play_cells(
         &mut self,
         files: &mut Files,
-        mut records: [Option<RecordFile>; 2],
+        records: &mut [Option<RecordFile>; 2],
         recorder: &Recorder,
     ) -> Result<()> {
         let (work, checkpoint) = (self.work.clone(), &mut files.checkpoint);
@@ -125,7 +132,7 @@ impl Plan<'_> {
             if !is_due && !checkpoint.is_due() {
                 return Ok(());
             }
-            for (written, file) in study.records.iter_mut().zip(&mut records) {
+            for (written, file) in study.records.iter_mut().zip(records.iter_mut()) {
                 *written = file.as_mut().map(RecordFile::secure).transpose()?;
             }
             checkpoint.save(|| study.to_text())
@@ -143,9 +150,7 @@ impl Plan<'_> {
         if are_files_sound {
             keep(&mut self.study, &Default::default(), true)?;
         }
-
-        played?;
-        records.into_iter().flatten().try_for_each(RecordFile::finish)
+        played
     }
 
     /// `keep` gets the study each time that it has grown, with the rows of its new games.
@@ -167,7 +172,10 @@ impl Plan<'_> {
             contests.iter().map(Heading::of).eq(cell.headings.iter().cloned()),
             "a file that a strategy names has changed since the run began: restore it, and resume"
         );
-        let judge = cell.luck.as_ref().map(|name| evaluator::choose(name, &contests[0].game, work));
+        let judge = cell
+            .luck
+            .as_ref()
+            .map(|name| self.catalogue.evaluator(name)?.build(&contests[0].game, work));
         let player = ChunkPlayer {
             stop: cell.stop,
             blank: Counts::new(
@@ -207,7 +215,7 @@ fn status(cells: &[Cell], index: usize) -> String {
     let state = match cell.stop.until {
         Until::LastBlock => None,
         Until::Precision(_) => Some(format!("±{:.3}%", 100.0 * cell.margin())),
-        Until::Test(test) => cell.evidence().map(|(llr, _)| {
+        Until::Test(test) => cell.evidence().map(|Evidence { llr, .. }| {
             let (low, high) = test.bounds();
             format!("LLR {llr:.2} ({low:.2}, {high:.2})")
         }),

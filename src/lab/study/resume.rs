@@ -1,8 +1,9 @@
 //! When stored tallies may stand for the first blocks of a study.
 
 use super::{Form, Settings, Study, Until};
-use crate::error::{Result, ensure};
-use crate::lab::files::Retention;
+use crate::error::{Result, bad_input, ensure};
+use crate::lab::files::{Earlier, Relation};
+use crate::lab::signature;
 
 /// Release 0.1.0 stored some precisions with an error in their last digits.
 const ROUNDING: f64 = 1e-9;
@@ -13,6 +14,8 @@ impl Study {
     /// With the counts of `stored`, if playing on from them gives what an unbroken run would.
     pub(super) fn continuing(&self, stored: Self) -> Result<Self> {
         self.fixed_settings().check_stored(&stored.fixed_settings())?;
+        signature::check_same(&stored.signatures, &self.signatures)
+            .map_err(|error| bad_input!("{error}. Restore it, or start anew"))?;
         let mut study = Self { records: stored.records, ..self.clone() };
         if stored.records != [None; 2] {
             study.record_columns = stored.record_columns;
@@ -59,17 +62,20 @@ impl Study {
         Ok(study)
     }
 
-    /// Of a stored ledger, when this one starts in its place.
-    pub fn retention_of(&self, text: &str) -> Result<Retention> {
+    /// How far the study in a checkpoint has come.
+    pub fn earlier_work(text: &str) -> Result<Earlier> {
         let stored = Self::from_text(text)?;
-        let is_longer = self.planned_games().is_some_and(|games| stored.games() > games);
-        Ok(match stored.is_finished() {
-            _ if stored.games() == 0 => Retention::Replace,
-            true if !(is_longer && stored.settings() == self.settings()) => {
-                Retention::KeepMeanwhile
-            }
-            _ => Retention::Keep,
-        })
+        Ok(Earlier::new(stored.games() > 0, stored.is_finished()))
+    }
+
+    /// How this finished study stands to the one in a checkpoint.
+    pub fn relation_to(&self, text: &str) -> Result<Relation> {
+        let stored = Self::from_text(text)?;
+        let is_same_job = stored.settings_of_games() == self.settings_of_games()
+            && signature::check_same(&stored.signatures, &self.signatures).is_ok();
+        let is_as_long =
+            self.cells.iter().zip(&stored.cells).all(|(own, it)| own.blocks() >= it.blocks());
+        Ok(Relation::new(is_same_job, is_as_long))
     }
 
     fn fixed_settings(&self) -> Settings {

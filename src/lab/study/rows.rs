@@ -1,6 +1,6 @@
 //! The rows of a study's result. `docs/runs.md` explains the columns.
 
-use super::{Cell, Form, Study, Until};
+use super::{Cell, Evidence, Form, Study, Until};
 use crate::lab::sheet::{Row, column};
 use crate::stats::Verdict;
 
@@ -62,7 +62,9 @@ fn table_rows(cell: &Cell, table: usize) -> Vec<Row> {
     if let Some(judge) = &cell.luck {
         shared = shared.with(column::LUCK, &**judge);
     }
-    if let (Until::Test(test), Some((llr, verdict))) = (cell.stop.until, cell.evidence()) {
+    if let (Until::Test(test), Some(Evidence { llr, verdict, .. })) =
+        (cell.stop.until, cell.evidence())
+    {
         let verdict = match verdict {
             Some(Verdict::Better) => "better",
             Some(Verdict::NotBetter) => "not better",

@@ -6,6 +6,9 @@ use super::{Form, Heading, Study, Until};
 use crate::engine::Dice;
 use crate::error::{Result, bad_input, quote};
 
+const GOAL: &str = "as its goal";
+const TEST: &str = "a test of";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings(Vec<(String, String)>);
 
@@ -72,6 +75,23 @@ fn around(text: &str, index: usize) -> String {
 }
 
 impl Study {
+    /// Those that decide which games it plays, however many.
+    pub(super) fn settings_of_games(&self) -> Settings {
+        let mut settings = self.settings_with_shard();
+        settings.0.retain(|(name, value)| !name.starts_with(GOAL) || value.starts_with(TEST));
+        if self.shard.is_some() {
+            self.cells.iter().for_each(|cell| settings.add("games", cell.max_games()));
+        }
+        settings
+    }
+
+    /// They tell its checkpoint from those of other jobs.
+    pub fn settings_with_shard(&self) -> Settings {
+        let mut settings = self.settings();
+        self.shard.inspect(|shard| settings.add("shard", shard));
+        settings
+    }
+
     /// Without the length and the shard, which some uses let differ.
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
@@ -96,10 +116,10 @@ impl Study {
                 Until::Precision(_) => "a precision".to_owned(),
                 Until::Test(test) => {
                     let ([h0, h1], (low, high)) = (test.rates, test.bounds());
-                    format!("a test of {h0:.6} against {h1:.6} within {low:.4} to {high:.4}")
+                    format!("{TEST} {h0:.6} against {h1:.6} within {low:.4} to {high:.4}")
                 }
             };
-            settings.add(format!("as its goal{place}"), stop);
+            settings.add(format!("{GOAL}{place}"), stop);
         }
         settings
     }

@@ -3,7 +3,7 @@
 use super::tally::Sums;
 use super::{Heading, Tally};
 use crate::lab::sheet::{Row, column};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Stopping};
 
 /// How one entrant did: a row of the results file. Rates are fractions of 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,23 +44,32 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub(crate) fn by_entrant(heading: &Heading, tally: &Tally) -> Vec<Self> {
-        (0..heading.sides()).map(|entrant| Self::new(heading, tally, entrant, None)).collect()
+    pub(crate) fn by_entrant(heading: &Heading, tally: &Tally, stopping: Stopping) -> Vec<Self> {
+        (0..heading.sides())
+            .map(|entrant| Self::new(heading, tally, entrant, None, stopping))
+            .collect()
     }
 
-    pub(crate) fn by_seat(heading: &Heading, tally: &Tally) -> Vec<Self> {
+    pub(crate) fn by_seat(heading: &Heading, tally: &Tally, stopping: Stopping) -> Vec<Self> {
         let seats = |entrant| (0..heading.arms.len()).map(move |seat| (entrant, Some(seat)));
         let rows = (0..heading.sides()).flat_map(seats);
-        rows.map(|(entrant, seat)| Self::new(heading, tally, entrant, seat)).collect()
+        rows.map(|(entrant, seat)| Self::new(heading, tally, entrant, seat, stopping)).collect()
     }
 
-    fn new(heading: &Heading, tally: &Tally, entrant: usize, seat: Option<usize>) -> Self {
+    fn new(
+        heading: &Heading,
+        tally: &Tally,
+        entrant: usize,
+        seat: Option<usize>,
+        stopping: Stopping,
+    ) -> Self {
         let side = seat.map(|seat| seat % heading.sides());
         let by_side = &tally.entrants[entrant].by_side;
         let counted = side.map_or(&by_side[..], |side| &by_side[side..=side]);
         let mut sums = Sums::default();
         counted.iter().for_each(|side| sums += *side);
-        let (games, rate) = (tally.blocks() * counted.len() as u64, tally.rate(entrant, side));
+        let (games, rate) =
+            (tally.blocks() * counted.len() as u64, tally.rate(entrant, side, stopping));
         let per_game = |total: u64| total as f64 / games.max(1) as f64;
         Self {
             strategy: heading.labels[entrant].clone(),
@@ -78,7 +87,7 @@ impl Standing {
             mean_rolls: per_game(sums.rolls),
             captures: per_game(sums.captures),
             shortcuts: per_game(sums.shortcuts),
-            raw: tally.is_adjusted().then(|| tally.raw_rate(entrant, side)),
+            raw: tally.is_adjusted().then(|| tally.raw_rate(entrant, side, stopping)),
         }
     }
 

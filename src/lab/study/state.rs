@@ -8,10 +8,13 @@ use super::board::BoardCounts;
 use super::stop::{self, MAX_GAMES, Stop, Until};
 use super::{Heading, Roster, Shard, Standing, Tally};
 use crate::error::Result;
-use crate::lab::files::{Written, format};
-use crate::stats::{JointScores, Verdict};
+use crate::lab::files::format;
+use crate::lab::signature::Signature;
+use crate::stats::JointScores;
+use crate::strategy::Defaults;
+use crate::system::files::Digest;
 
-const FORMAT: format::Format = format::Format { name: "aggravation-tallies", version: 2 };
+const FORMAT: format::Format = format::Format { name: "aggravation-tallies", version: 3 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Study {
@@ -19,10 +22,16 @@ pub(crate) struct Study {
     pub shard: Option<Shard>,
     pub cells: Vec<Cell>,
     /// How much is written of the per-game and the per-decision records, if they are kept.
-    pub records: [Option<Written>; 2],
+    pub records: [Option<Digest>; 2],
     /// Which columns those records began with.
     #[serde(default)]
     pub record_columns: u32,
+    /// Those that the job began with. Formats 1 and 2 did not say.
+    #[serde(default)]
+    pub defaults: Option<Defaults>,
+    /// They tell whether the bots that have no checksum are still the same.
+    #[serde(default)]
+    pub signatures: Vec<Signature>,
 }
 
 /// How the cells make a result.
@@ -107,23 +116,13 @@ impl Cell {
     /// The rows of one table.
     pub fn standings(&self, table: usize) -> Vec<Standing> {
         let rows = if self.by_seat { Standing::by_seat } else { Standing::by_entrant };
-        rows(&self.headings[table], &self.counts.tallies[table])
+        rows(&self.headings[table], &self.counts.tallies[table], self.stop.until.stopping())
     }
 
     /// How far the widest interval reaches from its rate.
     pub fn margin(&self) -> f64 {
         let margins = self.counts.tallies.iter().map(|tally| stop::margin(tally, self.by_seat));
         margins.fold(0.0, f64::max)
-    }
-
-    /// Of a sequential test: the log-likelihood ratio, and what it settles.
-    pub fn evidence(&self) -> Option<(f64, Option<Verdict>)> {
-        let Until::Test(test) = &self.stop.until else { return None };
-        let llr = self.counts.tallies[0].llr(test);
-        let is_fair = |verdict: &Verdict| {
-            *verdict == Verdict::Better || !stop::is_muddied(test, &self.counts.tallies[0])
-        };
-        Some((llr, test.verdict(llr).filter(is_fair)))
     }
 
     pub(super) fn has_stopped(&self) -> bool {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tally;
 use crate::error::{Result, ensure};
-use crate::stats::Hypotheses;
+use crate::stats::{Hypotheses, Stopping};
 
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
 pub(crate) const PRECISIONS: RangeInclusive<f64> = 0.000_01..=0.25;
@@ -31,6 +31,10 @@ pub(crate) enum Until {
 }
 
 impl Until {
+    pub fn stopping(self) -> Stopping {
+        if matches!(self, Self::Test(_)) { Stopping::Anytime } else { Stopping::Planned }
+    }
+
     pub fn precision(precision: Option<f64>) -> Result<Self> {
         let Some(margin) = precision else { return Ok(Self::LastBlock) };
         ensure!(in "precision", PRECISIONS.contains(&margin), "`{margin}` is out of range: use 0.00001 to 0.25, which is 0.001% to 25%");
@@ -55,15 +59,7 @@ pub(super) fn margin(tally: &Tally, by_seat: bool) -> f64 {
     let rows = (0..sides).flat_map(|entrant| {
         (0..if by_seat { sides } else { 1 }).map(move |side| (entrant, by_seat.then_some(side)))
     });
-    rows.map(|(entrant, side)| tally.rate(entrant, side))
+    rows.map(|(entrant, side)| tally.rate(entrant, side, Stopping::Planned))
         .map(|rate| (rate.high - rate.value).max(rate.value - rate.low))
         .fold(0.0, f64::max)
-}
-
-/// Whether games that nobody won may be all that keeps the first entrant from passing.
-pub(super) fn is_muddied(test: &Hypotheses, tally: &Tally) -> bool {
-    let (won, games) =
-        (tally.wins.sums.iter().sum::<i128>(), tally.blocks() * tally.entrants.len() as u64);
-    won < games.into()
-        && tally.wins.sums[0] as f64 >= f64::midpoint(test.rates[0], test.rates[1]) * won as f64
 }

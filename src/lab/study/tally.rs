@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{MAX_GAMES, luck};
 use crate::engine::Outcome;
 use crate::game::MAX_ARMS;
-use crate::stats::{Estimate, Histogram, Hypotheses, JointScores, Scores};
+use crate::stats::{Estimate, Histogram, Hypotheses, JointScores, Scores, Stopping};
 use crate::strategy::FaultKind;
 
 /// Sums over one entrant's games.
@@ -152,21 +152,45 @@ impl Tally {
     }
 
     /// An entrant's share of wins: in all its games, or on one side, which it plays once in a block.
-    pub fn raw_rate(&self, entrant: usize, side: Option<usize>) -> Estimate {
+    pub fn raw_rate(&self, entrant: usize, side: Option<usize>, stopping: Stopping) -> Estimate {
         match side.map(|side| self.entrants[entrant].by_side[side].wins) {
-            Some(wins) => Scores::from_counts(&[self.blocks() - wins, wins]).estimate(0, 1),
-            None => self.wins.of(entrant).estimate(0, self.entrants.len() as i64),
+            Some(wins) => {
+                Scores::from_counts(&[self.blocks() - wins, wins]).estimate_for(stopping, 0, 1)
+            }
+            None => self.wins.of(entrant).estimate_for(stopping, 0, self.entrants.len() as i64),
         }
     }
 
     /// [`Tally::raw_rate`], less luck if that was measured.
-    pub fn rate(&self, entrant: usize, side: Option<usize>) -> Estimate {
-        let rate = match (&self.adjusted, side) {
-            (None, _) => return self.raw_rate(entrant, side),
-            (Some(adjusted), Some(side)) => adjusted.games[entrant][side].estimate(0, luck::WIN),
-            (Some(adjusted), None) => adjusted.blocks.of(entrant).estimate(0, self.best_block()),
+    pub fn rate(&self, entrant: usize, side: Option<usize>, stopping: Stopping) -> Estimate {
+        let (scores, best) = match (&self.adjusted, side) {
+            (None, _) => return self.raw_rate(entrant, side, stopping),
+            (Some(adjusted), Some(side)) => (adjusted.games[entrant][side], luck::WIN),
+            (Some(adjusted), None) => (adjusted.blocks.of(entrant), self.best_block()),
         };
-        rate.map(|rate| rate.clamp(0.0, 1.0))
+        scores.estimate_for(stopping, 0, best).map(|rate| rate.clamp(0.0, 1.0))
+    }
+
+    /// The games that an entrant forfeited.
+    pub fn faults(&self, entrant: usize) -> u64 {
+        self.entrants[entrant].by_side.iter().map(|sums| sums.faults).sum()
+    }
+
+    /// The games that the other entrants forfeited.
+    pub fn rivals_faults(&self, entrant: usize) -> u64 {
+        (0..self.entrants.len())
+            .filter(|&other| other != entrant)
+            .map(|other| self.faults(other))
+            .sum()
+    }
+
+    /// Whether the leader would still be clearly ahead if all the games that its rivals forfeited had gone
+    /// to the other entrant.
+    pub fn leads_without_forfeits(&self, leader: usize, other: usize) -> bool {
+        let games = self.blocks() * self.entrants.len() as u64;
+        let lead =
+            self.scores().lead(leader, other).estimate(-self.best_block(), self.best_block());
+        survives_forfeits(lead, self.rivals_faults(leader), games)
     }
 
     /// The p-value of the claim that two entrants are equally strong.
@@ -232,4 +256,9 @@ impl Tally {
             && self.entrants.iter().all(entrant_fits)
             && self.adjusted.as_ref().is_none_or(adjusted_fits)
     }
+}
+
+/// Whether a lead in win rate would remain if these forfeited games had all gone the other way.
+pub(crate) fn survives_forfeits(lead: Estimate, forfeits: u64, games: u64) -> bool {
+    forfeits == 0 || lead.low > 2.0 * forfeits as f64 / games.max(1) as f64
 }

@@ -1,32 +1,58 @@
-//! What a tuning has measured. The optimiser is a pure function of its seed and these, so they
-//! are all that a checkpoint needs.
+//! What a tuning has measured, and where its search has been. A checkpoint stores exactly this.
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::lab::files::Retention;
 use crate::lab::files::format::Format;
+use crate::lab::files::{Earlier, Relation};
+use crate::lab::resume::Begun;
+use crate::lab::signature::{self, Signature};
 use crate::lab::study::Settings;
+use crate::strategy::Defaults;
 
-const FORMAT: Format = Format { name: "aggravation-tuning", version: 2 };
+const FORMAT: Format = Format { name: "aggravation-tuning", version: 3 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The fields with defaults came with format 3.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct History {
     pub settings: Settings,
-    pub candidates: Vec<Fitness>,
+    #[serde(default)]
+    pub defaults: Option<Defaults>,
+    #[serde(default)]
+    pub signatures: Vec<Signature>,
+    pub candidates: Vec<Candidate>,
+    /// Where the search stood after each generation.
+    #[serde(default)]
+    pub centres: Vec<Centre>,
+    /// How many generations came before the optimiser that is at work now.
+    #[serde(default)]
+    pub restart: usize,
+    /// The most generations and games that it was asked for.
+    #[serde(default)]
+    pub effort: (usize, u64),
     pub is_finished: bool,
 }
 
-/// What one candidate achieved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Fitness {
+/// One setting of the parameters, and what it achieved.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Candidate {
+    /// Those of the searched parameters. Earlier formats lack them.
+    #[serde(default)]
+    pub values: Vec<f64>,
     pub wins: u64,
     pub unfinished: u64,
-    /// By any side.
+    /// The games that any side forfeited.
     pub faults: u64,
     /// What is to be made high, unless that is the wins: the rate less luck, or minus the loss.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub merit: Option<f64>,
+}
+
+/// The middle of the optimiser's distribution, in its own coordinates, and how wide that is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Centre {
+    pub point: Vec<f64>,
+    pub sigma: f64,
 }
 
 impl History {
@@ -38,12 +64,34 @@ impl History {
         FORMAT.decode(text)
     }
 
-    /// Of a stored history, when another search starts in its place.
-    pub fn retention_of(text: &str) -> Result<Retention> {
-        Ok(match Self::from_text(text)? {
-            Self { candidates, .. } if candidates.is_empty() => Retention::Replace,
-            Self { is_finished: true, .. } => Retention::KeepMeanwhile,
-            _ => Retention::Keep,
-        })
+    pub(super) fn begun(text: &str) -> Result<Begun> {
+        let Self { settings, defaults, .. } = Self::from_text(text)?;
+        Ok(Begun { settings, defaults })
+    }
+
+    /// How far the tuning in a checkpoint has come.
+    pub(super) fn earlier_work(text: &str) -> Result<Earlier> {
+        let stored = Self::from_text(text)?;
+        Ok(Earlier::new(stored.is_finished || !stored.candidates.is_empty(), stored.is_finished))
+    }
+
+    /// How this finished tuning stands to the one in a checkpoint.
+    pub(super) fn relation_to(&self, text: &str) -> Result<Relation> {
+        let stored = Self::from_text(text)?;
+        let is_same_job = (&stored.settings, stored.defaults) == (&self.settings, self.defaults)
+            && signature::check_same(&stored.signatures, &self.signatures).is_ok();
+        let is_as_long = self.candidates.len() >= stored.candidates.len()
+            && self.effort.0 >= stored.effort.0
+            && self.effort.1 >= stored.effort.1;
+        Ok(Relation::new(is_same_job, is_as_long))
+    }
+
+    /// Whether a stored history can be of a search with so many parameters and candidates in a generation.
+    pub(super) fn fits(&self, parameters: usize, population: usize) -> bool {
+        let is_sound = |centre: &Centre| centre.point.len() == parameters && centre.sigma > 0.0;
+        self.restart <= self.centres.len()
+            && self.centres.len() * population <= self.candidates.len()
+            && self.centres.iter().all(is_sound)
+            && self.candidates.iter().all(|it| [0, parameters].contains(&it.values.len()))
     }
 }

@@ -1,8 +1,8 @@
 //! Searches a strategy's parameters by CMA-ES. `docs/tuning.md` has the method.
 
-mod comparison;
 mod fit;
 mod history;
+mod idle;
 mod result;
 mod search;
 mod space;
@@ -24,8 +24,7 @@ use super::starter::check_formula_name;
 use super::{Conditions, Options, Played, parse, resume};
 use crate::error::{Error, Result, bad_input};
 use crate::lab::sheet::csv_bytes;
-use crate::strategy::formula;
-use crate::system::files::write_whole;
+use crate::strategy::{Catalogue, formula};
 use tuning::Tuning;
 
 /// What a tuning makes better. It is parsed from `wins` or `loss`.
@@ -92,9 +91,9 @@ pub struct Tune {
     pub bound: Vec<(String, RangeInclusive<f64>)>,
     /// Whether every searched parameter starts at 0, or as near as its bounds allow.
     pub from_zero: bool,
-    /// How widely the first generation looks, as a share of each range. By default 0.1.
+    /// By wins: how widely the first generation looks, as a share of each range. By default 0.1.
     pub step: f64,
-    /// For a formula: a file for its text with the tuned values as the defaults.
+    /// For a formula: a file for its text with the result's values as the defaults.
     pub save: Option<PathBuf>,
     /// Measures what each parameter is worth, and writes that to this CSV file.
     pub terms: Option<PathBuf>,
@@ -128,13 +127,14 @@ impl Tune {
 
     /// Searches, and then tries the result against the start on fresh dice.
     pub fn play(&self, options: &Options) -> Played<TuneResult> {
-        let bots = options.all_bots();
-        let work = resume::work(options, |work| {
-            Ok(Tuning::new(self, &bots, &work)?.settings().fingerprint())
-        })?;
+        let work = options.work()?;
         Files::check("csv", options, &work)?;
-        let tuning = Tuning::new(self, &bots, &work)?;
-        let formula = tuning.space.start.bot.formula();
+        let settings =
+            |catalogue: &Catalogue, work| Ok(Tuning::new(self, catalogue, &work)?.settings());
+        let catalogue = resume::catalogue(options, History::begun, &settings)?;
+        let mut tuning = Tuning::new(self, &catalogue, &work)?;
+        let bot = tuning.space.start.bot.clone();
+        let formula = bot.formula();
         if let Some(path) = &self.save {
             formula.ok_or_else(|| {
                 bad_input!("only a formula can be saved: leave it out, or begin one with `sim new`")
@@ -155,26 +155,22 @@ impl Tune {
             ..Outputs::default()
         };
         let mut files = Files::claim(outputs, options, &work)?;
-        let mut result = TuneResult {
-            spec: String::new(),
-            generations: Vec::new(),
-            trial: None,
-            terms: Vec::new(),
-        };
-        let ended = match tuning.run(&mut files, &mut result) {
+        let history = tuning.history(&mut files.checkpoint)?;
+        let mut result =
+            TuneResult { idle: tuning.hold_idle_parameters()?, ..TuneResult::default() };
+        let ended = match tuning.run(history, &mut files, &mut result) {
             Err(error) if result.generations.is_empty() => return Err(error.into()),
             ended => ended,
         };
         let ended = ended.and_then(|tuned| {
             tuning.space.note_bounds(&tuned, &work);
             if let Some((path, formula)) = self.save.as_ref().zip(formula) {
-                let done = if path.exists() { "replaces" } else { "is saved as" };
-                write_whole(path, formula.text_with(&tuned).as_bytes())?;
-                work.note(format!("the tuned formula {done} `{}`", path.display()));
+                files.write(path, formula.text_with(&tuned).as_bytes())?;
+                work.note(format!("the result is saved as `{}`", path.display()));
             }
             let Some(path) = &self.terms else { return Ok(()) };
             result.terms = tuning.terms(&tuned)?;
-            write_whole(path, &csv_bytes(&result.term_rows(&tuning)))
+            files.write(path, &csv_bytes(&result.term_rows(&tuning)))
         });
         if ended.is_err() {
             let (done, all) = (result.generations.len(), self.generations);

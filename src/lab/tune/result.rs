@@ -10,11 +10,10 @@ use crate::lab::study::Heading;
 use crate::strategy::Spec;
 
 /// What a [`Tune`](super::Tune) found.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TuneResult {
-    /// The tuned strategy: the centre of the last generation. Unlike the best candidate, it owes
-    /// nothing to one lucky run.
+    /// What the search found, if the trial favours that, and else the start.
     pub spec: String,
     /// The history of the search.
     pub generations: Vec<Generation>,
@@ -22,6 +21,8 @@ pub struct TuneResult {
     pub trial: Option<Trial>,
     /// What each parameter is worth, if that was asked for.
     pub terms: Vec<Term>,
+    /// The parameters that never change a move, and so keep their values.
+    pub idle: Vec<String>,
 }
 
 /// One generation of a tuning.
@@ -90,6 +91,8 @@ impl TuneResult {
                 .with(column::TUNED, &*self.spec)
                 .with(column::TRIAL_GAMES, trial.games)
                 .with(column::REQUEST, request(tuning))
+                .with(column::RESULT, if trial.favours_tuned() { "tuned" } else { "start" })
+                .with(column::SEARCHED, &*trial.spec)
         };
         (1..).zip(&self.generations).map(row).collect()
     }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Tune;
 use crate::error::{Error, Result, bad_input, ensure, quote};
-use crate::strategy::{Domain, Param, Spec, Value};
+use crate::strategy::{Catalogue, Domain, Param, Spec, Value};
 use crate::system::Work;
 
 struct Dimension {
@@ -12,6 +12,8 @@ struct Dimension {
     low: f64,
     high: f64,
     is_whole: bool,
+    /// Whether it never changes a move, and so keeps the value of the start.
+    is_idle: bool,
 }
 
 impl Dimension {
@@ -22,13 +24,13 @@ impl Dimension {
             Domain::Real { low, high, .. } => (low, high, false),
             _ => return None,
         };
-        Some(Self { key: param.key, low, high, is_whole })
+        Some(Self { key: param.key, low, high, is_whole, is_idle: false })
     }
 
     /// The search may step outside 0 to 1. It is mirrored back, which leaves no plateau at a bound.
-    fn text(&self, coordinate: f64) -> String {
+    fn value_at(&self, coordinate: f64) -> f64 {
         let share = 1.0 - (1.0 - coordinate.rem_euclid(2.0)).abs();
-        self.nearest(self.low + share * (self.high - self.low)).to_string()
+        self.low + share * (self.high - self.low)
     }
 
     /// Within the bounds, and short enough to read.
@@ -50,7 +52,12 @@ pub(crate) struct Space {
 
 impl Space {
     /// Every number but those that buy strength with time, unless the request fixes or bounds it.
-    pub fn new(mut start: Spec, request: &Tune, work: &Work) -> Result<Self> {
+    pub fn new(
+        mut start: Spec,
+        request: &Tune,
+        catalogue: &Catalogue,
+        work: &Work,
+    ) -> Result<Self> {
         let (Tune { only, fix, bound, .. }, from_zero) = (request, request.from_zero);
         let params = &start.bot.params.clone();
         let mut dimensions: Vec<Dimension> =
@@ -86,7 +93,7 @@ impl Space {
             let mut fix = || {
                 let key = find(params, key)?.key;
                 dimensions.retain(|dimension| dimension.key != key);
-                value.as_ref().map_or(Ok(()), |value| start.set(key, value))
+                value.as_ref().map_or(Ok(()), |value| catalogue.set(&mut start, key, value))
             };
             fix().map_err(|error| error.in_setting("fix"))?;
         }
@@ -123,31 +130,45 @@ impl Space {
     }
 
     pub(super) fn spec_at(&self, point: &[f64]) -> Result<Spec> {
+        let values =
+            self.dimensions.iter().zip(point).map(|(it, &coordinate)| it.value_at(coordinate));
+        self.spec_with(&values.collect::<Vec<_>>())
+    }
+
+    /// The values of the searched parameters.
+    pub(super) fn values(&self, spec: &Spec) -> Vec<f64> {
+        self.keys().map(|key| number(spec, key)).collect()
+    }
+
+    /// With the nearest values that the bounds allow.
+    pub(super) fn spec_with(&self, values: &[f64]) -> Result<Spec> {
         let mut spec = self.start.clone();
-        for (dimension, &coordinate) in self.dimensions.iter().zip(point) {
-            spec.set(dimension.key, &dimension.text(coordinate))?;
+        for (dimension, &value) in self.dimensions.iter().zip(values).filter(|(it, _)| !it.is_idle)
+        {
+            spec.set(dimension.key, &dimension.nearest(value).to_string())?;
         }
         Ok(spec)
     }
 
-    /// If any parameter is a whole number: the point's values, all times the most that their ranges allow.
-    pub(super) fn enlarged(&self, point: &[f64]) -> Result<Option<Spec>> {
-        if !self.dimensions.iter().any(|it| it.is_whole) {
-            return Ok(None);
-        }
-        let values = self
-            .dimensions
-            .iter()
-            .zip(point)
-            .map(|(it, share)| (it, it.low + share * (it.high - it.low)));
+    /// The lowest and the highest value of each searched parameter.
+    pub(super) fn bounds(&self) -> Vec<[f64; 2]> {
+        self.dimensions.iter().map(|it| [it.low, it.high]).collect()
+    }
+
+    /// Makes the parameter with this index keep the value of the start.
+    pub(super) fn hold(&mut self, index: usize) {
+        self.dimensions[index].is_idle = true;
+    }
+
+    /// If any parameter is a whole number: these values, all times the most that their ranges allow.
+    pub(super) fn enlarged(&self, values: &[f64]) -> Result<Option<Spec>> {
         let room =
-            |(it, value): (&Dimension, f64)| if value < 0.0 { it.low } else { it.high } / value;
-        let (factor, mut spec) =
-            (values.clone().map(room).fold(f64::MAX, f64::min), self.start.clone());
-        for (dimension, value) in values {
-            spec.set(dimension.key, &dimension.nearest(factor * value).to_string())?;
-        }
-        Ok(Some(spec))
+            |(it, &value): (&Dimension, &f64)| if value < 0.0 { it.low } else { it.high } / value;
+        let searched = self.dimensions.iter().zip(values).filter(|(it, _)| !it.is_idle);
+        let factor = searched.map(room).fold(f64::MAX, f64::min);
+        let enlarged: Vec<f64> = values.iter().map(|value| factor * value).collect();
+        let has_whole = self.dimensions.iter().any(|it| it.is_whole);
+        (has_whole && factor < f64::MAX).then(|| self.spec_with(&enlarged)).transpose()
     }
 
     fn dimension(&self, key: &str) -> Option<&Dimension> {

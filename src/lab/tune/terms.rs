@@ -1,8 +1,8 @@
 //! What each tuned parameter is worth: the win rate with it at zero, and around its tuned value.
 
-use super::comparison::Comparison;
 use super::space::{Space, number};
 use crate::error::Result;
+use crate::lab::comparison::Comparison;
 use crate::lab::sheet::{Row, column};
 use crate::stats::Estimate;
 use crate::strategy::Spec;

@@ -1,15 +1,17 @@
 //! The start against the result on fresh dice: the best of many tries looks better than it is.
 
-use super::comparison::Comparison;
+use crate::lab::comparison::Comparison;
 use crate::stats::Estimate;
 
-/// The start of a tuning against its result, on fresh dice.
+/// The start of a tuning against what its search found, on fresh dice.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Trial {
+    /// The strategy that the search found.
+    pub spec: String,
     /// The win rate of the start.
     pub start: Estimate,
-    /// That of the result.
+    /// That of the strategy that the search found.
     pub tuned: Estimate,
     /// The second less the first.
     pub gain: Estimate,
@@ -24,9 +26,15 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// Whether the tuned values won more often than those of the start, and so are the tuning's result.
+    pub fn favours_tuned(&self) -> bool {
+        self.gain.value > 0.0
+    }
+
     /// The start is the first of the two that were compared.
-    pub(super) fn of(both: &Comparison, games: u64, seed: u64) -> Self {
+    pub(super) fn of(both: &Comparison, spec: String, games: u64, seed: u64) -> Self {
         Self {
+            spec,
             start: both.rate(0),
             tuned: both.rate(1),
             gain: both.lead(1, 0),

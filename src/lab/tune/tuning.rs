@@ -1,22 +1,20 @@
 //! A tuning that has been checked, and its course: the search, the trial, and each parameter's worth.
 
-use std::sync::Arc;
-
-use super::comparison::Comparison;
-use super::fit::Fit;
-use super::history::Fitness;
+use super::fit::{Fit, Scan};
+use super::history::Candidate;
+use super::search::Search;
 use super::space::Space;
-use super::{History, Objective, Term, Trial, Tune, TuneResult, terms};
+use super::{History, Objective, Term, Trial, Tune, TuneResult, idle, terms};
 use crate::engine::Contest;
-use crate::error::{Result, ensure};
+use crate::error::{Result, bad_input, ensure};
 use crate::game::dice::{Key, Purpose};
 use crate::lab::analysis::Judge;
-use crate::lab::files::{Checkpoint, Files};
+use crate::lab::comparison::Comparison;
+use crate::lab::files::{Checkpoint, Files, format};
+use crate::lab::signature::{self, Signature};
 use crate::lab::study::{Heading, MAX_GAMES, Settings};
 use crate::lab::{Entry, Match};
-use crate::search::Expectiminimax;
-use crate::strategy::evaluator::{self, NamedEvaluator};
-use crate::strategy::{Bot, Spec};
+use crate::strategy::{Catalogue, Defaults, NamedEvaluator, Spec};
 use crate::system::{Event, Phase, Work};
 
 const MAX_GENERATIONS: usize = 10_000;
@@ -29,6 +27,8 @@ const GAMES: [u64; 2] = [2_000_000, 400_000];
 const DECISIONS: [u64; 2] = [50_000, 200_000];
 /// Enough to tell which it is.
 const SAMPLE: u64 = 2000;
+/// A parameter that changes none of this many moves is left alone.
+const IDLE_DECISIONS: u64 = 20_000;
 /// The most decisions times parameters of a linear fit, which then takes a few gigabytes.
 const MAX_TERMS: u64 = 200_000_000;
 /// The variants of all parameters together play this many times what the result does in the trial.
@@ -37,6 +37,7 @@ const TERM_TRIALS: u64 = 20;
 pub(super) struct Tuning<'a> {
     pub request: &'a Tune,
     pub work: &'a Work,
+    pub defaults: Defaults,
     pub space: Space,
     /// With the start as its first entrant.
     table: Match,
@@ -53,7 +54,7 @@ pub(super) struct Tuning<'a> {
 }
 
 impl<'a> Tuning<'a> {
-    pub fn new(request: &'a Tune, bots: &[Bot], work: &'a Work) -> Result<Self> {
+    pub fn new(request: &'a Tune, catalogue: &Catalogue, work: &'a Work) -> Result<Self> {
         let &Tune { step, objective, ref conditions, .. } = request;
         let by_loss = objective == Objective::Loss;
         let (games, generations) =
@@ -69,15 +70,17 @@ impl<'a> Tuning<'a> {
             ensure!(in name, by_loss || !is_set, "it is for the objective `loss`: choose that, or leave it out");
         }
         let _preparing = work.busy(Phase::Preparing);
-        let space = Space::new(Spec::parse(&request.strategy, bots)?, request, work)?;
-        let mut entries = Entry::parse_all(&request.against, conditions.team_size, bots)?;
+        let space = Space::new(catalogue.spec(&request.strategy)?, request, catalogue, work)?;
+        let mut entries = Entry::parse_all(&request.against, conditions.team_size, catalogue)?;
         let members = vec![space.start.clone(); entries[0].members.len()];
         entries.insert(0, Entry { label: space.start.label.clone(), members });
         let table = Match::between(entries, conditions)?;
         let (contest, block) = (table.contest(work)?, table.entries.len() as u64);
-        let luck = request.luck.as_ref().map(|name| evaluator::choose(name, &contest.game, work));
+        let luck =
+            request.luck.as_ref().map(|name| catalogue.evaluator(name)?.build(&contest.game, work));
         let name = request.eval.as_deref().unwrap_or(Judge::usual_name(&contest.game));
-        let judge = by_loss.then(|| Judge::new(name, &contest.game, work));
+        let judge =
+            by_loss.then(|| Judge::new(&Judge::named(name, catalogue)?, &contest.game, work));
 
         // Twice the usual population: either objective is rough, and a larger one averages that out.
         let population = 2 * (4 + (3.0 * libm::log(space.keys().count() as f64)) as usize);
@@ -95,6 +98,7 @@ impl<'a> Tuning<'a> {
         let mut tuning = Self {
             request,
             work,
+            defaults: catalogue.defaults,
             space,
             table,
             heading: Heading::of(&contest),
@@ -170,66 +174,102 @@ impl<'a> Tuning<'a> {
         Comparison::play(&contests.collect::<Result<Vec<_>>>()?, blocks, judge, self.work)
     }
 
-    /// Fills in `result` as it goes, so that this outlasts an error or a stop. Returns the tuned spec.
-    pub fn run(&self, files: &mut Files, result: &mut TuneResult) -> Result<Spec> {
-        let (work, mut history) = (self.work, self.history(&files.checkpoint)?);
-        files.make_room(History::retention_of)?;
+    /// Makes the parameters that never change a move keep their values, and returns their names.
+    pub fn hold_idle_parameters(&mut self) -> Result<Vec<String>> {
+        let _preparing = self.work.busy(Phase::Preparing);
+        let contest = self.contest(&self.space.start, Purpose::Tuning, 0)?;
+        let count = IDLE_DECISIONS.min(self.all_games.max(SAMPLE));
+        let sample = Fit::new(&contest, count as usize, None, &self.work.without_notes())?;
+        let keys: Vec<_> = self.space.keys().collect();
+        let idle = idle::parameters(&self.space, &sample)?;
+        idle.iter().for_each(|&index| self.space.hold(index));
+        Ok(idle.into_iter().map(|index| keys[index].to_owned()).collect())
+    }
+
+    /// Fills in `result` as it goes, so that this outlasts an error or a stop. Returns the better of the
+    /// start and the tuned strategy.
+    pub fn run(
+        &self,
+        mut history: History,
+        files: &mut Files,
+        result: &mut TuneResult,
+    ) -> Result<Spec> {
+        let work = self.work;
+        files.make_room(History::earlier_work)?;
         let fit = self.judge.as_ref().map(|(judge, count)| self.fit(judge, *count)).transpose()?;
         let trial_games = 2 * self.trial_blocks * self.heading.sides() as u64;
+        let candidates = self.request.generations * self.population;
+        let done = history.candidates.len();
         // By wins, the search and the trial share one phase.
-        let (candidates, done) =
-            (self.request.generations * self.population, history.candidates.len());
         let playing = || {
             work.begin(Phase::Playing, Some(self.games(candidates) + trial_games), self.games(done))
         };
-        let (checkpoint, phase) = (&mut files.checkpoint, fit.is_none().then(playing));
-        let measure = |index: usize, candidate: &Spec| {
-            if index == history.candidates.len() {
-                history.candidates.push(self.fitness(
-                    candidate,
-                    index / self.population,
-                    fit.as_ref(),
-                )?);
-                if checkpoint.is_due() {
-                    checkpoint.save(|| history.to_text())?;
-                }
-            }
-            Ok(history.candidates[index])
+        let phase = fit.is_none().then(playing);
+        let mut search = Search {
+            tuning: self,
+            fit: fit.as_ref(),
+            spans: vec![1.0; self.space.keys().count()],
+            history: &mut history,
+            checkpoint: &mut files.checkpoint,
         };
         let searched = match &fit {
-            None => self.search(measure, result),
+            None => search.run(result),
             Some(fit) if self.is_linear => self.descend(fit, result),
-            Some(_) => {
+            Some(fit) => {
                 work.note(format!("the scores of `{}` are no plain sums of its parameters times terms, so each candidate must be asked, which is slower", self.space.start.label));
                 let _fitting = work.begin(Phase::Fitting, Some(candidates as u64), done as u64);
-                self.search(measure, result)
+                self.ask_candidates(fit, search, result)
             }
         };
         let ended = searched.and_then(|tuned| {
             let _playing = phase.unwrap_or_else(playing);
-            let both = self.compare(
-                &[self.space.start.clone(), tuned.clone()],
-                (Purpose::Trial, 0),
-                self.trial_blocks,
-            )?;
-            result.spec =
-                self.contest(&tuned, Purpose::Trial, 0)?.entrants[0].members[0].spec().to_string();
-            result.trial = Some(Trial::of(&both, trial_games / 2, self.seed(Purpose::Trial, 0)));
-            Ok(tuned)
+            self.try_out(tuned, result)
         });
         history.is_finished = ended.is_ok();
-        checkpoint.save(|| history.to_text())?;
+        files.checkpoint.save(|| history.to_text())?;
+        if history.is_finished {
+            files.compare_with_earlier(|text| history.relation_to(text));
+        }
         ended
+    }
+
+    /// Fits a strategy whose scores are no plain sums.
+    fn ask_candidates(
+        &self,
+        fit: &Fit,
+        mut search: Search,
+        result: &mut TuneResult,
+    ) -> Result<Spec> {
+        if self.defaults < Defaults::V0_3 {
+            return search.run(result);
+        }
+        let Scan { scales, best: (scanned, scanned_loss) } = Scan::of(fit, &self.space)?;
+        let span = |(scale, [low, high]): (f64, [f64; 2])| scale / self.request.step / (high - low);
+        search.spans = scales.into_iter().zip(self.space.bounds()).map(span).collect();
+        let searched = search.run(result)?;
+        Ok(if fit.loss(&searched)? < scanned_loss { searched } else { scanned })
+    }
+
+    /// Plays the trial, and returns the strategy that it favours.
+    fn try_out(&self, tuned: Spec, result: &mut TuneResult) -> Result<Spec> {
+        let start = &self.space.start;
+        let written_out = |spec| -> Result<String> {
+            Ok(self.contest(spec, Purpose::Trial, 0)?.entrants[0].members[0].spec().to_string())
+        };
+        let both =
+            self.compare(&[start.clone(), tuned.clone()], (Purpose::Trial, 0), self.trial_blocks)?;
+        let games = self.trial_blocks * self.heading.sides() as u64;
+        let trial = Trial::of(&both, written_out(&tuned)?, games, self.seed(Purpose::Trial, 0));
+        let better = if trial.favours_tuned() { &tuned } else { start };
+        result.spec = written_out(better)?;
+        result.trial = Some(trial);
+        Ok(better.clone())
     }
 
     /// The decisions are from good play against the opponents: that of the judge, with no search.
     fn fit(&self, judge: &Judge, count: u64) -> Result<Fit> {
-        let evaluator = Arc::clone(&judge.evaluator);
-        let guide = Bot::from_closure("judge", &[], move |_| {
-            Ok(Box::new(Expectiminimax::new(evaluator.clone(), 0)))
-        });
-        let contest = self.contest(&Spec::of(guide), Purpose::Tuning, 0)?;
-        Fit::new(&contest, count as usize, judge, self.work)
+        let contest = self.contest(&judge.as_bot(0), Purpose::Tuning, 0)?;
+        Fit::new(&contest, count as usize, Some(judge), self.work)
     }
 
     pub fn terms(&self, tuned: &Spec) -> Result<Vec<Term>> {
@@ -247,11 +287,23 @@ impl<'a> Tuning<'a> {
         all.iter().map(measure).collect()
     }
 
-    fn history(&self, checkpoint: &Checkpoint) -> Result<History> {
-        let settings = self.settings();
+    /// The stored history if the job resumes, and else an empty one.
+    pub fn history(&self, checkpoint: &mut Checkpoint) -> Result<History> {
+        let fresh = History {
+            settings: self.settings(),
+            defaults: Some(self.defaults),
+            signatures: if checkpoint.path().is_some() { self.signatures()? } else { Vec::new() },
+            effort: (self.request.generations, self.all_games),
+            ..History::default()
+        };
         let read = |text: &str| {
             let stored = History::from_text(text)?;
-            settings.check_stored(&stored.settings)?;
+            fresh.settings.check_stored(&stored.settings)?;
+            signature::check_same(&stored.signatures, &fresh.signatures)
+                .map_err(|error| bad_input!("{error}. Restore it, or start anew"))?;
+            if !stored.fits(self.space.keys().count(), self.population) {
+                return Err(format::damaged());
+            }
             let generations = stored.candidates.len().div_ceil(self.population);
             ensure!(
                 generations <= self.request.generations,
@@ -261,27 +313,43 @@ impl<'a> Tuning<'a> {
                 Some(_) => format!("resuming after {} candidates", stored.candidates.len()),
                 None => format!("resuming after {} games", self.games(stored.candidates.len())),
             });
-            Ok(stored.candidates)
+            Ok(stored)
         };
-        let candidates = checkpoint.resume(read, self.work)?.unwrap_or_default();
-        Ok(History { settings, candidates, is_finished: false })
+        let History { candidates, centres, restart, .. } =
+            checkpoint.resume(read, self.work)?.unwrap_or_default();
+        Ok(History { candidates, centres, restart, ..fresh })
     }
 
-    fn fitness(&self, candidate: &Spec, generation: usize, fit: Option<&Fit>) -> Result<Fitness> {
+    /// Those of the bots, and of a judge that came with the job.
+    fn signatures(&self) -> Result<Vec<Signature>> {
+        let mut table = self.table.clone();
+        if let Some((judge, _)) = self.judge.as_ref().filter(|(judge, _)| judge.is_custom) {
+            table.entries[0].members.push(judge.as_bot(0));
+        }
+        signature::of_matches([&table], self.work)
+    }
+
+    /// What a candidate achieves. Its values are left out.
+    pub fn measure(
+        &self,
+        candidate: &Spec,
+        generation: usize,
+        fit: Option<&Fit>,
+    ) -> Result<Candidate> {
         if let Some(fit) = fit {
             self.work.advance(1);
-            return Ok(Fitness { merit: Some(-fit.loss(candidate)?), ..Fitness::default() });
+            return Ok(Candidate { merit: Some(-fit.loss(candidate)?), ..Candidate::default() });
         }
         let found = self.compare(
             std::slice::from_ref(candidate),
             (Purpose::Tuning, generation),
             self.blocks_per_candidate,
         )?;
-        let Comparison { unfinished, faults, .. } = found;
-        Ok(Fitness {
+        Ok(Candidate {
+            values: Vec::new(),
             wins: found.wins.sums[0] as u64,
-            unfinished,
-            faults,
+            unfinished: found.unfinished,
+            faults: found.faults,
             merit: self.luck.is_some().then(|| found.mean(0)),
         })
     }

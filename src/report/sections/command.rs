@@ -109,6 +109,15 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
     let team_size = count(row, column::TEAM_SIZE)?;
     let game =
         Game::on_arms(&row.text(column::RULES).parse().ok()?, &arms, team_size as usize).ok()?;
+    // Shared dice go unsaid, unless copies would now get fresh ones by default.
+    let specs = syntax::split(row.text(column::LINEUP), ',').unwrap_or_default();
+    let has_copy = |spec: &&str| specs.iter().filter(|other| *other == spec).count() > 1;
+    let are_copies = match kind {
+        FileKind::League => rows.iter().all(|it| it.text(column::SPEC) == row.text(column::SPEC)),
+        _ => specs.iter().all(has_copy),
+    };
+    let dice = Some(cell(column::DICE).unwrap_or("shared".to_owned()))
+        .filter(|it| it != "shared" || are_copies);
     flags.extend([
         ("luck", cell(column::LUCK)),
         ("eval", cell(column::JUDGE)),
@@ -116,7 +125,7 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
         ("team-size", (team_size > 1).then(|| team_size.to_string())),
         ("arms", Some(arms.iter().map(usize::to_string).collect::<Vec<_>>().join(","))),
         ("start", cell(column::START).filter(|start| *start != game.position_text(&game.start()))),
-        ("dice", cell(column::DICE).filter(|dice| dice != "shared")),
+        ("dice", dice),
         ("seed", Some(row.seed().ok()?.to_string())),
     ]);
     let mut command = format!("sim{name}");

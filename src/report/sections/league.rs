@@ -4,9 +4,9 @@ use super::{Figure, grouped};
 use crate::error::{Result, ensure};
 use crate::lab::sheet::{ParsedRow, Unit, column};
 use crate::report::chart::{HeatMap, Intervals, Mark, MarkGroup, Score};
+use crate::stats::SIGNIFICANCE;
 
 const MAX_BOTS: usize = 100;
-const SIGNIFICANT: f64 = 0.05;
 
 /// Those that have one, strongest first.
 pub fn ratings(rows: &[ParsedRow]) -> Result<Vec<Mark>> {
@@ -60,7 +60,8 @@ pub fn crosstable(rows: &[ParsedRow]) -> Result<HeatMap> {
         if let (Some(bot), Some(opponent)) = (place(column::STRATEGY), place(column::OPPONENT)) {
             let rate =
                 Some(row.number(column::WIN_RATE)?).filter(|_| row.text(column::FIELD).is_empty());
-            let is_significant = row.optional(column::P_HOLM)?.is_some_and(|p| p < SIGNIFICANT);
+            let is_significant = row.optional(column::P_HOLM)?.is_some_and(|p| p < SIGNIFICANCE)
+                && !row.text(column::DECIDED).eq_ignore_ascii_case("false");
             if scores[bot][opponent]
                 .replace(Score { rate, lead: row.number(column::DIFFERENCE)?, is_significant })
                 .is_some()

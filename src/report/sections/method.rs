@@ -15,6 +15,14 @@ const BLOCKS: &str = "Games come in blocks in which the entrants rotate through 
 const INTERVALS: &str =
     " Intervals are 95% normal intervals over blocks, with one imagined block at each extreme.";
 
+const SEQUENCES: &str =
+    " Intervals are 95% confidence sequences over blocks, which hold wherever the test stops.";
+
+/// Earlier releases gave a sequential test the intervals of a run.
+fn has_sequences(version: &str) -> bool {
+    !["0.1.0", "0.2.0"].contains(&version)
+}
+
 impl Method {
     pub fn of(kind: FileKind, rows: &[ParsedRow]) -> Self {
         let (row, command) = (&rows[0], command(kind, rows));
@@ -34,6 +42,11 @@ impl Method {
             FileKind::Board => "",
             FileKind::Losses | FileKind::Mistakes => {
                 " Intervals are 95% normal intervals over blocks."
+            }
+            _ if filled(column::VERDICT).is_some()
+                && filled(column::VERSION).is_some_and(has_sequences) =>
+            {
+                SEQUENCES
             }
             _ => INTERVALS,
         };

@@ -19,7 +19,7 @@ use std::path::Path;
 
 use super::chart::{Captioned, Chart};
 use crate::error::Result;
-use crate::lab::sheet::{FileKind, ParsedRow, Reader, place};
+use crate::lab::sheet::{FileKind, ParsedRow, Reader, column, place};
 
 use crate::system::Work;
 pub(super) use method::Method;
@@ -110,20 +110,34 @@ impl Section {
                 });
             }
         };
-        let rows = &rows.all()?;
-        Ok(Self {
+        let mut rows = rows.all()?;
+        let method = Method::of(kind, &rows);
+        let mut table = Numbers::of(&rows)?;
+        let all = rows.len();
+        rows.retain(|row| !row.text(column::TOO_STRONG).eq_ignore_ascii_case("true"));
+        if rows.len() < all {
+            table = if rows.is_empty() { Numbers::default() } else { Numbers::of(&rows)? };
+            table.warnings.push(Numbers::TOO_STRONG);
+        }
+        let mut section = Self {
             kind,
             file,
-            figures: figures(rows)?,
-            gallery: match kind {
-                FileKind::Mistakes => loss::boards(rows)?,
-                FileKind::Board => board::heat_maps(rows)?,
+            figures: Vec::new(),
+            gallery: Gallery::default(),
+            table,
+            tables: Vec::new(),
+            method,
+        };
+        if !rows.is_empty() {
+            section.figures = figures(&rows)?;
+            section.tables = tables::of(kind, &rows)?;
+            section.gallery = match kind {
+                FileKind::Mistakes => loss::boards(&rows)?,
+                FileKind::Board => board::heat_maps(&rows)?,
                 _ => Gallery::default(),
-            },
-            table: Numbers::of(rows)?,
-            tables: tables::of(kind, rows)?,
-            method: Method::of(kind, rows),
-        })
+            };
+        }
+        Ok(section)
     }
 }
 

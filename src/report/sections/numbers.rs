@@ -16,6 +16,8 @@ pub(in crate::report) struct Numbers {
 
 impl Numbers {
     pub(super) const UNFINISHED: &str = "Some games did not finish. They count as won by nobody.";
+    pub(super) const TOO_STRONG: &str =
+        "Bots that may be as strong as the judge are left out, as it cannot rank them.";
     const OPINION: &str = "The losses are the opinion of an evaluator, and are not exact.";
     const FAULTS: &str = "A bot made faults. The table of numbers says how many.";
 

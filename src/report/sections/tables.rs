@@ -173,7 +173,11 @@ fn of_tuning(rows: &[ParsedRow]) -> Result<Vec<Table>> {
         let values: [&[&str]; 4] =
             [&[TRIAL_GAMES], &[START_WIN_RATE], &[TUNED_WIN_RATE], &[GAIN, GAIN_LOW, GAIN_HIGH]];
         tables.push(picked(
-            "The trial. The gain is in points.",
+            if last.text(RESULT) == "start" {
+                "The trial, after which the start was kept. The gain is in points."
+            } else {
+                "The trial. The gain is in points."
+            },
             std::slice::from_ref(last),
             &[],
             &values,

@@ -39,10 +39,15 @@ fn ratings(ratings: &[Rating], order: &[usize]) -> String {
             rating.map_or(String::new(), |it| format!("{:+.1} to {:+.1}", it.low, it.high)),
             format!("{:.1}", member.evaluations),
         ];
-        row.extend(member.time_per_decision.map(|time| format!("{:.2}", time.as_secs_f64() * 1e6)));
+        row.extend(member.time_per_decision.map(|time| microseconds(time.as_secs_f64() * 1e6)));
         rows.push(row);
     }
     aligned(&rows, 2)
+}
+
+/// The quickest bots take hundredths of one, and need a digit more.
+fn microseconds(time: f64) -> String {
+    if time < 1.0 { format!("{time:.3}") } else { format!("{time:.2}") }
 }
 
 fn find(pairs: &[Pair], bots: [usize; 2]) -> Option<&Pair> {
@@ -59,7 +64,7 @@ fn grid(roster: &Roster, pairs: &[Pair], order: &[usize]) -> String {
     for &bot in order {
         let cell = |&other: &usize| match find(pairs, [bot, other]) {
             Some(pair) => {
-                let mark = if pair.p_holm < SIGNIFICANCE { '*' } else { ' ' };
+                let mark = if pair.is_decided { '*' } else { ' ' };
                 if is_field {
                     format!("{:+.2}{mark}", 100.0 * pair.difference.value)
                 } else {
@@ -123,6 +128,8 @@ fn explanation(roster: &Roster, cells: &[Cell]) -> String {
         };
         lines.push(widened(&what, *saving));
     }
-    lines.extend(forfeits(cells));
+    let forfeited = forfeits(cells);
+    lines.extend((!forfeited.is_empty()).then(|| "Forfeits count as losses in the ratings. A difference that they may have made gets no *.".to_owned()));
+    lines.extend(forfeited);
     lines.join("\n")
 }

@@ -16,8 +16,10 @@ display!(LossResult => |it| {
 
 fn kinds(LossResult { bots, game, .. }: &LossResult) -> Vec<String> {
     let header = ["played", "better", "worst case", "mistakes", "loss per game", "share"];
-    let tables =
-        bots.iter().filter(|(_, losses)| !losses.by_kind().is_empty()).map(|(heading, losses)| {
+    let tables = bots
+        .iter()
+        .filter(|(_, it)| it.too_strong.is_none() && !it.by_kind().is_empty())
+        .map(|(heading, losses)| {
             let mut rows = vec![header.map(String::from).to_vec()];
             for ([played, better], mistakes, loss, share) in
                 losses.by_kind().into_iter().take(MAX_KINDS)
@@ -53,22 +55,26 @@ fn losses(LossResult { bots, opponent, judge, .. }: &LossResult) -> String {
     );
     if !judge.is_exact() {
         notes += &format!(
-            "\nThey are the opinion of {}, which looks one roll ahead. It misses some mistakes, and flatters bots that play by it.",
+            "\nThey are the opinion of {}, which looks one roll ahead. It misses some mistakes, and ranks only bots that are clearly weaker than itself.",
             judge.name
         );
     }
     for (Heading { labels, specs, .. }, losses) in bots {
-        rows.push(vec![
-            told_apart(
-                &labels[0],
-                &specs[0],
-                bots.iter().map(|(it, _)| (&it.labels[0], &it.specs[0])),
-            ),
-            grouped(losses.decisions()),
-            cell(losses.per_decision(), |loss| format!("{:.1}", loss * MILLION)),
-            cell(losses.per_game(), |loss| format!("{:.0}", loss * MILLION)),
-            cell(losses.mistake_rate(), percent),
-        ]);
+        let all = bots.iter().map(|(it, _)| (&it.labels[0], &it.specs[0]));
+        let mut row = vec![told_apart(&labels[0], &specs[0], all), grouped(losses.decisions())];
+        if let Some(standing) = losses.too_strong {
+            let Estimate { value, low, high } = standing.lead.map(|lead| 100.0 * lead);
+            row.push("no rank".to_owned());
+            notes += &format!(
+                "\n{} gets no rank, as it may be as strong as the judge: its win rate less the judge's is {value:+.1} points ({low:+.1} to {high:+.1}).",
+                row[0]
+            );
+        } else {
+            row.push(cell(losses.per_decision(), |loss| format!("{:.1}", loss * MILLION)));
+            row.push(cell(losses.per_game(), |loss| format!("{:.0}", loss * MILLION)));
+            row.push(cell(losses.mistake_rate(), percent));
+        }
+        rows.push(row);
         let cut_short = losses.unfinished + losses.faults.iter().sum::<u64>();
         if cut_short > 0 {
             notes += &format!(
@@ -77,6 +83,9 @@ fn losses(LossResult { bots, opponent, judge, .. }: &LossResult) -> String {
                 labels[0]
             );
         }
+    }
+    if bots.iter().any(|(_, losses)| losses.too_strong.is_some()) {
+        notes += "\nCompare such bots in real games, by a league or a test with luck taken out.";
     }
     format!("{}\n\n{notes}", aligned(&rows, 1))
 }

@@ -17,11 +17,9 @@ use std::collections::BTreeMap;
 
 use crate::lab::study::{Cell, Study};
 use crate::lab::{ExperimentResult, LeagueResult, MergeResult, RunResult, SprtResult};
+use crate::stats::SIGNIFICANCE;
 use crate::strategy::FaultKind;
 use layout::{grouped, percent};
-
-/// A difference whose corrected p-value is below this is called real.
-const SIGNIFICANCE: f64 = 0.05;
 
 /// Lets a result print as its summary.
 macro_rules! display {

@@ -2,12 +2,12 @@
 
 use super::layout::{aligned, grouped, percent};
 use super::{SIGNIFICANCE, forfeits, interval, told_apart, widened};
-use crate::lab::study::{Cell, Standing, Tally, Until};
+use crate::lab::study::{Cell, Evidence, Objection, Standing, Tally, Until};
 use crate::stats::{Hypotheses, Verdict, elo, holm};
 
 pub(super) fn summary(cell: &Cell) -> String {
     let tally = &cell.counts.tallies[0];
-    let standings = Standing::by_entrant(&cell.headings[0], tally);
+    let standings = Standing::by_entrant(&cell.headings[0], tally, cell.stop.until.stopping());
     let finding = match (cell.stop.until, cell.evidence()) {
         (Until::Test(test), Some(evidence)) => test_verdict(&standings, &test, evidence),
         _ => verdict(&standings, tally),
@@ -18,6 +18,9 @@ pub(super) fn summary(cell: &Cell) -> String {
     lines.extend(tally.saving().filter(|&saving| saving >= 1.0).map(|saving| {
         format!("Luck is taken out of the rates. Without that, the first interval would need {saving:.1} times the games.")
     }));
+    if cell.evidence().is_some() {
+        lines.push("The intervals hold wherever a test stops. The rates lean towards its verdict, so quote them from a run.".to_owned());
+    }
     lines.extend(cell.by_seat.then(|| seat_values(&cell.standings(0), &cell.headings[0].arms)));
     lines.extend(caveats(cell));
     format!("{}\n\n{}", table(&cell.standings(0)), lines.join("\n"))
@@ -66,8 +69,12 @@ fn seat_values(by_seat: &[Standing], arms: &[usize]) -> String {
 
 /// What a reader must know before trusting the rates.
 pub(super) fn caveats(cell: &Cell) -> Vec<String> {
-    let (standings, mut lines) =
-        (Standing::by_entrant(&cell.headings[0], &cell.counts.tallies[0]), Vec::new());
+    let standings = Standing::by_entrant(
+        &cell.headings[0],
+        &cell.counts.tallies[0],
+        cell.stop.until.stopping(),
+    );
+    let mut lines = Vec::new();
     if matches!(cell.stop.until, Until::Precision(margin) if cell.margin() > margin) {
         lines.push(format!(
             "The precision is not reached: intervals reach ±{}.",
@@ -90,30 +97,37 @@ pub(super) fn caveats(cell: &Cell) -> Vec<String> {
     lines
 }
 
-fn test_verdict(
-    standings: &[Standing],
-    test: &Hypotheses,
-    (llr, verdict): (f64, Option<Verdict>),
-) -> String {
-    let [h0, h1] = test
-        .rates
-        .map(|rate| format!("{:+.1} Elo ({})", elo(rate, standings.len()) + 0.0, percent(rate)));
-    let ((low, high), name) = (test.bounds(), &standings[0].strategy);
-    // Bounds below par ask whether it is not much worse.
-    let claim = if test.rates[1] > standings[0].fair_share { "better" } else { "good enough" };
-    let answer = match verdict {
-        Some(Verdict::Better) => format!("{name} is {claim}: the test accepts {h1} over {h0}"),
-        Some(Verdict::NotBetter) => {
-            // H0 may itself be a lead.
-            let extent =
-                if test.rates[0] > standings[0].fair_share + 1e-9 { " by that much" } else { "" };
-            format!("{name} is not {claim}{extent}: the test accepts {h0} over {h1}")
+fn test_verdict(standings: &[Standing], test: &Hypotheses, evidence: Evidence) -> String {
+    let Evidence { llr, verdict, objection } = evidence;
+    let Standing { strategy: name, fair_share, .. } = &standings[0];
+    let hypothesis =
+        |rate| format!("{:+.1} Elo ({})", elo(rate, standings.len()) + 0.0, percent(rate));
+    let [h0, h1] = test.rates.map(hypothesis);
+    let (low, high) = test.bounds();
+    let answer = match (verdict, objection) {
+        (Some(Verdict::Better), _) if test.allows_trailing(standings.len()) => {
+            format!("{name} is good enough: the test accepts {h1} over {h0}")
         }
-        None if llr <= low => {
+        (Some(Verdict::Better), _) => format!("{name} is better: the test accepts {h1} over {h0}"),
+        (Some(Verdict::NotBetter), _) if test.rates[1] <= *fair_share => {
+            format!("{name} is not good enough: the test accepts {h0} over {h1}")
+        }
+        (Some(Verdict::NotBetter), _) => format!(
+            "{name} is not better by as much as {h1}: the test accepts {h0} over that. It says nothing of a smaller lead"
+        ),
+        (None, Some(Objection::Unfinished)) => {
             "The test is undecided: unfinished games count as losses in it, so raise max_rolls"
                 .to_owned()
         }
-        None => format!("The test is undecided between {h0} and {h1}"),
+        (None, Some(Objection::Forfeits)) => {
+            "The test is undecided: forfeits may have decided it, so mend the bot that makes them"
+                .to_owned()
+        }
+        (None, Some(Objection::Copies)) => {
+            "The test is undecided: all entrants are copies of one strategy, so this lead is chance"
+                .to_owned()
+        }
+        (None, None) => format!("The test is undecided between {h0} and {h1}"),
     };
     format!("{answer}.\nThe log-likelihood ratio is {llr:.2}, with bounds {low:.2} and {high:.2},")
 }
@@ -125,40 +139,45 @@ fn verdict(standings: &[Standing], tally: &Tally) -> String {
         .rev()
         .max_by(|&a, &b| standings[a].win_rate.total_cmp(&standings[b].win_rate))
         .unwrap_or(0);
+    let Standing { strategy: best, spec, win_rate, fair_share, .. } = &standings[leader];
     let pairs: Vec<(usize, usize)> =
         (0..count).flat_map(|first| (0..first).map(move |second| (first, second))).collect();
     let p_value = |&(first, second): &(usize, usize)| tally.p_value(first, second);
     let corrected = holm(&pairs.iter().map(p_value).collect::<Vec<_>>());
-    let is_beaten = |other: usize| {
+    let trails = |other: usize| {
         let pair = (leader.max(other), leader.min(other));
         pairs
             .iter()
             .zip(&corrected)
             .any(|(tested, &p_value)| *tested == pair && p_value < SIGNIFICANCE)
     };
-    let (beaten, close): (Vec<usize>, Vec<usize>) =
-        (0..count).filter(|&other| other != leader).partition(|&other| is_beaten(other));
+    // Any gap to a copy of the leader is chance.
+    let rivals: Vec<usize> = (0..count).filter(|&other| standings[other].spec != *spec).collect();
+    let is_beaten = |&other: &usize| trails(other) && tally.leads_without_forfeits(leader, other);
+    let (beaten, close): (Vec<usize>, Vec<usize>) = rivals.iter().copied().partition(is_beaten);
     let names = |entrants: &[usize]| {
-        entrants
-            .iter()
-            .map(|&entrant| standings[entrant].strategy.as_str())
-            .collect::<Vec<_>>()
-            .join(", ")
+        let names: Vec<&str> = entrants.iter().map(|&it| &*standings[it].strategy).collect();
+        names.join(", ")
     };
-    let (best, share) = (&standings[leader].strategy, percent(standings[leader].fair_share));
-    match (beaten.is_empty(), close.is_empty()) {
-        (_, true) => format!(
-            "{best} is stronger than {}: it won {}, with a fair share of {share},",
+    if rivals.is_empty() {
+        "All entrants are copies of one strategy, so any difference between them is chance"
+            .to_owned()
+    } else if close.is_empty() {
+        format!(
+            "{best} is stronger than {}: it won {}, with a fair share of {},",
             names(&beaten),
-            percent(standings[leader].win_rate)
-        ),
-        (true, _) => {
-            "This run cannot tell who is stronger: no difference stands out from chance".to_owned()
-        }
-        _ => format!(
+            percent(*win_rate),
+            percent(*fair_share)
+        )
+    } else if !beaten.is_empty() {
+        format!(
             "{best} is stronger than {}, but this run cannot tell it from {}",
             names(&beaten),
             names(&close)
-        ),
+        )
+    } else if close.iter().any(|&other| trails(other)) {
+        "This run cannot tell who plays better: forfeits may have decided it".to_owned()
+    } else {
+        "This run cannot tell who is stronger: no difference stands out from chance".to_owned()
     }
 }

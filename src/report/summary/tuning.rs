@@ -5,9 +5,17 @@ use super::{display, interval, widened};
 use crate::lab::{Term, Trial, TuneResult};
 
 display!(TuneResult => |it| match &it.trial {
-    Some(trial) => terms(&it.terms) + &verdict(trial),
+    Some(trial) => terms(&it.terms) + &verdict(trial) + &idle(&it.idle),
     None => format!("After {} generations the search stood at {}.", it.generations.len(), it.spec),
 });
+
+fn idle(keys: &[String]) -> String {
+    match keys {
+        [] => String::new(),
+        [key] => format!("\n`{key}` never changed a move, so it keeps its value."),
+        _ => format!("\n`{}` never changed a move, so they keep their values.", keys.join("`, `")),
+    }
+}
 
 /// The most valuable first.
 fn terms(terms: &[Term]) -> String {
@@ -41,10 +49,13 @@ fn verdict(trial: &Trial) -> String {
     }
     let [gain, low, high] =
         [trial.gain.value, trial.gain.low, trial.gain.high].map(|it| 100.0 * it);
-    let mut doubt = match (low > 0.0, high < 0.0) {
-        (true, _) => String::new(),
-        (_, true) => " It is worse: keep the start, or search for wins with more games.".to_owned(),
-        _ => " That does not show it to be better.".to_owned(),
+    let mut doubt = match (trial.favours_tuned(), low > 0.0) {
+        (true, true) => "\nSo the result has the tuned values.".to_owned(),
+        (true, false) => {
+            "\nSo the result has the tuned values, but the trial does not show them to be better."
+                .to_owned()
+        }
+        (false, _) => format!("\nSo the result is the start. The search had found {}.", trial.spec),
     };
     match trial.saving {
         Some(saving) if saving < 1.0 => doubt += &format!("\n{}", widened("its interval", saving)),

@@ -8,3 +8,5 @@ mod protocol;
 pub(crate) use program::{Program, Timeouts};
 
 pub(crate) use group::kill_all;
+
+pub(crate) use program::files_named_by;

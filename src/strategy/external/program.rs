@@ -1,6 +1,7 @@
 //! A program as a strategy: started, greeted, asked, and started again after a fault.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::process::{NoReply, Process};
@@ -38,10 +39,7 @@ impl Program {
         let (name, arguments) = words.split_first().ok_or_else(|| {
             bad_input!("it has no command: name one, as in `exec:cmd='python3 bot.py'`")
         })?;
-        // Any word, or the value in it, may name the script or a file that it reads.
-        for word in &words {
-            paths::named_in(word, Path::new("")).iter().for_each(|path| setup.work.reads(path));
-        }
+        files_named_by(command).iter().for_each(|path| setup.work.reads(path));
         let (name, arguments, job) =
             (name.clone(), arguments.to_vec(), setup.work.job_cancel.clone());
         let mut program = Self { name, arguments, timeouts, process: None, job };
@@ -54,16 +52,24 @@ impl Program {
         Ok(program)
     }
 
+    /// Says why the program cannot be started.
+    fn unstarted(&self, error: &std::io::Error) -> String {
+        let mut reason = format!("cannot be started: {error}.");
+        if !self.arguments.is_empty() {
+            let arguments: Vec<String> = self.arguments.iter().map(|it| quote(it)).collect();
+            reason += &format!(
+                " It was split into the program {} and the arguments {}: put quotes round a path with spaces.",
+                quote(&self.name),
+                arguments.join(" ")
+            );
+        }
+        reason
+            + " Name a program on the PATH, or give the path of an executable file, such as `./bot`"
+    }
+
     fn greeted(&self, game: &Game, is_cancelled: impl Fn() -> bool) -> Result<Process, String> {
-        let process = Process::spawn(&self.name, &self.arguments).map_err(|error| {
-            let words: Vec<_> = [&self.name].into_iter().chain(&self.arguments).map(|it| quote(it)).collect();
-let split = match &words[..] {
-[program, rest @ ..] if !rest.is_empty() => format!(" It was split into the program {program} and the arguments {}: put quotes round a path with spaces.", rest.join(" ")),
-_ => String::new() };
-format!("cannot be started: {error}.{split} Name a program on the PATH, or give the path of an \
-                 executable file, such as `./bot`"
-            )
-        })?;
+        let process =
+            Process::spawn(&self.name, &self.arguments).map_err(|error| self.unstarted(&error))?;
         let reply = process.ask(protocol::greeting(game), self.timeouts.startup, is_cancelled);
         let Err(failure) = reply.and_then(|reply| protocol::check_ready(&reply)) else {
             return Ok(process);
@@ -74,6 +80,12 @@ format!("cannot be started: {error}.{split} Name a program on the PATH, or give 
         };
         Err(format!("did not greet: {}. {remedy}", process.explain(failure)))
     }
+}
+
+/// Any word of a command, or the value in it, may name the script or a file that it reads.
+pub(crate) fn files_named_by(command: &str) -> BTreeSet<PathBuf> {
+    let words = shlex::split(command).unwrap_or_default();
+    words.iter().flat_map(|word| paths::named_in(word, Path::new(""))).collect()
 }
 
 impl Strategy for Program {

@@ -5,15 +5,24 @@ use std::collections::BTreeMap;
 use super::ast::{
     Checked, Clause, Expr, ExprKind, Function, Mistake, Module, Name, Statement, mistake,
 };
-use super::measures::{MARBLE, MOVE, PLAYER};
+use super::measures::{FAR, MARBLE, MOVE, PLAYER};
 use crate::error::{Error, quote};
+use crate::game::{Game, Hop};
 
 /// The functions that a file may define for the engine, each with what it is given.
 pub(super) const ENTRIES: [(&str, &str); 3] =
     [("score", "move"), ("give", "player"), ("worth", "player")];
-pub(super) const CONSTANTS: [&str; 2] = ["LAST_HOLE", "FAR"];
+const CONSTANTS: [&str; 3] = ["LAST_HOLE", "FAR", HAS_HOPS];
+/// A file may define this name itself, as released files could.
+const HAS_HOPS: &str = "HAS_HOPS";
 const CONTEXT: [&str; 3] = ["me", "roll", "moves"];
 const BUILT_IN: [&str; 7] = ["abs", "len", "sum", "any", "all", "min", "max"];
+
+/// The built-in constants, with their values in this game.
+pub(super) fn constants(game: &Game) -> impl Iterator<Item = (&'static str, f32)> + use<> {
+    let has_hops = game.rules().hop != Hop::Off;
+    CONSTANTS.into_iter().zip([game.board().last_hole.0.into(), FAR, u8::from(has_hops).into()])
+}
 
 pub(super) fn unknown<'a>(
     what: &str,
@@ -106,7 +115,9 @@ fn check_top_names(module: &Module) -> Checked<()> {
     names.sort_by_key(|name| name.at);
     let mut seen = std::collections::BTreeSet::new();
     for Name { at, text } in names {
-        if [&CONSTANTS[..], &CONTEXT, &BUILT_IN, &["param"]].concat().contains(&&**text) {
+        let is_built_in =
+            [&CONSTANTS[..], &CONTEXT, &BUILT_IN, &["param"]].concat().contains(&&**text);
+        if is_built_in && text != HAS_HOPS {
             return Err(mistake!(*at, "`{text}` is built in: choose another name"));
         } else if !seen.insert(text) {
             return Err(mistake!(*at, "`{text}` is defined twice: rename one"));

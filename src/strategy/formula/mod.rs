@@ -18,6 +18,7 @@ pub(crate) mod random;
 mod recipes;
 #[cfg(test)]
 mod reference;
+mod released;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -32,6 +33,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 pub(crate) use boards::{Boards, Column, Part};
 pub(crate) use player::FormulaPlayer;
+pub(crate) use released::as_released;
 
 use super::{Bot, Param, Setup, Spec, Value};
 use crate::error::{Error, Result, bad_input, ensure, quote};

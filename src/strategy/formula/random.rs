@@ -9,7 +9,7 @@ use rand_pcg::Pcg64Mcg;
 const FORMS: [(char, &str); 4] = [
     (
         'N',
-        "0|1|2|-3|100|127|999|40000|0.1|1e30|True|k|c|FAR|LAST_HOLE|$M.progress|$M.hole|$M.threats|$P.progress||\
+        "0|1|2|-3|100|127|999|40000|0.1|1e30|True|k|c|FAR|LAST_HOLE|HAS_HOPS|$M.progress|$M.hole|$M.threats|$P.progress||\
         ($N + $N)|($N - $N)|($N * $N)|($N / $N)|(-$N)|(not $N)|($N and $N)|($N or $N)|($N if $N else $N)|\
         ($N < $N)|($N <= $N > $N)|($N == $N)|($N != $N)|($N >= $N)|abs($N)|min($N, $N)|max($N, $N, $N)|\
         $M.in_base|$M.on_track|$M.on_star|$M.in_centre|$M.in_home|$M.depth|$M.stars_ahead|$M.to_star|\

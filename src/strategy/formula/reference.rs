@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::ast::{Clause, Expr, ExprKind, Module, Operator, Statement};
-use super::measures::FAR;
 use crate::game::{Game, Kind, Move, Position, Roll};
 use crate::strategy::measures::{Marble, Play, Player};
 
@@ -49,7 +48,7 @@ impl<'a> Interpreter<'a> {
     pub fn new(module: &'a Module, game: &'a Game, position: Position, roll: Option<Roll>) -> Self {
         let me = Player::new(position, position.mover());
         let numbers = module.parameters.iter().map(|it| (&*it.name.text, it.default as f32));
-        let numbers = numbers.chain([("FAR", FAR), ("LAST_HOLE", game.board().last_hole.0.into())]);
+        let numbers = super::check::constants(game).map(|it| -> (&str, f32) { it }).chain(numbers);
         let mut globals: Names = numbers.map(|(name, it)| (name, Value::Number(it))).collect();
         globals.insert("me", Value::Player(me));
         if let Some(roll) = roll {

@@ -6,8 +6,9 @@ use super::ast::{
     Checked, Clause, Expr, ExprKind, Function, Module, Name, Operator, Statement, mistake,
 };
 use super::boards::Input;
+use super::check;
 use super::graph::{Graph, Node, Op};
-use super::measures::{FAR, Measures};
+use super::measures::Measures;
 use super::value::{MAX_LIST, Value};
 use crate::game::Game;
 
@@ -42,10 +43,9 @@ pub(super) fn unroll(
     is_trial: bool,
 ) -> Checked<(Graph, Node)> {
     let (mut measures, mut globals) = (Measures::new(game), BTreeMap::new());
-    let fixed = [("FAR", FAR), ("LAST_HOLE", game.board().last_hole.0.into())];
-    for (name, value) in
-        module.parameters.iter().map(|it| &*it.name.text).zip(values.iter().copied()).chain(fixed)
-    {
+    let parameters = module.parameters.iter().map(|it| &*it.name.text).zip(values.iter().copied());
+    let constants = check::constants(game).map(|(name, value)| -> (&str, f32) { (name, value) });
+    for (name, value) in constants.chain(parameters) {
         globals.insert(name, Value::Number(measures.graph.constant(value)));
     }
     let me = Value::Player(measures.me.clone());

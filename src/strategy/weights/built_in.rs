@@ -1,98 +1,102 @@
-//! The weights that are part of the program, and which of them suit a game best.
+//! The weights that are part of the program, and which of them `auto` takes.
 
-use std::path::Path;
-
-use super::{NamedWeights, full_name};
+use super::NamedWeights;
 use crate::error::Result;
+use crate::eval::scope::Scope;
 use crate::eval::{fit, weights_file};
-use crate::game::Game;
-use crate::system::Work;
+use crate::game::{Game, Hop, Rules};
+use crate::strategy::Defaults;
 
-pub(super) struct BuiltIn {
+pub(crate) struct BuiltIn {
     name: &'static str,
+    /// The release that added them.
+    since: Defaults,
     bytes: &'static [u8],
 }
 
 macro_rules! built_in {
-    ($name:literal, $file:literal) => {
+    ($name:literal, $since:ident, $file:literal) => {
         BuiltIn {
             name: $name,
+            since: Defaults::$since,
             bytes: include_bytes!(concat!("../../../weights/", $file, ".weights")),
         }
     };
 }
 
-// None may ever go: a spec that names them by their checksum must play the same games.
-pub(super) const RELEASE_0_2: &[BuiltIn] = &[
-    built_in!("four", "four"),
-    built_in!("pairs", "pairs"),
-    built_in!("teams", "teams-2"),
-    built_in!("hasbro", "hasbro"),
-    built_in!("maedn", "maedn"),
-    built_in!("wahoo", "wahoo"),
+/// The latest come first. None may ever go: a spec that names them by their checksum must play the
+/// same games.
+static ALL: [BuiltIn; 16] = [
+    built_in!("neighbours", V0_3, "neighbours"),
+    built_in!("near", V0_3, "near"),
+    built_in!("three", V0_3, "three"),
+    built_in!("three-pairs", V0_3, "three-pairs"),
+    built_in!("maedn-duel", V0_3, "maedn-duel"),
+    built_in!("wahoo-duel", V0_3, "wahoo-duel"),
+    built_in!("four", V0_2, "four"),
+    built_in!("pairs", V0_2, "pairs"),
+    built_in!("teams", V0_2, "teams-2"),
+    built_in!("hasbro", V0_2, "hasbro"),
+    built_in!("maedn", V0_2, "maedn"),
+    built_in!("wahoo", V0_2, "wahoo"),
+    built_in!("duel", V0_1, "duel"),
+    built_in!("crowd", V0_1, "crowd"),
+    built_in!("partners", V0_1, "partners"),
+    built_in!("teams", V0_1, "teams"),
 ];
-pub(super) const RELEASE_0_1: &[BuiltIn] = &[
-    built_in!("duel", "duel"),
-    built_in!("crowd", "crowd"),
-    built_in!("partners", "partners"),
-    built_in!("teams", "teams"),
-];
-
-/// The latest first.
-const RELEASES: [&[BuiltIn]; 2] = [RELEASE_0_2, RELEASE_0_1];
 
 impl BuiltIn {
     pub fn load(&self) -> Result<NamedWeights> {
         NamedWeights::new(self.name, self.bytes)
     }
 
-    fn full_name(&self) -> String {
-        full_name(self.name, self.bytes)
+    /// Those that a release had, each with what it was learned for.
+    pub(super) fn of_release(release: Defaults) -> impl Iterator<Item = (&'static Self, Scope)> {
+        let known = ALL.iter().filter(move |it| it.since <= release);
+        known.filter_map(|it| Some((it, weights_file::scope(it.bytes).ok()?)))
     }
 
-    fn is_among(&self, names: &[String]) -> bool {
-        names.contains(&self.full_name())
+    /// Those with this checksum, or else the latest that the release had under this name.
+    pub fn named(name: &str, checksum: Option<u32>, release: Defaults) -> Option<&'static Self> {
+        let namesakes = ALL.iter().filter(|it| it.name.eq_ignore_ascii_case(name.trim()));
+        namesakes.min_by_key(|it| (Some(it.checksum()) != checksum, it.since > release))
+    }
+
+    pub fn checksum(&self) -> u32 {
+        weights_file::fingerprint(self.bytes)
+    }
+
+    pub fn serves(&self, game: &Game) -> bool {
+        weights_file::scope(self.bytes).is_ok_and(|scope| serves(&scope, game))
+    }
+
+    /// What `auto` takes under these defaults, if it takes built-in weights.
+    pub fn for_auto(game: &Game, release: Defaults) -> Option<&'static Self> {
+        let mut usable =
+            Self::of_release(release).filter(|(_, scope)| fit::check_fit(scope, game).is_ok());
+        let found = match release {
+            Defaults::V0_1 => usable.next().filter(|_| game.rules().hop != Hop::Off),
+            Defaults::V0_2 => usable
+                .filter(|(_, scope)| !fit::differs_in_hops(scope, game))
+                .min_by_key(|(_, it)| (fit::differs_in_centre(it, game), fit::distance(it, game))),
+            Defaults::V0_3 => usable.find(|(_, scope)| serves(scope, game)),
+        };
+        found.map(|(weights, _)| weights)
     }
 }
 
-fn all() -> impl Iterator<Item = &'static BuiltIn> + Clone {
-    RELEASES.into_iter().flatten()
+/// Whether weights were learned for this game, or have been measured to play it as well. That is so for
+/// the default duel with fewer marbles.
+pub(crate) fn serves(scope: &Scope, game: &Game) -> bool {
+    let is_default_duel = Game::new(&Rules::czech(), 2, 1).is_ok_and(|it| *scope == Scope::of(&it));
+    let marbles = if is_default_duel { game.rules().marbles } else { scope.rules.marbles };
+    let rules = Rules { marbles, ..scope.rules.clone() };
+    fit::is_learned_for(&Scope { rules, ..scope.clone() }, game)
 }
 
-pub(in crate::strategy) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    let is_latest =
-        |&(index, weights): &(usize, &BuiltIn)| all().take(index).all(|it| it.name != weights.name);
-    all().enumerate().filter(is_latest).map(|(_, weights)| weights.name)
-}
-
-/// Those with this checksum, or else those that stored work names, or else the latest. None if a
-/// file of weights has a name that release 0.1.0 lacked: commands that named it must keep finding it.
-pub(super) fn named(name: &str, checksum: Option<u32>, work: &Work) -> Option<&'static BuiltIn> {
-    let has_name = |it: &&BuiltIn| it.name.eq_ignore_ascii_case(name.trim());
-    let is_asked_for = |it: &&BuiltIn| Some(weights_file::fingerprint(it.bytes)) == checksum;
-    let is_hidden =
-        !RELEASE_0_1.iter().any(|it| has_name(&it)) && weights_file::is_at(Path::new(name));
-    let stored = work.stored_evaluators.as_deref().unwrap_or_default();
-    let found = all().filter(has_name).min_by_key(|it| (!is_asked_for(it), !it.is_among(stored)));
-    found.filter(|it| !is_hidden || is_asked_for(it))
-}
-
-/// The full names of all that each release had, the latest first.
-pub(in crate::strategy) fn by_release() -> impl Iterator<Item = Vec<String>> {
-    (0..RELEASES.len())
-        .map(|since| RELEASES[since..].iter().copied().flatten().map(BuiltIn::full_name).collect())
-}
-
-/// Of those that can judge the game well enough, the ones learned for the most similar game.
-pub(in crate::strategy) fn best_fitting(
-    game: &Game,
-    only: Option<&[String]>,
-) -> Option<NamedWeights> {
-    let candidates = all().filter(|it| only.is_none_or(|names| it.is_among(names)));
-    let scored = candidates.filter_map(|it| {
-        let scope = weights_file::scope(it.bytes).ok()?;
-        (fit::check_fit(&scope, game).is_ok() && fit::is_helpful(&scope, game))
-            .then(|| ((fit::differs_in_centre(&scope, game), fit::distance(&scope, game)), it))
-    });
-    scored.min_by_key(|(distance, _)| *distance)?.1.load().ok()
+pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
+    let is_latest = |&(index, weights): &(usize, &BuiltIn)| {
+        ALL[..index].iter().all(|later| later.name != weights.name)
+    };
+    ALL.iter().enumerate().filter(is_latest).map(|(_, weights)| weights.name)
 }

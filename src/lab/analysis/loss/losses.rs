@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::kinds::{Example, Mistakes, MoveKind};
+use super::standing::TooStrong;
 use crate::engine::Outcome;
 use crate::game::Game;
 use crate::lab::sheet::{Row, column};
@@ -40,6 +41,8 @@ pub(crate) struct Losses {
     pub unfinished: u64,
     /// Its own, and those of all the others.
     pub faults: [u64; 2],
+    /// It is set if the judge cannot rank this bot.
+    pub too_strong: Option<TooStrong>,
     /// By what was played, and what was better.
     kinds: BTreeMap<[MoveKind; 2], Mistakes>,
 }
@@ -53,6 +56,7 @@ impl Losses {
             wins: 0,
             unfinished: 0,
             faults: [0; 2],
+            too_strong: None,
             kinds: BTreeMap::new(),
         }
     }
@@ -118,12 +122,27 @@ impl Losses {
 
     /// In games.
     pub fn per_decision(&self) -> Estimate {
-        self.ratio(LOSS, DECISIONS, UNITS)
+        let games_per_decision = self.games() as f64 / self.decisions().max(1) as f64;
+        self.with_doubt(self.ratio(LOSS, DECISIONS, UNITS), games_per_decision)
     }
 
     /// In games.
     pub fn per_game(&self) -> Estimate {
-        self.ratio(LOSS, GAMES, UNITS)
+        self.with_doubt(self.ratio(LOSS, GAMES, UNITS), 1.0)
+    }
+
+    /// For a bot that the judge cannot rank, the interval also spans the judge's own error in so many games.
+    fn with_doubt(&self, loss: Estimate, games: f64) -> Estimate {
+        let Some(TooStrong { doubt, .. }) = self.too_strong else { return loss };
+        Estimate { value: loss.value, low: 0.0, high: loss.high + doubt * games }
+    }
+
+    /// The columns that end each of its rows.
+    fn settings(&self, heading: &Heading) -> Row {
+        let row = Row::default()
+            .with(column::LINEUP, heading.lineup())
+            .followed_by(heading.table_cells());
+        row.with(column::TOO_STRONG, self.too_strong.is_some().to_string())
     }
 
     /// The share of decisions that lose more than the table's error.
@@ -186,8 +205,7 @@ impl Losses {
             bot.followed_by(own)
                 .with(column::GAMES, self.games())
                 .with(column::SPEC, &*heading.specs[0])
-                .with(column::LINEUP, heading.lineup())
-                .followed_by(heading.table_cells())
+                .followed_by(self.settings(heading))
         };
         let of_kind =
             |([played, better], mistakes, loss, share): ([&str; 2], &Mistakes, Estimate, f64)| {
@@ -218,8 +236,7 @@ impl Losses {
             .with(column::UNFINISHED, self.unfinished)
             .with(column::FAULTS, self.faults[0])
             .with("opponent_faults", self.faults[1])
-            .with(column::LINEUP, heading.lineup())
-            .followed_by(heading.table_cells())
+            .followed_by(self.settings(heading))
     }
 }
 

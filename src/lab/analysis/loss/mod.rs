@@ -2,13 +2,14 @@
 
 mod kinds;
 mod losses;
+mod standing;
 
 use std::ops::{ControlFlow, Range};
 
 pub(crate) use kinds::{EXAMPLES, example_column};
 pub(crate) use losses::{Losses, MILLION};
 
-use super::judge::{Judge, best_of};
+use super::judge::Judge;
 use crate::engine::{Contest, Ply, Worker, play_blocks};
 use crate::error::{Result, ensure, quote};
 use crate::game::{Game, Kind, Move};
@@ -17,6 +18,7 @@ use crate::lab::sheet::column;
 use crate::lab::study::{Heading, blocks_for};
 use crate::lab::{Conditions, Entry, Match, Options, Played};
 use crate::solver::TOLERANCE;
+use crate::strategy::EvaluatorSpec;
 use crate::strategy::evaluator::PERFECT;
 use crate::system::Phase;
 use kinds::Example;
@@ -57,14 +59,14 @@ impl Loss {
         let preparing = work.busy(Phase::Preparing);
         let contests =
             matches.iter().map(|it| it.contest(&work)).collect::<Result<Vec<Contest>>>()?;
-        let judge = Judge::new(judge, &contests[0].game, &work)?;
+        let judge = Judge::new(&judge, &contests[0].game, &work)?;
         let (files, blocks) = (
             Files::single("loss", "csv", options, &work)?,
             blocks_for(&contests[0], self.games, &work)?,
         );
         let games = contests.iter().map(|it| blocks * it.games_per_block()).sum();
         drop(preparing);
-        let _playing = work.begin(Phase::Playing, Some(games), 0);
+        let playing = work.begin(Phase::Playing, Some(games), 0);
         let play = |workers: &mut [Worker], blocks: Range<u64>| -> Result<Vec<Losses>> {
             workers.iter_mut().map(|worker| measure(worker, &judge, &blocks)).collect()
         };
@@ -73,6 +75,11 @@ impl Loss {
             bots.iter_mut().zip(&parts).for_each(|((_, total), part)| total.merge(part));
             Ok(ControlFlow::Continue(()))
         })?;
+        drop(playing);
+        let standings = standing::against_judge(&contests, &matches[0], self.games, &judge, &work)?;
+        bots.iter_mut()
+            .zip(standings)
+            .for_each(|((_, losses), standing)| losses.too_strong = standing);
         let game = Game::clone(&contests[0].game);
         let rows = bots.iter().flat_map(|(heading, losses)| match self.by_kind {
             true => losses.rows_by_kind(heading, &game),
@@ -87,8 +94,8 @@ impl Loss {
     }
 
     /// With the opponent's label, and the judge's name.
-    fn matches(&self, options: &Options) -> Result<(Vec<Match>, String, &str)> {
-        let known = options.all_bots();
+    fn matches(&self, options: &Options) -> Result<(Vec<Match>, String, EvaluatorSpec)> {
+        let known = options.catalogue();
         let mut bots = Entry::parse_all(&self.strategies, self.conditions.team_size, &known)?;
         Entry::number_repeats(&mut bots);
         let team_size = Some(bots[0].members.len());
@@ -96,7 +103,8 @@ impl Loss {
             self.conditions.players.or(self.conditions.named_arms()?.map(|arms| arms.len()));
         let conditions = Conditions { players, team_size, ..self.conditions.clone() };
         let judge = self.eval.as_deref().unwrap_or(Judge::usual_name(&conditions.game()?));
-        let usual = if judge.trim().eq_ignore_ascii_case(PERFECT) { PERFECT } else { "learned" };
+        let judge = Judge::named(judge, &known)?;
+        let usual = if judge.is_perfect() { PERFECT } else { "learned" };
         let against = self.against.as_deref().unwrap_or(usual);
         let opponents = Entry::parse_all(against, team_size, &known)?;
         ensure!(in "against", opponents.len() == 1, "{} names several: keep one", quote(against));
@@ -115,19 +123,25 @@ fn measure(worker: &mut Worker, judge: &Judge, blocks: &Range<u64>) -> Result<Lo
         let judged = plies.iter().filter_map(|(ply, moves)| {
             let worths;
             (worths, rest) = rest.split_at(moves.len());
-            judged(ply, moves, worths)
+            judged(judge, game, ply, moves, worths)
         });
         losses.add_block(game, block.iter().map(|(outcome, _)| outcome), judged);
     }
     Ok(losses)
 }
 
-fn judged(ply: &Ply, moves: &[Move], worths: &[f64]) -> Option<Example> {
-    let (played, mut best) =
-        (moves.iter().position(|&mv| Some(mv) == ply.chosen)?, best_of(worths));
+fn judged(
+    judge: &Judge,
+    game: &Game,
+    ply: &Ply,
+    moves: &[Move],
+    worths: &[f64],
+) -> Option<Example> {
+    let played = moves.iter().position(|&mv| Some(mv) == ply.chosen)?;
+    let mut best = judge.best_of(game, &ply.position, moves, worths);
     // A pass comes last, and must be clearly best: in a standoff it ties with the move that it puts off.
     if moves[best].kind() == Kind::Pass {
-        let other = best_of(&worths[..best]);
+        let other = judge.best_of(game, &ply.position, &moves[..best], &worths[..best]);
         best = if worths[best] - TOLERANCE > worths[other] { best } else { other };
     }
     let loss = (worths[best] - worths[played]).max(0.0);

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::error::{Error, Result, bad_input, ensure};
-use crate::system::{Work, decoded, files};
+use crate::system::{Work, as_text, decoded, files};
 use dialect::Dialect;
 pub(crate) use kind::FileKind;
 pub(crate) use row::ParsedRow;
@@ -38,9 +38,12 @@ impl Reader {
     pub fn of_kinds(path: &Path, kinds: &[FileKind], work: &Work) -> Result<Self> {
         work.reads(path);
         let (mut head, fail) = (Vec::new(), |error| Error::reading(path, error));
-        let mut text = decoded(files::open(path)?).map_err(fail)?;
+        let mut text = decoded(files::open(path)?);
         text.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(fail)?;
-        let dialect = Dialect::find(&head, kinds).map_err(|error| error.within(place(path)))?;
+        // The head may end within a letter, so its last line is checked as a row.
+        let whole_lines = head.iter().rposition(|byte| b"\r\n".contains(byte)).unwrap_or(0);
+        let dialect = as_text(&head[..whole_lines], 1).and_then(|_| Dialect::find(&head, kinds));
+        let dialect = dialect.map_err(|error| error.within(place(path)))?;
         // With a last line end, the count of lines read always gives the line of a row.
         let body = Cursor::new(head.split_off(dialect.body_start))
             .chain(text)
@@ -62,6 +65,7 @@ impl Reader {
             let at = self.records.position();
             let line = self.dialect.header_line + at.record().max(at.line() - 1);
             self.work.check_cancel()?;
+            record.iter().try_for_each(|cell| as_text(cell, line).map(drop))?;
             let runs_on =
                 |cell: &[u8]| cell.len() > LONGEST_QUOTE && cell.contains(&self.dialect.line_end);
             ensure!(

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{Fit, Judged, UNITS};
 use crate::error::Result;
 use crate::game::Kind;
-use crate::game::dice::Key;
+use crate::lab::tune::idle::random_point;
 use crate::lab::tune::space::Space;
 use crate::strategy::{Policy, Spec};
 
@@ -23,7 +23,7 @@ pub(super) struct Linear {
 
 /// Some decisions' moves. Each decision's are in the order in which ties go, and have no pass.
 struct Block {
-    /// By move: the start's scores, and then their slope along each coordinate of the space. They
+    /// By move: the start's scores, and then their slope along each parameter. They
     /// are all less those of the decision's first move.
     terms: Vec<Vec<f32>>,
     /// By move, in wins.
@@ -49,17 +49,16 @@ impl Linear {
     pub fn of(fit: &Fit, space: &Space) -> Result<Option<Self>> {
         let (mut blocks, places) = Block::layout(fit);
         let Some(start) = relative_scores(fit, &space.start, &places)? else { return Ok(None) };
-        let origin = space.origin();
+        let origin = space.values(&space.start);
         for (block, start) in blocks.iter_mut().zip(&start) {
             block.terms.push(start.clone());
         }
-        for (dimension, &from) in origin.iter().enumerate() {
-            let mut point = origin.clone();
-            point[dimension] = f64::from(from < 0.5);
-            let Some(moved) = relative_scores(fit, &space.spec_at(&point)?, &places)? else {
-                return Ok(None);
-            };
-            let distance = (point[dimension] - from) as f32;
+        for (index, [low, high]) in space.bounds().into_iter().enumerate() {
+            let mut values = origin.clone();
+            values[index] = if origin[index] - low < high - origin[index] { high } else { low };
+            let spec = space.spec_with(&values)?;
+            let Some(moved) = relative_scores(fit, &spec, &places)? else { return Ok(None) };
+            let distance = (values[index] - origin[index]) as f32;
             for (block, moved) in blocks.iter_mut().zip(moved) {
                 let slopes = moved
                     .iter()
@@ -74,11 +73,9 @@ impl Linear {
     /// Whether the sums are the strategy's scores at some points all over the space.
     pub fn holds(&self, fit: &Fit, space: &Space) -> Result<bool> {
         let places = Block::layout(fit).1;
-        for key in (0..4).map(|check| Key::default().child(check)) {
-            let share = |index| f64::from(key.child(index).halves()[0]) / f64::from(u32::MAX);
-            let spec =
-                space.spec_at(&(0..space.keys().count() as u64).map(share).collect::<Vec<_>>())?;
-            let weights = Self::weights(space, &space.coordinates(&spec));
+        for number in 0..4 {
+            let spec = space.spec_at(&random_point(space.keys().count(), number))?;
+            let weights = Self::weights(space, &spec);
             let Some(real) = relative_scores(fit, &spec, &places)? else { return Ok(false) };
             let agrees = |(block, real): (&Block, &Vec<f32>)| {
                 let largest = real.iter().fold(0.0, |most, score| score.abs().max(most));
@@ -92,12 +89,10 @@ impl Linear {
         Ok(true)
     }
 
-    /// Those of the terms that give the scores at a point of the space.
-    pub fn weights(space: &Space, point: &[f64]) -> Vec<f64> {
-        [1.0]
-            .into_iter()
-            .chain(point.iter().zip(space.origin()).map(|(to, from)| to - from))
-            .collect()
+    /// The weights of the terms that give this strategy's scores.
+    pub fn weights(space: &Space, spec: &Spec) -> Vec<f64> {
+        let changes = space.values(spec).into_iter().zip(space.values(&space.start));
+        [1.0].into_iter().chain(changes.map(|(to, from)| to - from)).collect()
     }
 
     /// The root mean square of each term.
@@ -130,7 +125,8 @@ type Places = Vec<[usize; 2]>;
 
 /// By block. `None` unless every move has a score that is a number.
 fn relative_scores(fit: &Fit, spec: &Spec, places: &[Places]) -> Result<Option<Vec<Vec<f32>>>> {
-    let parts = fit.ask(spec, |referee, decisions, _| referee.scores_of_many(decisions))?;
+    let parts =
+        fit.ask(spec, &fit.decisions, |referee, decisions, _| referee.scores_of_many(decisions))?;
     let Some(scores) = parts.into_iter().collect::<Option<Vec<_>>>().map(|parts| parts.concat())
     else {
         return Ok(None);

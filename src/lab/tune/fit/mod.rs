@@ -2,6 +2,7 @@
 
 mod descent;
 mod linear;
+mod scan;
 
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::space::Space;
-use crate::engine::{Contest, Referee, Worker, play_blocks};
+use crate::engine::{Answer, Contest, Referee, Worker, play_blocks};
 use crate::error::{Result, ensure};
 use crate::game::Game;
 use crate::game::dice::Key;
@@ -18,6 +19,7 @@ use crate::lab::analysis::Judge;
 use crate::strategy::{Decision, SavedDecision, Spec, Stream};
 use crate::system::{Phase, Work};
 use linear::Linear;
+pub(super) use scan::Scan;
 
 /// Losses are summed in this many parts of a win, as whole numbers, so threads change no digit.
 const UNITS: f64 = 1e8;
@@ -39,8 +41,13 @@ pub(super) struct Fit {
 }
 
 impl Fit {
-    /// On the first `count` decisions of the contest's first entrant.
-    pub fn new(contest: &Contest, count: usize, judge: &Judge, work: &Work) -> Result<Self> {
+    /// On the first `count` decisions of the contest's first entrant. Without a judge they have no losses.
+    pub fn new(
+        contest: &Contest,
+        count: usize,
+        judge: Option<&Judge>,
+        work: &Work,
+    ) -> Result<Self> {
         let decisions = draw(contest, count, judge, work)?;
         Ok(Self {
             game: contest.game.clone(),
@@ -50,6 +57,18 @@ impl Fit {
         })
     }
 
+    pub fn len(&self) -> usize {
+        self.decisions.len()
+    }
+
+    /// The candidate's answers to some of the decisions.
+    pub fn moves(&self, candidate: &Spec, part: Range<usize>) -> Result<Vec<Answer>> {
+        let parts = self.ask(candidate, &self.decisions[part], |referee, decisions, _| {
+            referee.ask_many(0, decisions)
+        })?;
+        Ok(parts.concat())
+    }
+
     /// Whether the strategy's scores are sums of its parameters times terms.
     pub fn is_linear(&self, space: &Space) -> Result<bool> {
         Linear::of(self, space)?.map_or(Ok(false), |linear| linear.holds(self, space))
@@ -57,7 +76,7 @@ impl Fit {
 
     /// That of the candidate's own move, for one decision, in wins.
     pub fn loss(&self, candidate: &Spec) -> Result<f64> {
-        let parts = self.ask(candidate, |referee, decisions, judged| {
+        let parts = self.ask(candidate, &self.decisions, |referee, decisions, judged| {
             let answers = referee.ask_many(0, decisions)?.into_iter().zip(decisions).zip(judged);
             let losses = answers.map(|((answer, decision), judged)| {
                 let chosen = decision.moves().iter().position(|&mv| Ok(mv) == answer);
@@ -72,13 +91,12 @@ impl Fit {
     fn ask<T: Send>(
         &self,
         candidate: &Spec,
+        asked: &[Judged],
         question: impl Fn(&mut Referee, &[Decision], &[Judged]) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         self.work.check_cancel()?;
         let alone = Contest::alone(candidate, self.game.clone(), &self.work)?;
-        let shares = self
-            .decisions
-            .par_chunks(self.decisions.len().div_ceil(self.pool.current_num_threads()));
+        let shares = asked.par_chunks(asked.len().div_ceil(self.pool.current_num_threads()));
         let ask = |judged: &[Judged]| {
             let mut referee = Referee::new(&alone, &self.work)?;
             let decisions: Vec<_> =
@@ -89,19 +107,21 @@ impl Fit {
     }
 }
 
-fn draw(contest: &Contest, count: usize, judge: &Judge, work: &Work) -> Result<Vec<Judged>> {
+fn draw(
+    contest: &Contest,
+    count: usize,
+    judge: Option<&Judge>,
+    work: &Work,
+) -> Result<Vec<Judged>> {
     let (game, _playing) = (&*contest.game, work.busy(Phase::Preparing));
     let play = |workers: &mut [Worker], blocks: Range<u64>| {
         let numbers = contest.games_of(&blocks);
         let judged =
             numbers.zip(workers[0].first_decisions(&blocks)?).map(|(number, (_, plies))| {
                 let moves: Vec<_> = plies.iter().map(|ply| ply.moves(game)).collect();
-                let mut worths = judge
-                    .worths(
-                        game,
-                        plies.iter().zip(&moves).map(|(ply, moves)| (&ply.position, &**moves)),
-                    )
-                    .into_iter();
+                let listed = plies.iter().zip(&moves).map(|(ply, moves)| (&ply.position, &**moves));
+                let mut worths =
+                    judge.map_or(Vec::new(), |judge| judge.worths(game, listed)).into_iter();
                 let judged = (0..).zip(plies.iter().zip(&moves)).map(|(rolls, (ply, moves))| {
                     let own: Vec<f64> = worths.by_ref().take(moves.len()).collect();
                     let (best, stream) = (
@@ -130,7 +150,7 @@ fn draw(contest: &Contest, count: usize, judge: &Judge, work: &Work) -> Result<V
         Ok(ControlFlow::Continue(()))
     })?;
     ensure!(
-        !decisions.is_empty(),
+        judge.is_none() || !decisions.is_empty(),
         "the games at this table have no decisions, so there is nothing to fit"
     );
     decisions.truncate(count);

@@ -1,4 +1,4 @@
-//! Variants of one strategy against the same opponents, on the same dice.
+//! Several strategies against the same opponents, on the same dice.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;

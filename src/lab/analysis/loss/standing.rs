@@ -1,0 +1,63 @@
+//! Whether a bot is weak enough for the judge to rank it.
+//!
+//! A judge finds no fault in its own moves, and takes a stronger bot's better ones for mistakes. So the
+//! judge plays the same games as the bots, and ranks only those that it clearly beats.
+
+use crate::engine::Contest;
+use crate::error::Result;
+use crate::lab::Match;
+use crate::lab::analysis::Judge;
+use crate::lab::comparison::Comparison;
+use crate::stats::Estimate;
+use crate::system::{Phase, Work};
+
+/// As a share of the fair win rate. Closer to the judge than this, its likings outweigh real mistakes.
+const MARGIN: f64 = 0.02;
+/// The first round has this many games, and each later one four times as many.
+const FIRST_GAMES: u64 = 100;
+const MAX_GAMES: u64 = 1600;
+
+/// A bot that is not clearly weaker than the judge.
+#[derive(Clone, Copy)]
+pub(crate) struct TooStrong {
+    /// Its win rate less that of the judge, against the same opponent.
+    pub lead: Estimate,
+    /// How far off its loss in one game may be.
+    pub doubt: f64,
+}
+
+/// For the first entrant of each contest. `table` is the match of any of them.
+pub(super) fn against_judge(
+    contests: &[Contest],
+    table: &Match,
+    games: u64,
+    judge: &Judge,
+    work: &Work,
+) -> Result<Vec<Option<TooStrong>>> {
+    if judge.is_exact() {
+        return Ok(vec![None; contests.len()]);
+    }
+    let _checking = work.busy(Phase::Checking);
+    let mut table = table.clone();
+    table.entries[0].members.fill(judge.as_bot(1));
+    let judges_own = table.contest(work)?;
+    let sides = judges_own.games_per_block();
+    let doubt = MARGIN / sides as f64;
+    let standing = |contest: &Contest| {
+        let both = [contest.clone(), judges_own.clone()];
+        let mut played = FIRST_GAMES;
+        loop {
+            let lead =
+                Comparison::play(&both, played.div_ceil(sides), Some(&judge.evaluator), work)?
+                    .lead(0, 1);
+            if lead.high < -doubt {
+                return Ok(None);
+            }
+            if lead.low > -doubt || played >= games.min(MAX_GAMES) {
+                return Ok(Some(TooStrong { lead, doubt }));
+            }
+            played *= 4;
+        }
+    };
+    contests.iter().map(standing).collect()
+}

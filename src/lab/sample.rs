@@ -1,0 +1,60 @@
+//! Decisions that are the same for every bot at a table, to count its effort or to tell it from another.
+//!
+//! Checkpoints store what bots made of them, so they must be the same in every release.
+
+use crate::engine::{Contest, Deal, Dealer, GameState};
+use crate::error::Result;
+use crate::game::dice::Key;
+use crate::game::{Game, Position};
+use crate::strategy::{Decision, Policy, SavedDecision, Weights};
+use crate::system::Work;
+
+const DECISIONS: usize = 256;
+/// Some rules leave few choices, or none.
+const MAX_GAMES: u64 = 100;
+
+/// About 256 decisions from all through the first games of a table, on its own dice.
+pub(super) fn of_table(table: &Contest, work: &Work) -> Result<Vec<SavedDecision>> {
+    let deals = Dealer::new(table, 0..MAX_GAMES * table.games_per_block());
+    let drawn = draw(&table.game, table.start, &mut deals.step_by(table.entrants.len()), work)?;
+    let stride = (drawn.len() / DECISIONS).max(1);
+    Ok(drawn.into_iter().step_by(stride).collect())
+}
+
+/// Up to 256 decisions on fixed dice, in an order that mixes all parts of a game.
+pub(super) fn mixed(game: &Game, start: Position, work: &Work) -> Result<Vec<SavedDecision>> {
+    let deal = |number| {
+        let key = Key::default().child(number);
+        Deal { dice: key.child(0), bots: key.child(1), ..Deal::default() }
+    };
+    let mut drawn = draw(game, start, &mut (0..MAX_GAMES).map(deal), work)?;
+    drawn.sort_unstable_by_key(|it| it.decision(game, work.cancel.flag()).seed());
+    drawn.truncate(DECISIONS);
+    Ok(drawn)
+}
+
+/// The decisions of whole games of `greedy`, until there are enough.
+fn draw(
+    game: &Game,
+    start: Position,
+    deals: &mut dyn Iterator<Item = Deal>,
+    work: &Work,
+) -> Result<Vec<SavedDecision>> {
+    let mut drawn = Vec::new();
+    while drawn.len() < DECISIONS
+        && let Some(deal) = deals.next()
+    {
+        let choose = |decision: &Decision| {
+            drawn.push(decision.saved());
+            Ok(Ok(Policy::Weighted(Weights::GREEDY).pick(decision)))
+        };
+        GameState::new(deal, start).play(
+            game,
+            game.rules().max_rolls,
+            work.cancel.flag(),
+            choose,
+            |_| {},
+        )?;
+    }
+    Ok(drawn)
+}
