@@ -11,7 +11,6 @@ use crate::eval::weights_file;
 use crate::game::{Game, Rules};
 use crate::lab::study::Study;
 use crate::lab::{Entry, Experiment, MergeResult, Options, parse};
-use crate::strategy::evaluator;
 use crate::system::Work;
 
 const NUMBERS: &str = "0|1|3|7|255|256|-1|1e308|nan|999999999999|18446744073709551615";

@@ -54,7 +54,7 @@ def evaluate(
 
     Sides are numbered as by `Game.side_of`, or `from_mover` as an `Evaluator` returns them.
     """
-    chances: NDArray[np.float64] = about("evaluate", locals()).play(Progress(shown=False))
+    chances: NDArray[np.float64] = about("evaluate", locals()).play(Progress(shown=True))
     return chances
 
 

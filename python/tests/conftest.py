@@ -28,6 +28,8 @@ def game(request):
 @pytest.fixture(autouse=True)
 def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # The Rust tests have filled it, and the user's own cache is left alone.
+    monkeypatch.setenv("AGGRAVATION_CACHE", str(Path(__file__).parents[2] / "target/tmp/cache"))
 
 
 @pytest.fixture

@@ -67,10 +67,11 @@ def test_evaluate_agrees_with_the_solver():
 def test_evaluate_takes_many_positions_at_any_table(game):
     start = game.start()
     positions = [start.after(move) for roll in range(1, 7) for move in start.moves(roll)] * 500
-    chances = evaluate(positions)
+    # `auto` would first learn weights for most of these games.
+    chances = evaluate(positions, eval="race")
     assert chances.shape == (len(positions), game.sides)
     assert chances.sum(axis=1) == pytest.approx(1, abs=1e-3)
-    assert np.array_equal(chances[-1:], evaluate(positions[-1]))
+    assert np.array_equal(chances[-1:], evaluate(positions[-1], eval="race"))
 
 
 def test_learned_chooses_the_move_that_evaluate_likes_best():

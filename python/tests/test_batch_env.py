@@ -76,8 +76,8 @@ def test_bad_actions_are_refused_and_change_nothing():
     env, twin = BatchEnv(4), BatchEnv(4)
     with pytest.raises(ValueError, match="call `reset` first"):
         env.step([0] * 4)
-    twin.reset()
-    legal = env.reset().masks.argmax(axis=1)
+    twin.reset(seed=1)
+    legal = env.reset(seed=1).masks.argmax(axis=1)
     for actions, message in [
         ([*legal[:3], ACTIONS], "game 3: action 35 is not legal"),
         (legal[:3], "4 games need 4 actions, not 3"),

@@ -116,7 +116,7 @@ def random_positions(game):
 @pytest.mark.parametrize("players", [2, 4])
 def test_python_itself_gives_the_same_scores(file, players):
     game, names = Game(players), {"param": lambda default, *_: default, "FAR": FAR}
-    names["LAST_HOLE"] = LAST_HOLE
+    names |= {"LAST_HOLE": LAST_HOLE, "HAS_HOPS": True}
     exec(file.read_text(), names)
     command = [
         Path(sys.executable).with_name("sim"),

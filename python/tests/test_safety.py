@@ -57,9 +57,9 @@ def test_errors_name_keywords(call):
 
 
 def test_notes_name_keywords(caplog):
-    simulate("greedy,greedy", games=4, game_records="games.csv")
+    simulate("greedy,greedy", games=4, dice="shared", game_records="games.csv")
     assert 'add `dice="fresh"`' in caplog.text
-    assert simulate("greedy,greedy", games=4, dice="fresh")[0]["dice"] == "fresh"
+    assert simulate("greedy,greedy", games=4)[0]["dice"] == "fresh"
 
 
 def test_numpy_numbers_count_as_pythons_own():
@@ -108,3 +108,30 @@ def test_cancelling_one_call_leaves_another_that_solves(tmp_path, monkeypatch):
         simulate("perfect,greedy", rules="czech:marbles=2", threads=1)
     other.join()
     assert results[0][0]["games"] == 2
+
+
+def test_a_changed_function_is_not_resumed():
+    simulate([lambda decision: decision.moves[0], "random"], games=10, out="a.csv")
+    simulate([lambda decision: decision.moves[0], "random"], games=20, out="a.csv", resume=True)
+    with pytest.raises(ValueError, match="no longer the same bot"):
+        simulate([lambda decision: decision.moves[-1], "random"], out="a.csv", resume=True)
+
+
+def test_a_function_with_dice_of_its_own_still_resumes():
+    rng = np.random.default_rng(1)
+
+    def careless(decision):
+        return decision.moves[rng.integers(len(decision.moves)) * (rng.random() < 0.2)]
+
+    simulate([careless, "random"], games=10, out="a.csv")
+    assert simulate([careless, "random"], games=20, out="a.csv", resume=True)[0]["games"] == 20
+
+
+def test_to_csv_sets_other_contents_aside(caplog):
+    Path("a.csv").write_text("mine")
+    result = simulate("greedy,random", games=2)
+    for _ in range(2):
+        result.to_csv("a.csv")
+    assert sorted(path.name for path in Path().iterdir()) == ["a.csv", "a.csv.old1"]
+    assert Path("a.csv.old1").read_text() == "mine"
+    assert "a.csv.old1" in caplog.text

@@ -102,7 +102,12 @@ def test_a_copy_before_a_reset_needs_one():
     twin = copy.deepcopy(BatchEnv(3))
     with pytest.raises(ValueError, match="call `reset` first"):
         twin.step([0] * 3)
-    assert np.array_equal(twin.reset().observations, BatchEnv(3).reset().observations)
+    assert np.array_equal(twin.reset(seed=1).observations, BatchEnv(3).reset(seed=1).observations)
+
+
+def test_environments_with_no_seed_play_other_games():
+    first, second = (BatchEnv(64).reset().observations for _ in range(2))
+    assert not np.array_equal(first, second)
 
 
 def test_a_pickle_of_version_1_opens():

@@ -100,6 +100,6 @@ def test_marbles_and_players_compare_by_value():
 
 def test_a_value_that_ends_on_its_bound_is_noted(caplog):
     text = "greed = param(0, -1, 0.01)\ndef score(move): return move.gain + greed * move.captured"
-    tuning = tune(Formula(text), objective="loss", decisions=2000, games=100)
+    tuning = tune(Formula(text), objective="loss", decisions=2000, games=100_000)
     assert tuning.params == {"greed": pytest.approx(0.01, abs=0.002)}
     assert "`greed` ends at its bound, 0.01" in caplog.text

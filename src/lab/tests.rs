@@ -36,7 +36,7 @@ fn at(strategies: &str, (arms, team_size): (&[usize], usize)) -> Simulation {
 fn a_block_gives_each_entrant_each_side_on_the_same_dice_and_all_orders_are_equally_likely() {
     const BLOCKS: u64 = 72_000;
     for table in TABLES {
-        let contest = at("random", table).contest();
+        let contest = at("greedy,random", table).contest();
         let (sides, players) = (contest.entrants.len(), table.0.len());
         let deals: Vec<Deal> = Dealer::new(&contest, contest.games_of(&(0..BLOCKS))).collect();
         let mut seatings = BTreeMap::new();
@@ -186,22 +186,62 @@ fn short_games(seed: u64) -> (Conditions, Options) {
     (Conditions { rules, seed, ..Conditions::default() }, options)
 }
 
-/// Two `random` are exactly level, which is H0 in one test and H1 in the other.
+/// Two random players are exactly level, which is H0 in one test and H1 in the other.
 #[test]
 fn less_luck_a_test_of_real_games_keeps_its_error_rates() {
     for (lead, wrong) in
         [(Lead::Elo(0.0, 80.0), Verdict::Better), (Lead::Elo(-80.0, 0.0), Verdict::NotBetter)]
     {
         let errs = |&seed: &u64| {
-            let (conditions, options) = short_games(seed);
+            let (conditions, mut options) = short_games(seed);
+            options.bots.push(Bot::new("coin", "", &[], |_| Ok(Box::new(Policy::Uniform))));
             let test =
-                Sprt { conditions, lead, luck: Some("race".into()), ..Sprt::new("random,random") };
+                Sprt { conditions, lead, luck: Some("race".into()), ..Sprt::new("coin,random") };
             test.play(&options).unwrap().verdict == Some(wrong)
         };
         // Up to two standard errors above 5%.
         let errors = (0..400).filter(errs).count();
         assert!((4..=28).contains(&errors), "{lead:?}: {errors}");
     }
+}
+
+/// The fixed interval of a run would cover the truth only 92 times in 100.
+#[test]
+fn the_intervals_of_a_test_hold_wherever_it_stops() {
+    let covers = |&seed: &u64| {
+        let (conditions, mut options) = short_games(seed);
+        options.bots.push(Bot::new("coin", "", &[], |_| Ok(Box::new(Policy::Uniform))));
+        let test = Sprt { conditions, lead: Lead::Elo(-20.0, 20.0), ..Sprt::new("coin,random") };
+        let first = &test.play(&options).unwrap().into_inner().standings[0];
+        (first.ci_low..=first.ci_high).contains(&0.5)
+    };
+    let covered = (0..500).filter(covers).count();
+    assert!(covered >= 480, "{covered} of 500");
+}
+
+#[test]
+fn a_league_times_each_bot_in_real_games() {
+    static LARGEST_BATCH: AtomicUsize = AtomicUsize::new(0);
+    struct Batched;
+    impl Strategy for Batched {
+        fn choose(&mut self, decision: &Decision) -> Choice {
+            Ok(decision.moves()[0])
+        }
+        fn choose_many(&mut self, decisions: &[Decision]) -> Vec<Choice> {
+            LARGEST_BATCH.fetch_max(decisions.len(), Ordering::Relaxed);
+            decisions.iter().map(|decision| self.choose(decision)).collect()
+        }
+        fn batch_size(&self) -> usize {
+            256
+        }
+    }
+    let mut options = Options::default();
+    options.bots.push(Bot::new("batched", "", &[], |_| Ok(Box::new(Batched))));
+    let league = League { games: Some(2), ..League::new("batched,heuristic") };
+    let results = league.play(&options).unwrap();
+    assert!(results.ratings.iter().all(|rating| rating.time_per_decision.is_some()));
+    // Two games never make such a batch, and neither did a list of positions that was asked in parts.
+    assert!(LARGEST_BATCH.load(Ordering::Relaxed) > 16);
 }
 
 #[test]

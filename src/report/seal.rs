@@ -1,4 +1,4 @@
-//! The last line of a report, by which the next report on the same files knows its own earlier work.
+//! A comment in a report, by which the next report on the same files knows its own earlier work.
 //!
 //! That work may be replaced, as it is only a drawing of those files. Anything else, such as a page that
 //! somebody has edited, is set aside first.
@@ -31,30 +31,32 @@ impl Seal {
     }
 
     /// Adds a comment with the digests of the text and of its charts. `ending` is that of its file.
-    pub fn close(&self, text: String, ending: &str) -> String {
+    pub fn close(&self, mut text: String, ending: &str) -> String {
         let digests = [Digest::of(text.as_bytes())].into_iter().chain(self.charts.iter().copied());
         let words: Vec<String> =
             digests.map(|it| format!("{:x}:{:x}", it.bytes, it.checksum)).collect();
         let line = format!("{MARK} {:x} {}", self.subject, words.join(" "));
-        text + &if ending == "tex" { format!("% {line}\n") } else { format!("<!-- {line} -->\n") }
+        let comment =
+            if ending == "tex" { format!("% {line}\n") } else { format!("<!-- {line} -->\n") };
+        // A paper ends with its command, and the first line of a page may end within its styles.
+        let is_paper = ["tex", "md", "markdown"].contains(&ending);
+        let at = text.find('\n').filter(|_| is_paper).map_or(text.len(), |end| end + 1);
+        text.insert_str(at, &comment);
+        text
     }
 
     /// The charts of an earlier report on the same inputs, and its page if nobody has changed that.
     pub fn earlier_outputs(&self, page: &Path) -> Vec<Digest> {
         let is_file = page.is_file() && !paths::is_stream(page);
-        let bytes = is_file
-            .then(|| files::read_bytes(page, MAX_MEGABYTES).ok())
-            .flatten()
-            .unwrap_or_default();
-        let last_line =
-            bytes.split_inclusive(|&byte| byte == b'\n').next_back().unwrap_or_default();
-        let line = String::from_utf8_lossy(last_line);
-        let Some((_, listed)) = line.split_once(&format!("{MARK} {:x} ", self.subject)) else {
+        let bytes = is_file.then(|| files::read_bytes(page, MAX_MEGABYTES).ok()).flatten();
+        let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default();
+        let mark = format!("{MARK} {:x} ", self.subject);
+        let Some(line) = text.split_inclusive('\n').find(|line| line.contains(&mark)) else {
             return Vec::new();
         };
-        let mut digests: Vec<Digest> = listed.split_whitespace().filter_map(digest).collect();
-        if digests.first() == Some(&Digest::of(&bytes[..bytes.len() - last_line.len()])) {
-            digests.push(Digest::of(&bytes));
+        let mut digests: Vec<Digest> = line.split_whitespace().filter_map(digest).collect();
+        if digests.first() == Some(&Digest::of(text.replacen(line, "", 1).as_bytes())) {
+            digests.push(Digest::of(text.as_bytes()));
         }
         digests
     }
@@ -62,8 +64,6 @@ impl Seal {
 
 fn digest(word: &str) -> Option<Digest> {
     let (bytes, checksum) = word.split_once(':')?;
-    Some(Digest {
-        bytes: u64::from_str_radix(bytes, 16).ok()?,
-        checksum: u32::from_str_radix(checksum, 16).ok()?,
-    })
+    let bytes = u64::from_str_radix(bytes, 16).ok()?;
+    Some(Digest { bytes, checksum: u32::from_str_radix(checksum, 16).ok()? })
 }

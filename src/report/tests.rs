@@ -71,7 +71,7 @@ fn a_trip_through_a_spreadsheet_changes_nothing() {
         "\u{feff}sep=;\r\nMy run\r\n\r\nGames;CI High;Strategy;Win Rate;ci_low;note\r\n;;;;;\r\n\
          12.000;0,55;é;52,3 %;0,5;\"x\"\r\n"
             .as_bytes(),
-        b"strategy,win_rate,ci_low,ci_high,games\r\xe9,\"0,523\",50%,55%,1.2E+04\r",
+        b"strategy,win_rate,ci_low,ci_high,games\r\xc3\xa9,\"0,523\",50%,55%,1.2E+04\r",
         "\u{feff}\"strategy\",win_rate,ci_low,ci_high,games,\n é , .523,0.5,0.55,12000,\n\n"
             .as_bytes(),
         tabs.as_bytes(),
@@ -80,6 +80,31 @@ fn a_trip_through_a_spreadsheet_changes_nothing() {
     for variant in variants {
         assert!(page_of(variant).unwrap() == clean, "{}", String::from_utf8_lossy(variant));
     }
+}
+
+#[test]
+fn a_code_page_is_refused_with_its_line_however_far_down_that_is() {
+    for rows in [0, 20_000] {
+        let clean = format!("{HEADER}\n{}", "a,0.5,0.4,0.6\n".repeat(rows));
+        let message =
+            page_of([clean.as_bytes(), b"st\xf8elec,0.5,0.4,0.6\n"].concat()).unwrap_err();
+        assert!(
+            message.to_string().contains(&format!("line {} is not UTF-8", rows + 2)),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn the_game_records_of_an_experiment_are_shown_by_cell() {
+    let page = page_of("cell,game,winner,rolls\n1,0,a,10\n1,1,a,10\n2,0,b,30\n2,1,c,30\n").unwrap();
+    assert!(
+        page.contains("Game lengths, cell 2")
+            && page.contains("<td>1</td><td>2</td><td>0</td><td>10.0</td>")
+    );
+    assert!(
+        page.contains("100.00%") && !page.contains("25.00%") && !page.contains("<td>20.0</td>")
+    );
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn an_analysis_depends_on_its_seed_and_not_on_the_threads() {
 #[test]
 fn gives_are_ranked_and_senseless_questions_are_refused() {
     let here = Workplace::new();
-    let give = "analyse --set marbles=1 --team-size 3 --position 0:h1/1:b/2:9/3:b/4:70/5:b@0";
+    let give = "analyse --strategy greedy --eval race --set marbles=1 --team-size 3 --position 0:h1/1:b/2:9/3:b/4:70/5:b@0";
     let rows = here.exits(0, &format!("{give} --rollouts 20 --out -")).rows();
     let mut moves: Vec<_> = rows.iter().map(|row| row["roll"].clone() + &row["move"]).collect();
     moves.sort();
@@ -94,7 +94,7 @@ fn replays_are_the_games_of_the_run() {
     const GAMES: usize = 6;
     let here = Workplace::new();
     let flags =
-        "--strategies random:label=a,random:label=b,greedy --seed 9 --rules hasbro --arms 0,1,3";
+        "--strategies random:label=a,random:label=b,greedy --seed 9 --rules wahoo --arms 0,1,3";
     let run = here.exits(0, &format!("{flags} --games {GAMES} --out -"));
     here.write("run.csv", &run.stdout);
     let (mut winners, mut rolls) = (Vec::new(), 0);

@@ -83,7 +83,7 @@ fn a_changed_file_neither_resumes_nor_replays() {
 fn a_tuned_file_has_the_tuned_values_and_all_else_as_it_was() {
     let here = Workplace::new();
     here.ok("new my.bot");
-    let tune = "tune --games 20k --generations 3 --strategy";
+    let tune = "tune --from-zero --games 20k --generations 3 --strategy";
     let printed = here.ok(&format!("{tune} my.bot --save tuned.bot"));
     let saved = here.rows("--strategies tuned.bot,greedy --games 2").remove(0);
     let values = |spec: &str| spec.split_once(':').unwrap().1.to_owned();

@@ -56,7 +56,7 @@ fn a_sequential_test_exits_with_its_verdict() {
     for (flags, code, verdict) in [
         ("greedy,random", 0, "better"),
         ("random,greedy", 1, "not better"),
-        ("greedy,greedy", 1, "not better"),
+        ("greedy,greedy --dice shared", 1, "not better"),
         ("greedy,random --games 10", 3, "undecided"),
         ("heuristic,random --set max_rolls=100", 3, "undecided"),
         ("heuristic,greedy --players 5 --points 0,2", 0, "better"),
@@ -72,7 +72,7 @@ fn a_sequential_test_exits_with_its_verdict() {
 #[test]
 fn less_luck_a_test_between_good_bots_needs_a_tenth_of_the_games_and_harm_is_owned_up_to() {
     let (here, test) = (Workplace::new(), "sprt --strategies mcts:budget=200,learned");
-    let games = number(&here.rows(&format!("{test} --luck"))[0], "games");
+    let games = number(&here.rows(&format!("{test} --luck --elo 0,5"))[0], "games");
     here.exits(3, &format!("{test} --games {}", 10.0 * games));
     for command in ["", "league"] {
         let told = here.ok(&format!("{command} --strategies learned,random --games 3000 --luck"));

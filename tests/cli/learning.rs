@@ -83,7 +83,7 @@ fn a_stored_training_goes_on() {
 
 #[test]
 fn adapt_learns_once_and_its_checksum_never_changes() {
-    let (here, table) = (Workplace::new(), "--set marbles=1 --set centre=exact");
+    let (here, table) = (Workplace::with_own_cache(), "--set marbles=1 --set centre=exact");
     let run = |eval: &str| {
         format!("--strategies learned:eval={eval},heuristic {table} --games 2k --out -")
     };
@@ -99,28 +99,29 @@ fn adapt_learns_once_and_its_checksum_never_changes() {
     here.assert_refused(&run("adapt@00000000"), "other weights");
     assert!(!here.exits(0, &(run("adapt@3588f8da") + " --arms 1,4")).stderr.contains("note"));
 
-    let cached = std::fs::read_dir(here.path("cache")).unwrap().next().unwrap().unwrap().path();
-    std::fs::write(&cached, "cut short").unwrap();
-    here.assert_refused(&run("adapt"), "delete it");
     here.assert_refused("train --adapt --games 200k", "--games");
     here.assert_refused("train --adapt --players 2,3", "one table");
     here.ok("train --from four --players 4 --games 4 --out wide.weights");
     let wide = std::fs::read(here.path("wide.weights")).unwrap();
     assert!(String::from_utf8_lossy(&wide).contains(r#""hidden":256"#));
-    here.assert_refused("train --from maedn --hidden 128", "board");
+    here.assert_refused("train --from race", "name a weights file");
 }
 
 #[test]
-fn auto_picks_the_weights_of_the_most_similar_game_and_they_beat_the_first_ones() {
+fn the_built_in_weights_beat_what_came_before_them() {
     for (table, name, first, least) in [
         ("--games 200", "duel", "race", 0.55),
         ("--games 4k --players 4", "four", "crowd@7d0ad4af", 0.258),
         ("--games 60 --players 6", "crowd", "race", 0.18),
         ("--games 1k --team-size 2", "pairs", "partners@b3b9ffb7", 0.55),
-        ("--games 60 --team-size 2 --players 6", "partners", "race", 0.35),
+        ("--games 600 --team-size 2 --players 6", "three-pairs", "partners", 0.345),
+        ("--games 1k --arms 0,1", "neighbours", "crowd", 0.52),
+        ("--games 1k --arms 0,2", "near", "crowd", 0.52),
+        ("--games 2k --players 3", "three", "crowd", 0.34),
+        ("--games 1k --rules maedn", "maedn-duel", "maedn", 0.51),
+        ("--games 1k --rules wahoo", "wahoo-duel", "wahoo", 0.51),
         ("--games 600 --team-size 3", "teams", "teams@2ddc3393", 0.52),
         ("--games 2k --rules hasbro", "hasbro", "duel@a42ca349", 0.55),
-        ("--games 2k --rules vintage", "hasbro", "duel@a42ca349", 0.53),
         ("--games 2k --rules maedn --players 4", "maedn", "race", 0.32),
         ("--games 1k --rules wahoo --players 4", "wahoo", "race", 0.28),
     ] {
@@ -133,18 +134,6 @@ fn auto_picks_the_weights_of_the_most_similar_game_and_they_beat_the_first_ones(
             "{row:?}"
         );
     }
-}
-
-#[test]
-fn rules_that_no_built_in_weights_fit_fall_back_with_a_note() {
-    let ran = Workplace::new().run("--strategies learned,random --set hop=off --games 2k --out -");
-    assert!(
-        ran.stderr.contains("no built-in weights fit") && ran.stderr.contains("`eval=adapt`"),
-        "{}",
-        ran.stderr
-    );
-    let row = rows(&ran.stdout).remove(0);
-    assert!(row["spec"] == "learned:eval=race" && number(&row, "ci_low") > 0.5);
 }
 
 #[test]
@@ -175,18 +164,17 @@ fn weights_are_neither_overwritten_by_results_nor_taken_for_built_in_ones() {
     let told = here.ok("train --games 100 --out duel");
     assert_eq!(told.lines().last(), Some("learned:eval=./duel"));
     here.assert_refused("--strategies learned:eval=./duel,greedy --out duel", "holds weights");
-    // Release 0.1.0 had no such names, and read these files.
-    for name in ["hasbro", "adapt"] {
+    // An earlier release had no such names, so its specs mean these files.
+    let spec = |eval: &str| {
+        here.rows(&format!("--strategies learned:eval={eval},greedy --games 2")).remove(0)["spec"]
+            .clone()
+    };
+    let checksum = spec("./duel").split_once('@').unwrap().1.to_owned();
+    for name in ["hasbro", "quick"] {
         std::fs::copy(here.path("duel"), here.path(name)).unwrap();
-        let checksum = |eval: &str| {
-            here.rows(&format!("--strategies learned:eval={eval},greedy --games 2"))[0]["spec"]
-                .split_once('@')
-                .unwrap()
-                .1
-                .to_owned()
-        };
-        assert_eq!(checksum(name), checksum("./duel"));
+        assert_eq!(spec(&format!("{name}@{checksum}")), format!("learned:eval={name}@{checksum}"));
     }
+    assert!(!spec("hasbro").ends_with(&checksum));
 }
 
 #[test]

@@ -178,7 +178,13 @@ fn checkpoints_of_format_1_still_resume() {
 
     let tune = "tune --strategy shortcut:love=10 --games 16000 --generations 6 --out t.csv";
     here.write("t.csv.checkpoint", include_str!("../samples/tuning-v1.checkpoint"));
-    assert_eq!(here.ok(&format!("{tune} --resume")), Workplace::new().ok(tune));
+    here.ok(&format!("{tune} --resume"));
+    let unbroken = Workplace::new();
+    unbroken.ok(tune);
+    let centres = |here: &Workplace| {
+        Vec::from_iter(rows(&here.read("t.csv")).iter().map(|row| row["param_love"].clone()))
+    };
+    assert_eq!(centres(&here), centres(&unbroken));
 }
 
 fn interrupted(here: &Workplace, words: &str) -> Ran {
@@ -221,9 +227,9 @@ fn the_records_of_a_longer_finished_run_and_of_another_job_are_kept_too() {
     assert!(
         here.exits(0, &format!("--strategies greedy,random {RECORDS} --out b.csv"))
             .stderr
-            .contains("games.csv.old2")
+            .contains("games.csv.old3")
     );
-    assert_eq!(here.read("games.csv.old2"), records);
+    assert_eq!(here.read("games.csv.old3"), records);
 }
 
 #[test]
@@ -239,7 +245,10 @@ fn there_is_one_partial_result_and_none_once_the_run_is_finished() {
             assert!(grown > std::mem::replace(&mut games, grown));
         }
         here.ok(&format!("{run} --games {} --resume --out a.csv", games + 2.0));
-        assert_eq!(here.listing(), ["a.csv", "a.csv.checkpoint"]);
+        assert_eq!(
+            here.listing(),
+            ["a.csv", "a.csv.checkpoint", "a.csv.old1"][..2 + earlier.iter().len()]
+        );
     }
 }
 

@@ -12,6 +12,9 @@ mod experiments;
 mod files;
 mod fitting;
 mod formulas;
+mod house_rules;
+#[cfg(unix)]
+mod keeping;
 mod large;
 mod leagues;
 mod learning;
@@ -30,4 +33,6 @@ mod solver;
 #[cfg(target_os = "linux")]
 mod stopping;
 mod truth;
+mod tuning;
+mod verdicts;
 mod workplace;

@@ -9,9 +9,11 @@ fn the_command_in_a_report_writes_the_same_file_again() {
     for words in [
         "--strategies \"greedy:label='a b; touch x',my.bot\" --players 3 --games 30 --by seat --dice fresh",
         "--strategies greedy+random,random+random --rules hasbro:marbles=2 --games 20 --luck race --seed 5",
+        "--strategies greedy,greedy --games 20",
+        "--strategies greedy,greedy --games 20 --dice shared",
         "league --strategies random,greedy,greedy --players 3 --games 30 --luck",
         "league --strategies random,my.bot --field greedy --precision 10% --start 0:b.b.5.7/3:b.b.5.61@0",
-        "loss --strategies greedy,random --games 10 --by kind --arms 0,1,2",
+        "loss --strategies greedy,random --games 10 --by kind --arms 0,2,4",
         "loss --strategies greedy:label=g,random --games 4 --team-size 2 --eval race",
         "tune --strategy heuristic --only hit,home --bound hit=0..90 --games 400 --generations 2",
         "tune --strategy my.bot --objective loss --decisions 500 --games 100 --eval race",

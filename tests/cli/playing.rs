@@ -21,7 +21,7 @@ fn a_whole_game_is_played_reviewed_and_replayed_at_any_table() {
     for table in [
         "mcts",
         "greedy,expert --players 4 --rules wahoo --arm 2",
-        "random --team-size 3 --set marbles=2 --partner greedy",
+        "random --team-size 3 --set marbles=2 --partner greedy --eval race",
         "person --rules maedn",
     ] {
         let here = Workplace::new();

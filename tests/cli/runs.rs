@@ -22,7 +22,7 @@ fn threads_and_kernels_never_change_a_byte() {
     let here = Workplace::new();
     for run in [
         "--games 600 --strategies greedy,mcts",
-        "--games 60 --strategies random,montecarlo,heuristic --by seat --rules hasbro",
+        "--games 60 --strategies random,montecarlo,heuristic --by seat --rules wahoo",
         "--games 20 --strategies learned+shortcut+random,expectiminimax+greedy+greedy",
         "--precision 2% --strategies heuristic,greedy --luck",
         "sprt --strategies heuristic,greedy",

@@ -7,7 +7,7 @@ const SMALL: &str = "--rules czech:arms=4:arm_holes=8:marbles=2";
 
 #[test]
 fn a_game_is_solved_once_and_its_positions_come_back_in_order() {
-    let here = Workplace::new();
+    let here = Workplace::with_own_cache();
     let start = here.exits(0, "solve --set marbles=1");
     assert_eq!(start.rows()[0]["position"], "0:b/3:b@0");
     assert!((number(&start.rows()[0], "win") - 0.518531).abs() < 1e-5);
@@ -22,7 +22,7 @@ fn a_game_is_solved_once_and_its_positions_come_back_in_order() {
 
 #[test]
 fn a_named_table_is_made_and_serves_only_its_game() {
-    let here = Workplace::new();
+    let here = Workplace::with_own_cache();
     let solve = "solve --set marbles=1 --table mine";
     assert_eq!(here.ok(&format!("{solve} --threads 1")), here.ok(solve));
     assert!(here.path("mine").is_file() && !here.path("cache").exists());
@@ -34,7 +34,7 @@ fn a_named_table_is_made_and_serves_only_its_game() {
 
 #[test]
 fn what_cannot_be_solved_is_refused_before_any_work() {
-    let here = Workplace::new();
+    let here = Workplace::with_own_cache();
     here.write("positions", "0:b/3:b@0\n0:b/2:b/4:b@0\n");
     here.assert_refused("solve", "MB of memory");
     here.assert_refused("solve --set marbles=1 --positions positions", "not of 3");
@@ -56,7 +56,7 @@ fn what_cannot_be_solved_is_refused_before_any_work() {
 fn ctrl_c_stops_a_solve_whoever_began_it() {
     use std::io::{BufRead, BufReader};
     for command in ["solve", "--strategies perfect,greedy"] {
-        let here = Workplace::new();
+        let here = Workplace::with_own_cache();
         let mut sim = here.command(&format!("{command} --set marbles=2")).spawn().unwrap();
         let mut notes = BufReader::new(sim.stderr.take().unwrap()).lines();
         assert!(notes.any(|line| line.unwrap().contains("solving")));

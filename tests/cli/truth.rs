@@ -40,12 +40,12 @@ fn one_grid_never_changes_another() {
 }
 
 #[test]
-fn repeated_games_are_pointed_out_and_fresh_dice_end_them() {
+fn copies_get_fresh_dice_and_repeated_games_are_pointed_out() {
     let here = Workplace::new();
     let run = "--strategies heuristic,heuristic --players 4 --games 40 --decision-records d.csv --out a.csv";
-    for (flags, distinct) in [("", 10), ("--dice fresh", 40)] {
+    for (flags, distinct) in [("", 40), ("--dice shared", 10)] {
         let notes = here.exits(0, &format!("{run} {flags}")).stderr;
-        assert_eq!(notes.contains("add `--dice fresh`"), flags.is_empty(), "{notes}");
+        assert_eq!(notes.contains("add `--dice fresh`"), !flags.is_empty(), "{notes}");
         let decisions = rows(&here.read("d.csv"));
         let moves_of = |game| {
             let own = decisions.iter().filter(|row| number(row, "game") == f64::from(game));
@@ -108,9 +108,13 @@ fn small_p_values_keep_their_digits() {
 fn a_lead_that_is_too_small_is_not_called_none() {
     let here = Workplace::new();
     let ran = here.exits(1, "sprt --strategies greedy,random --elo 500,600 --out -");
-    assert!(ran.stderr.contains("greedy is not better by that much:"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("greedy is not better by as much as +600.0 Elo"), "{}", ran.stderr);
     assert_eq!(ran.rows()[0]["verdict"], "not better");
-    assert!(here.exits(1, "sprt --strategies random,greedy").stdout.contains("is not better:"));
+    assert!(
+        here.exits(1, "sprt --strategies random,greedy")
+            .stdout
+            .contains("It says nothing of a smaller lead")
+    );
     assert!(here.ok("sprt --help").contains("logistic Elo"));
 }
 
@@ -126,7 +130,7 @@ fn an_evaluator_has_the_same_names_everywhere() {
         "--strategies random,greedy --luck x",
         "replay --strategies random,greedy --eval x",
     ] {
-        here.assert_refused(words, "Choose from: auto, adapt, race, perfect");
+        here.assert_refused(words, "Choose from: auto, quick, adapt, race, perfect");
     }
 }
 

@@ -125,7 +125,8 @@ fn searches_take_any_evaluator() {
             Ok(Box::new(FlatPlayouts::new(setup, ahead(setup), Policy::Uniform, 6, 3)))
         }))
         .bot(Bot::new("plain", "", &[], |_| Ok(Box::new(Policy::Weighted(Weights::ZERO)))));
-    assert_eq!(wins(&simulation, 80), [1, 56, 3, 20]);
+    // The release had 1, 56, 3 and 20, as it took the first of equal moves.
+    assert_eq!(wins(&simulation, 80), [17, 40, 10, 13]);
 }
 
 #[test]

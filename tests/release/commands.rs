@@ -8,7 +8,7 @@ const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/release");
 
 fn printed_by(command: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
-    for source in ["inputs", "v0.1.0/stored", "v0.1.0/auto"] {
+    for source in ["inputs", "v0.1.0/stored", "v0.1.0/auto", "v0.2.0"] {
         for file in fs::read_dir(Path::new(HERE).join(source)).unwrap().flatten() {
             fs::write(folder.path().join(file.file_name()), fs::read(file.path()).unwrap())
                 .unwrap();
@@ -39,14 +39,17 @@ fn assert_same_csv(name: &str, now: &str, then: &str) {
     assert!(then.len() > 1 && now.len() == then.len(), "{name} has {} rows", now.len());
     for (line, (row, expected)) in now.iter().zip(&then).enumerate() {
         for (index, column) in then[0].iter().enumerate() {
-            let is_exempt = column == "version" && line > 0;
+            // A sequential test had the intervals of a run, which were too narrow for it.
+            let is_sequential = then[0].iter().any(|it| it == "verdict") && column.contains("ci_");
+            let is_exempt = (column == "version" || is_sequential) && line > 0;
+            // What the search found was the result, however its trial went.
+            let searched = now[0].iter().position(|it| it == "searched");
+            let cell = &row[searched.filter(|_| column == "tuned" && line > 0).unwrap_or(index)];
             // Small p-values had been rounded to six decimals.
-            let rounded =
-                |cell: &str| cell.parse().map_or(cell.to_owned(), |p: f64| format!("{p:.6}"));
-            let cell =
-                if column.starts_with("p_") { rounded(&row[index]) } else { row[index].to_owned() };
+            let rounded = cell.parse().ok().filter(|_| column.starts_with("p_"));
+            let rounded = rounded.map(|p: f64| format!("{p:.6}"));
             assert!(
-                is_exempt || cell == expected[index],
+                is_exempt || [Some(cell), rounded.as_deref()].contains(&Some(&expected[index])),
                 "{name}, `{column}`:\n{row:?}\n{expected:?}"
             );
         }
@@ -67,6 +70,44 @@ fn stored_work_goes_on_with_its_own_weights() {
     ] {
         let then = fs::read_to_string(Path::new(HERE).join(format!("v0.1.0/auto/{stored}.expected"))).unwrap();
         assert_same_csv(stored, &printed_by(&command), &then);
+    }
+}
+
+/// Each job of `defaults.txt` was begun by release 0.2.0, with defaults that have changed since.
+#[test]
+fn stored_work_goes_on_with_its_own_defaults() {
+    for line in include_str!("defaults.txt").lines().filter(|line| !line.starts_with('#')) {
+        let [name, job, _, whole] = Vec::from_iter(line.split(" | "))[..] else { panic!("{line}") };
+        let then =
+            fs::read_to_string(Path::new(HERE).join(format!("v0.2.0/{name}.expected"))).unwrap();
+        let resumed = format!("sim {job} {whole} --resume --out {name}.csv >&2");
+        // The second time, the checkpoint has this release's format.
+        assert_same_csv(
+            name,
+            &printed_by(&format!("{resumed} && {resumed} && cat {name}.csv")),
+            &then,
+        );
+    }
+}
+
+#[test]
+fn a_stored_job_with_no_name_is_found_by_its_own_defaults() {
+    let job = "--strategies learned,learned --set gap=0 --games 40";
+    let command = format!(
+        "mkdir -p results/.checkpoints && mv ????????.checkpoint results/.checkpoints && sim {job} --resume >&2 && cat results/run-*"
+    );
+    assert_same_csv("unnamed", &printed_by(&command), include_str!("v0.2.0/copies.expected"));
+}
+
+#[test]
+fn the_specs_of_a_stored_result_play_its_games() {
+    for name in ["weights", "expert", "ties", "copies"] {
+        let then =
+            fs::read_to_string(Path::new(HERE).join(format!("v0.2.0/{name}.expected"))).unwrap();
+        let command = format!(
+            "sim report {name}.expected --out paper.md >&2 && eval \"$(tail -n 1 paper.md) --out -\""
+        );
+        assert_same_csv(name, &printed_by(&command), &then);
     }
 }
 

@@ -12,7 +12,7 @@ use crate::lab::{Options, Run};
   sim --games 1000000 --strategies greedy,mcts  # about half a minute
   sim --games 100k --strategies heuristic,greedy --players 4 --by seat
   sim --precision 0.5% --strategies learned,heuristic --luck
-  sim --games 2k --strategies mcts,greedy --team-size 2 --rules hasbro --out -")]
+  sim --games 2k --strategies mcts,greedy --team-size 2 --out -")]
 pub(in crate::cli) struct RunArgs {
     /// 2 to 6 entrants, each `name` or `name:key=value`; A+B,C+D makes teams. `sim strategies` lists them
     #[arg(long, value_name = "A,B,…", required = true)]

@@ -160,7 +160,7 @@ fn verdict(standings: &[Standing], tally: &Tally) -> String {
         names.join(", ")
     };
     if rivals.is_empty() {
-        "All entrants are copies of one strategy, so any difference between them is chance"
+        "This run cannot tell the entrants apart, as they are all copies of one strategy,"
             .to_owned()
     } else if close.is_empty() {
         format!(
