@@ -21,31 +21,45 @@ const WARM_UP: f32 = 0.02;
 /// A step of the optimiser costs this much effort for each group of weights.
 const STEP_EFFORT: u64 = 3;
 
-/// The effort of a whole training. One core of a desktop CPU spends about 80 million a second.
-fn budget(scope: &Scope, players: u64) -> u64 {
-    // A team's win rate feels each mistake more than that of one player among many.
-    let millions = match (players, scope.team_size) {
-        (2, _) => 700,
-        (_, 1) => 1800,
-        _ => 3000,
-    };
-    // With fewer marbles there is much less to learn.
-    let marbles = u64::from(scope.rules.marbles);
-    millions * 1_000_000 * marbles.pow(2) / (MAX_MARBLES as u64).pow(2)
+/// How a training goes at one kind of table.
+struct Course {
+    /// Its effort with four marbles, in millions. One core of a desktop CPU spends about 80 a second.
+    effort: u64,
+    rate: f32,
+    exploration: f32,
+}
+
+impl Course {
+    /// Longer games give noisier slopes, and a team's win rate feels each mistake more than that of
+    /// one player among many.
+    fn at(players: u64, team_size: usize) -> Self {
+        match (players, team_size) {
+            (2, _) => Self { effort: 700, rate: 0.015, exploration: 0.02 },
+            (_, 1) => Self { effort: 1800, rate: 0.008, exploration: 0.02 },
+            (_, 2) => Self { effort: 3600, rate: 0.005, exploration: 0.05 },
+            _ => Self { effort: 4200, rate: 0.004, exploration: 0.06 },
+        }
+    }
+
+    /// With fewer marbles there is much less to learn.
+    fn budget(&self, marbles: u8) -> u64 {
+        self.effort * 1_000_000 * u64::from(marbles).pow(2) / (MAX_MARBLES as u64).pow(2)
+    }
 }
 
 /// The scope must have one table.
 pub(crate) fn learn(scope: &Scope, start: (&str, &Network), work: &Work) -> Result<Training> {
     let players = scope.tables[0].len() as u64;
-    let rate = if players == 2 { 0.015 } else { 0.008 };
-    let recipe = Recipe { games: 0, hidden: 128, lambda: 0.75, rate, exploration: 0.02, seed: 1 };
+    let course = Course::at(players, scope.team_size);
+    let Course { rate, exploration, .. } = course;
+    let recipe = Recipe { games: 0, hidden: 128, lambda: 0.75, rate, exploration, seed: 1 };
     let mut training = Training::new(scope, recipe, Some(start));
     let mut rounds = Rounds::new(&training.network, GAMES_PER_ROUND, ADAM, work)?;
     rounds.tiles = Some(Tiles::new(&training.network));
 
     let position_effort = players * (training.network.groups as u64 + 1);
     let step_effort = STEP_EFFORT * training.network.rows.len() as u64;
-    let budget = budget(scope, players);
+    let budget = course.budget(scope.rules.marbles);
     let _learning = work.begin(Phase::Learning, Some(budget), 0);
     work.thread_pool()?.install(|| -> Result<()> {
         let mut spent = 0;
