@@ -65,6 +65,16 @@ fn a_tuning_less_luck_goes_on_from_a_checkpoint_of_version_2() {
 }
 
 #[test]
+fn a_tuning_is_extended_from_a_checkpoint_of_version_3() {
+    let here = Workplace::new();
+    let tune = "tune --strategy shortcut --games 1600 --generations 4";
+    here.write("t.checkpoint", include_str!("../samples/tuning-v3.checkpoint"));
+    let ran = here.exits(0, &format!("{tune} --checkpoint t.checkpoint --resume --out -"));
+    assert!(ran.stderr.contains("resuming after"), "{}", ran.stderr);
+    assert_eq!(ran.stdout, here.csv(tune));
+}
+
+#[test]
 fn expert_beats_heuristic_in_a_duel_and_alone_against_three() {
     for (players, target) in [(2, 0.53), (4, 0.32)] {
         let rows = Workplace::new()

@@ -67,18 +67,20 @@ fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
 }
 
 #[test]
-fn a_stored_training_goes_on() {
-    let (here, words) =
-        (Workplace::new(), "train --games 2k --rules czech:arms=4:arm_holes=8:marbles=1");
-    here.write("a.weights.checkpoint", include_bytes!("../samples/training-v1.checkpoint"));
-    assert!(
-        here.exits(0, &format!("{words} --out a.weights --resume")).stderr.contains("resuming")
-    );
-    here.ok(&format!("{words} --out b.weights"));
-    assert!(
-        std::fs::read(here.path("a.weights")).unwrap()
-            == std::fs::read(here.path("b.weights")).unwrap()
-    );
+fn a_stored_training_of_any_format_goes_on() {
+    for (games, sample) in [
+        ("2k", include_str!("../samples/training-v1.checkpoint")),
+        ("20k", include_str!("../samples/training-v2.checkpoint")),
+    ] {
+        let here = Workplace::new();
+        let words = format!("train --games {games} --rules czech:arms=4:arm_holes=8:marbles=1");
+        here.write("a.weights.checkpoint", sample);
+        let resumed = here.exits(0, &format!("{words} --out a.weights --resume"));
+        assert!(resumed.stderr.contains("resuming"));
+        here.ok(&format!("{words} --out b.weights"));
+        let bytes = |name| std::fs::read(here.path(name)).unwrap();
+        assert!(bytes("a.weights") == bytes("b.weights"));
+    }
 }
 
 #[test]

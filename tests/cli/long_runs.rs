@@ -294,6 +294,17 @@ fn a_checkpoint_of_format_2_still_resumes() {
 }
 
 #[test]
+fn a_checkpoint_of_format_3_still_resumes_and_knows_its_program() {
+    let here = Workplace::new();
+    let run = "--strategies \"exec:cmd='sh first.sh',expert@58bdc901\" --games 40";
+    here.write("a.csv.checkpoint", include_str!("../samples/run-v3.checkpoint"));
+    here.write("first.sh", include_str!("../samples/first.sh").replace("first", "same"));
+    here.assert_refused(&format!("{run} --out a.csv --resume"), "no longer the same bot");
+    here.write("first.sh", include_str!("../samples/first.sh"));
+    assert_resumes_like_unbroken(&here, run, &[]);
+}
+
+#[test]
 fn a_resumed_league_does_not_count_evaluations_again() {
     let (here, league) = (Workplace::new(), "league --strategies learned,random --out a.csv");
     here.ok(&format!("{league} --games 10"));
