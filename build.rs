@@ -33,7 +33,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     )?;
 
     // Modules are numbered, so that a file may have any name.
-    let (mut source, mut bots) = (String::new(), String::new());
+    let mut source = String::new();
+    let mut bots = String::new();
     for (number, path) in ending_in("rs").enumerate() {
         writeln!(source, "#[path = {path:?}]\nmod bot{number};")?;
         write!(bots, "bot{number}::BOT, ")?;

@@ -68,7 +68,8 @@ fn main() -> Result<()> {
     );
     println!("|---|---|---|---|---|");
     for (players, games) in [(2, 300_000), (4, 100_000)] {
-        let (mut quickest, mut shares) = (f64::INFINITY, Vec::new());
+        let mut quickest = f64::INFINITY;
+        let mut shares = Vec::new();
         for kernel in &KERNELS[1..] {
             let time = |bot: &str| {
                 seconds(|| {

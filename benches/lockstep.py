@@ -11,8 +11,12 @@ import pyspiel
 
 from aggravation import Game, Move, Position
 
-PASS, ENTER, FIRST_HOLE = 0, 1, 2
-TRACK, HOME, SEATS = 40, 4, 4
+PASS = 0
+ENTER = 1
+FIRST_HOLE = 2
+TRACK = 40
+HOME = 4
+SEATS = 4
 
 
 class Disagreement(Exception):
@@ -45,14 +49,16 @@ def agree(what: str, ours: object, theirs: object, position: Position) -> None:
 
 def replay_game(state: Any, game: Game, chance: random.Random) -> int:
     """Returns the number of rolls."""
-    position, rolls = game.start(), 0
+    position = game.start()
+    rolls = 0
     while not state.is_terminal():
         agree("the stage", position.stage, "roll", position)
         roll = chance.randint(1, 6)
         state.apply_action(roll - 1)
         agree("the mover", position.mover, game.arms[state.current_player()], position)
         moves = position.moves(roll)
-        actions, legal = [their_action(move) for move in moves], state.legal_actions()
+        actions = [their_action(move) for move in moves]
+        legal = state.legal_actions()
         agree(f"the moves for a {roll}", sorted(actions), sorted(legal), position)
         action = chance.choice(legal)
         state.apply_action(action)
@@ -67,7 +73,8 @@ def replay_game(state: Any, game: Game, chance: random.Random) -> int:
 
 def replay(players: int, games: int, seed: int, rules: str = "maedn") -> int:
     """Returns the number of rolls that were compared, or raises `Disagreement`."""
-    theirs, ours = pyspiel.load_game("maedn", {"players": players}), Game(players, rules=rules)
+    theirs = pyspiel.load_game("maedn", {"players": players})
+    ours = Game(players, rules=rules)
     chance = random.Random(seed)
     return sum(replay_game(theirs.new_initial_state(), ours, chance) for _ in range(games))
 

@@ -92,10 +92,12 @@ def observer(game: Any) -> Callable[[Any, int], None]:
 
 def their_steps(game: Any, is_self_play: bool) -> Work:
     """The same step as ours."""
-    observe, draw = observer(game), random.Random(1).random
+    observe = observer(game)
+    draw = random.Random(1).random
 
     def work() -> int:
-        state, steps = game.new_initial_state(), 0
+        state = game.new_initial_state()
+        steps = 0
         agent = int(draw() * game.num_players())
         while not state.is_terminal():
             state.apply_action(int(draw() * 6))
@@ -112,7 +114,8 @@ def their_steps(game: Any, is_self_play: bool) -> Work:
 
 
 def rate(work: Work, seconds: float) -> float:
-    began, count = time.process_time(), 0
+    began = time.process_time()
+    count = 0
     while (spent := time.process_time() - began) < seconds or count == 0:
         count += work()
     return count / spent

@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 
 from aggravation import BatchEnv, Evaluator, Game, bot, league, simulate
 
-GAMES_AT_ONCE, HIDDEN, RATE, EXPLORATION = 512, 64, 0.003, 0.02
+GAMES_AT_ONCE = 512
+HIDDEN = 64
+RATE = 0.003
+EXPLORATION = 0.02
 
 Rows = NDArray[np.int8]
 Numbers = NDArray[np.float32]
@@ -47,10 +50,12 @@ class Network:
 
 def learn(steps: int) -> Network:
     """Temporal differences: the position after a choice learns from the next choice's best."""
-    random, games = np.random.default_rng(1), np.arange(GAMES_AT_ONCE)
+    random = np.random.default_rng(1)
+    games = np.arange(GAMES_AT_ONCE)
     network = Network(Game().observation_size, random)
     env = BatchEnv(GAMES_AT_ONCE, opponents=None, afterstates=True)
-    step, last = env.reset(seed=1), None
+    step = env.reset(seed=1)
+    last = None
     for done in range(steps):
         assert step.afterstates is not None
         assert step.after_sides is not None

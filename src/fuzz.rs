@@ -180,13 +180,14 @@ fn checkpoints() {
 fn weights() {
     let sample = include_bytes!("../tests/samples/weights-v1.bin");
     let header_end = sample.windows(2).position(|pair| pair == b"}\n").unwrap() + 2;
-    let (header, body) = (&sample[..header_end], &sample[header_end..sample.len() - 4]);
+    let header = &sample[..header_end];
+    let body = &sample[header_end..sample.len() - 4];
     fuzz(&[std::str::from_utf8(header).unwrap()], |header| {
         let mut bytes = [header.as_bytes(), body].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         let Ok(network) = weights_file::decode(&bytes) else { return false };
-        let (file, game) =
-            (tempfile::NamedTempFile::new().unwrap(), &network.scope.games().unwrap()[0]);
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let game = &network.scope.games().unwrap()[0];
         std::fs::write(&file, bytes).unwrap();
         let chosen = Options::default()
             .catalogue()

@@ -24,6 +24,7 @@ fn build(setup: &Setup) -> Result<Box<dyn Strategy>> {
         "greedy" => Policy::Weighted(Weights::GREEDY),
         _ => Policy::Weighted(Weights::TUNED),
     };
-    let (playouts, rolls) = (setup.integer(&PLAYOUTS)? as usize, setup.integer(&ROLLS)? as u16);
+    let playouts = setup.integer(&PLAYOUTS)? as usize;
+    let rolls = setup.integer(&ROLLS)? as u16;
     Ok(Box::new(FlatPlayouts::new(setup, setup.evaluator()?, policy, playouts, rolls)))
 }

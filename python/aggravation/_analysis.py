@@ -161,7 +161,8 @@ def replay(
     A result or a file knows Python strategies and evaluators by name only: give them as `bots`.
     """
     if isinstance(strategies, str | os.PathLike) and str(strategies).lower().endswith(".game"):
-        strategies, file = None, strategies
+        file = strategies
+        strategies = None
     if isinstance(from_, Result):
         raise TypeError("`from_` is a results file: write the result with `to_csv` first")
     if isinstance(eval, Evaluator) and strategies is None:

@@ -46,7 +46,8 @@ class Step(_Five):
     @cached_property
     def final_observations(self) -> NDArray[np.int8]:
         """The end of a game, as the player who chose last sees it. Zeros where none ended."""
-        observations, (games, rows) = self.observations * 0, self._ends
+        observations = self.observations * 0
+        (games, rows) = self._ends
         observations[games] = rows
         return observations
 

@@ -42,7 +42,8 @@ def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> 
         shards = min(max(SHARDS_PER_THREAD * threads, FEWEST_SHARDS), MAX_SHARDS)
     if not 1 <= shards <= MAX_SHARDS:
         raise ValueError(f"cannot make {shards} shards: ask for 1 to {MAX_SHARDS}")
-    futures, abandoned = [], dask.Event(client=client)
+    futures = []
+    abandoned = dask.Event(client=client)
     gathering = _native.Gathering(shards, dict(job.keywords), progress)
     try:
         missing = gathering.missing()

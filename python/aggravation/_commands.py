@@ -148,7 +148,8 @@ def tune(
     progress: bool = True,
 ) -> Tuning:
     """Searches a strategy's parameters for wins, or by loss. Gives a row a generation."""
-    job, keys = Job.of("tune", locals()), {}
+    job = Job.of("tune", locals())
+    keys = {}
     for own in job.bots:
         is_tuned = own.name == job.keywords["strategy"].split(":")[0]
         if is_tuned and isinstance(own, CallableBot) and not own.params:

@@ -53,7 +53,8 @@ def _rows(table: Any) -> list[tuple[Any, ...]]:
         )
     if missing := [name for name in ("position", "roll", "move", "won") if name not in table]:
         raise ValueError(f"the records lack the column `{missing[0]}`")
-    positions, moves = map(str, table["position"]), map(str, table["move"])
+    positions = map(str, table["position"])
+    moves = map(str, table["move"])
     rolls, choices, won = (
         [_number(cell, name) for cell in table.get(name, [None] * len(table["move"]))]
         for name in ("roll", "choices", "won")

@@ -52,7 +52,8 @@ def given(arguments: Mapping[str, Any], *others: str) -> dict[str, Any]:
     """The arguments that are not left to their defaults, as Python's own types."""
     values = {name: it for name, it in arguments.items() if name not in ("progress", *others)}
     if isinstance(start := values.get("start"), _native.Position):
-        values["start"], values["rules"] = str(start), values["rules"] or start.game.rules
+        values["start"] = str(start)
+        values["rules"] = values["rules"] or start.game.rules
         if values["team_size"] is None and start.game.team_size > 1:
             values["team_size"] = start.game.team_size
     values = {name: _plain(value) for name, value in values.items()}

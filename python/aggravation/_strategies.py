@@ -43,7 +43,9 @@ class Formula:
     def __init__(self, source: str, name: str = "formula", **params: float) -> None:
         if not isinstance(source, str):
             raise TypeError("give a formula's text. A file is a strategy as it is: pass its `Path`")
-        self.source, self.name, self.params = source, name, params
+        self.source = source
+        self.name = name
+        self.params = params
         check_formula(self._bot(name))
 
     def __repr__(self) -> str:
@@ -102,7 +104,8 @@ def param(default: float, low: float, high: float) -> float:
     if not (-math.inf < low <= default <= high < math.inf and low < high):
         raise ValueError(f"param({default}, {low}, {high}) needs a finite range round its default")
     value = Param(default)
-    value.low, value.high = float(low), float(high)
+    value.low = float(low)
+    value.high = float(high)
     return value
 
 

@@ -50,13 +50,16 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         if render_mode not in (None, "ansi"):
             raise ValueError(f"unknown render_mode {render_mode!r}: use 'ansi' or None")
         self.metadata = {"autoreset_mode": mode, "render_modes": ["ansi"]}
-        self.num_envs, self.game, self.render_mode = batch.size, batch.game, render_mode
+        self.num_envs = batch.size
+        self.game = batch.game
+        self.render_mode = render_mode
         shape = (batch.game.observation_size,)
         self.single_observation_space = spaces.Box(0, MAX_MARBLES, shape, np.int8)
         self.single_action_space = spaces.Discrete(ACTIONS)
         self.observation_space = batch_space(self.single_observation_space, batch.size)
         self.action_space = batch_space(self.single_action_space, batch.size)
-        self._batch, self._mode = batch, mode
+        self._batch = batch
+        self._mode = mode
         self._has_begun = False
         self._held: Flags = np.zeros(batch.size, bool)
         self._ends: Observations = np.zeros((batch.size, *shape), np.int8)
@@ -70,7 +73,8 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Observations, Infos]:
         """One seed gives `seed + i` to game `i`. `options["reset_mask"]` resets only some."""
-        seeds, wanted = self._seeds(seed), self._wanted(options)
+        seeds = self._seeds(seed)
+        wanted = self._wanted(options)
         if not self._has_begun:
             drawn = self.np_random.integers(2**62, size=self.num_envs).tolist()
             seeds = [own if it is None else it for it, own in zip(seeds, drawn, strict=True)]
@@ -82,7 +86,8 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
             if seeds[index] is not None or not is_new[index]
         ]
         step = Step._of(self._batch._games.restart(slots))
-        self._held, self._has_begun = self._held & ~wanted, True
+        self._held = self._held & ~wanted
+        self._has_begun = True
         return self._shown(step)
 
     def step(
@@ -94,11 +99,13 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         if self._mode is AutoresetMode.DISABLED and self._held.any():
             raise ResetNeeded("a game has ended: reset it by `options={'reset_mask': ended}`")
         step = Step._of(self._batch._games.step(actions, self._held.tolist()))
-        ended, ends = step.terminated | step.truncated, {}
+        ended = step.terminated | step.truncated
+        ends = {}
         if self._mode is AutoresetMode.SAME_STEP:
             ends = self._finals(step, ended)
         else:
-            self._held, self._ends = ended, step.final_observations
+            self._held = ended
+            self._ends = step.final_observations
             ends = _masked({"outcomes": step.outcomes}, ended)
         observations, infos = self._shown(step)
         infos |= ends if ended.any() else {}
@@ -131,7 +138,8 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         return wanted
 
     def _shown(self, step: Step) -> tuple[Observations, Infos]:
-        observations, masks = step.observations, step.masks.view(np.int8)
+        observations = step.observations
+        masks = step.masks.view(np.int8)
         observations[self._held] = self._ends[self._held]
         masks[self._held] = _only_pass()
         self._sides = np.where(self._held, self._sides, step.sides)
@@ -142,7 +150,8 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         observations = np.full(self.num_envs, None, object)
         for index in np.flatnonzero(ended):
             observations[index] = step.final_observations[index]
-        masks, sides = np.outer(ended, _only_pass()), ended * self._sides
+        masks = np.outer(ended, _only_pass())
+        sides = ended * self._sides
         infos = {"action_mask": masks, "side": sides, "outcomes": step.outcomes}
         return _masked({"final_obs": observations, "final_info": _masked(infos, ended)}, ended)
 

@@ -25,10 +25,8 @@ pub fn evaluate<'py>(
     listener: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
     let mut options = given.options(bots)?;
-    let (positions, eval) = (
-        given.positions(&mut options)?,
-        given.value::<String>("eval")?.unwrap_or(Analyse::default().eval),
-    );
+    let positions = given.positions(&mut options)?;
+    let eval = given.value::<String>("eval")?.unwrap_or(Analyse::default().eval);
     let from_mover = given.value("from_mover")?.unwrap_or(false);
     let (chances, sides) =
         watched(listener, options, |options| positions.evaluate(&eval, from_mover, options))?
@@ -58,8 +56,8 @@ pub fn encode<'py>(
     game: Option<&Game>,
     listener: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyTuple>> {
-    let (py, mut encoded) =
-        (listener.py(), Encoded { game: game.map(|game| game.0.clone()), ..Encoded::default() });
+    let py = listener.py();
+    let mut encoded = Encoded { game: game.map(|game| game.0.clone()), ..Encoded::default() };
     watched(listener, Options::default(), |options| match &records {
         Records::File(path) => encoded.read(path, options).map_err(exception),
         Records::Rows(rows) => (0..).zip(rows).try_for_each(
@@ -122,7 +120,8 @@ pub fn analyse<'py>(
     bots: Vec<PythonBot>,
     listener: &Bound<'py, PyAny>,
 ) -> PyResult<Found<'py>> {
-    let (mut options, usual) = (given.options(bots)?, Analyse::default());
+    let mut options = given.options(bots)?;
+    let usual = Analyse::default();
     let roll = given.number::<i64>("roll")?.map(|pips| parse::roll(&pips.to_string()));
     let analyse = Analyse {
         conditions: given.conditions(&mut options)?,
@@ -159,7 +158,8 @@ pub fn replay<'py>(
     bots: Vec<PythonBot>,
     listener: &Bound<'py, PyAny>,
 ) -> PyResult<(Found<'py>, String)> {
-    let (mut options, usual) = (given.options(bots)?, Replay::default());
+    let mut options = given.options(bots)?;
+    let usual = Replay::default();
     let cell = given.number("cell")?;
     let replay = Replay {
         strategies: given.value("strategies")?.unwrap_or_default(),

@@ -20,7 +20,8 @@ pub fn table<T: Element>(py: Python, cells: Vec<T>, width: usize) -> PyResult<Bo
 pub fn actions(given: &Bound<PyAny>) -> PyResult<Vec<i64>> {
     let py = given.py();
     let array = py.import("numpy")?.call_method1("asarray", (given,))?;
-    let (dtype, shape) = (array.getattr("dtype")?, array.getattr("shape")?);
+    let dtype = array.getattr("dtype")?;
+    let shape = array.getattr("shape")?;
     if !matches!(dtype.getattr("kind")?.extract()?, 'i' | 'u') || shape.len()? != 1 {
         return Err(bad_value(format!(
             "actions must be one row of integers, not an array of {dtype} with shape {shape}"

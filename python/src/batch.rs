@@ -49,8 +49,8 @@ impl Batch {
             self.listener.call_method1(py, "note", (note,))?;
         }
         let game = &self.game.get().0;
-        let (width, has_afterstates) =
-            (Encoding::new(game).observation_size(), !step.afterstates.is_empty());
+        let width = Encoding::new(game).observation_size();
+        let has_afterstates = !step.afterstates.is_empty();
         let arrays = (
             arrays::table(py, step.observations, width)?,
             arrays::table(py, step.masks, Encoding::ACTIONS)?,
@@ -113,7 +113,8 @@ impl Batch {
         actions: &Bound<'py, PyAny>,
         held: Vec<bool>,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let (py, actions) = (actions.py(), arrays::actions(actions)?);
+        let py = actions.py();
+        let actions = arrays::actions(actions)?;
         self.arrays(py, self.carry_out(py, |games, stop| games.step(&actions, &held, stop))?)
     }
 

@@ -131,7 +131,8 @@ pub fn train(
     bots: Vec<PythonBot>,
     listener: &Bound<PyAny>,
 ) -> PyResult<(Option<String>, u64)> {
-    let (mut options, mut train) = (given.options(bots)?, Train::default());
+    let mut options = given.options(bots)?;
+    let mut train = Train::default();
     if let Some(rules) = given.value::<String>("rules")? {
         train.rules = options.read_rules(&rules).map_err(exception)?;
     }
@@ -178,7 +179,8 @@ pub fn played<T: Send>(
 }
 
 pub fn found<'py>(py: Python<'py>, results: &Results<impl Display>) -> PyResult<Found<'py>> {
-    let (columns, mut rows) = (results.columns(), Vec::new());
+    let columns = results.columns();
+    let mut rows = Vec::new();
     for row in results.rows() {
         let cells = PyDict::new(py);
         for column in &columns {

@@ -100,7 +100,9 @@ impl Game {
     }
 
     pub fn __repr__(&self) -> String {
-        let (rules, team_size, arms) = (self.rules(), self.team_size(), self.0.arms());
+        let rules = self.rules();
+        let team_size = self.team_size();
+        let arms = self.0.arms();
         format!("Game(rules='{rules}', team_size={team_size}, arms={arms:?})")
     }
 

@@ -81,7 +81,8 @@ impl<'py> Keywords<'py> {
             let file = self.value::<PathBuf>("file")?;
             return Positions::read(file.as_deref(), &conditions, options).map_err(exception);
         };
-        let (mut positions, has_rules) = (Positions::default(), self.0.contains("rules")?);
+        let mut positions = Positions::default();
+        let has_rules = self.0.contains("rules")?;
         for (number, item) in listed.try_iter()?.enumerate() {
             let item = item?;
             if let Ok(position) = item.cast::<Position>() {

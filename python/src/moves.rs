@@ -42,7 +42,9 @@ impl Move {
         if self.position.get() == position {
             return Ok(self.mv);
         }
-        let (mv, own, other) = (self.__str__(), self.position.get().__str__(), position.__str__());
+        let mv = self.__str__();
+        let own = self.position.get().__str__();
+        let other = position.__str__();
         Err(bad_value(format!(
             "`{mv}` is a move of `{own}` in its game: take one of the moves of `{other}`"
         )))

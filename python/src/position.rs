@@ -137,8 +137,11 @@ impl Position {
     /// The legal move with this text, such as `5x47`, or with this action number.
     #[pyo3(name = "move")]
     fn find_move(this: &Bound<Self>, roll: Option<i128>, name: MoveName) -> PyResult<Move> {
-        let (game, state, roll) = (this.get().table(), &this.get().state, Self::face_of(roll)?);
-        let (moves, encoding) = (this.get().choices(roll)?, Encoding::new(game));
+        let game = this.get().table();
+        let state = &this.get().state;
+        let roll = Self::face_of(roll)?;
+        let moves = this.get().choices(roll)?;
+        let encoding = Encoding::new(game);
         let found = match name {
             MoveName::Action(action) => encoding
                 .find(state, &moves, action)

@@ -43,7 +43,8 @@ pub struct CallableBot {
 
 impl CallableBot {
     pub fn bot(self) -> Bot {
-        let (params, bot) = (self.params.clone(), Arc::new(self));
+        let params = self.params.clone();
+        let bot = Arc::new(self);
         let build = Bot::from_closure(bot.name.clone(), &[], move |setup| {
             let seated = Python::attach(|py| -> PyResult<_> {
                 let values =
@@ -81,7 +82,8 @@ impl Seated {
         };
         let answer = self.bot.call.bind(py).call((decision,), Some(self.values.bind(py)))?;
         let complaint = || -> PyResult<String> {
-            let (name, answer) = (&self.bot.name, answer.repr()?);
+            let name = &self.bot.name;
+            let answer = answer.repr()?;
             let position = position.get().__str__();
             Ok(format!(
                 "strategy `{name}` returned {answer} in `{position}`: return one of {moves}"
@@ -120,11 +122,13 @@ impl Seated {
         let blame = |why: String| bad_value(format!("strategy `{}`: {why}", self.bot.name));
         let actions = arrays::actions(&answer)?;
         if actions.len() != asked.len() {
-            let (given, wanted) = (actions.len(), asked.len());
+            let given = actions.len();
+            let wanted = asked.len();
             return Err(blame(format!("{wanted} decisions need {wanted} actions, not {given}")));
         }
         let find = |(decision, action): (&strategy::Decision, i64)| {
-            let (position, moves) = (decision.position(), decision.moves());
+            let position = decision.position();
+            let moves = decision.moves();
             let found = encoding.find(position, moves, action);
             found.ok_or_else(|| blame(encoding.refusal(position, moves, action)))
         };

@@ -18,8 +18,11 @@ pub fn watched<T: Send>(
     mut options: Options,
     work: impl FnOnce(&Options) -> T + Send,
 ) -> PyResult<T> {
-    let (py, listener, (sender, events)) = (listener.py(), listener.as_unbound(), channel());
-    let (cancel, ended) = (options.cancel.clone(), sender.clone());
+    let py = listener.py();
+    let listener = listener.as_unbound();
+    let (sender, events) = channel();
+    let cancel = options.cancel.clone();
+    let ended = sender.clone();
     options.observer = Some(Arc::new(move |event| drop(sender.send(Some(event)))));
     py.detach(move || {
         std::thread::scope(|scope| {

@@ -137,7 +137,8 @@ pub(super) struct CheckpointArgs {
 
 impl CheckpointArgs {
     pub fn apply(self, options: &mut Options) {
-        (options.resume, options.checkpoint) = (self.resume, self.checkpoint);
+        options.resume = self.resume;
+        options.checkpoint = self.checkpoint;
     }
 }
 
@@ -163,8 +164,9 @@ impl StudyArgs {
     pub fn apply(self, options: &mut Options) {
         self.save.apply(options);
         options.board_records = self.board_records;
-        (options.shard, options.game_records, options.decision_records) =
-            (self.shard, self.game_records, self.decision_records);
+        options.shard = self.shard;
+        options.game_records = self.game_records;
+        options.decision_records = self.decision_records;
     }
 }
 

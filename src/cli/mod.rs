@@ -54,7 +54,8 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let mut options = Options::default();
-    (options.threads, options.kernel) = (cli.machine.threads, Some(cli.machine.kernel));
+    options.threads = cli.machine.threads;
+    options.kernel = Some(cli.machine.kernel);
     let screen = Arc::new(Screen::new());
     signals::cancel_on_interrupt(options.cancel.clone(), screen.clone());
     options.observer = Some(Arc::new(move |event| screen.show(event)));

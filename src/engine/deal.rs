@@ -99,18 +99,25 @@ impl<'a> Dealer<'a> {
     pub fn with_seed(contest: &'a Contest, seed: u64, games: Range<u64>) -> Self {
         let keys =
             [Purpose::Dice, Purpose::Bots, Purpose::Seating].map(|purpose| Key::new(seed, purpose));
-        let (block, rotation) =
-            (games.start / contest.games_per_block(), games.start % contest.games_per_block());
-        let (first, teams) = Default::default();
-        let mut dealer =
-            Self { contest, keys, games, block, rotation: rotation as usize, first, teams };
+        let block = games.start / contest.games_per_block();
+        let rotation = games.start % contest.games_per_block();
+        let mut dealer = Self {
+            contest,
+            keys,
+            games,
+            block,
+            rotation: rotation as usize,
+            first: Default::default(),
+            teams: Default::default(),
+        };
         dealer.draw_block();
         dealer
     }
 
     fn draw_block(&mut self) {
         let [dice, bots, seating] = self.keys.map(|key| key.child(self.block));
-        let (sides, team_size) = (self.contest.entrants.len(), self.contest.game.team_size());
+        let sides = self.contest.entrants.len();
+        let team_size = self.contest.game.team_size();
         let mut bits = seating.bits();
         self.first = Deal { dice, bots, entrants: [0, 1, 2, 3, 4, 5], ..Deal::default() };
         shuffle(&mut self.first.entrants[..sides], &mut bits);
@@ -127,13 +134,16 @@ impl Iterator for Dealer<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Deal> {
         self.games.next()?;
-        let (game, sides) = (&self.contest.game, self.contest.entrants.len());
+        let game = &self.contest.game;
+        let sides = self.contest.entrants.len();
         if self.rotation == sides {
-            (self.block, self.rotation) = (self.block + 1, 0);
+            self.block = self.block + 1;
+            self.rotation = 0;
             self.draw_block();
         }
         // Gathered in registers: a deal that is written byte by byte stalls the first copy of it.
-        let (mut entrants, mut players) = (0_u64, 0_u64);
+        let mut entrants = 0_u64;
+        let mut players = 0_u64;
         for side in 0..sides {
             let turned = side + self.rotation;
             let entrant = self.first.entrants[if turned < sides { turned } else { turned - sides }];

@@ -33,6 +33,7 @@ impl Outcome {
         let progress =
             |&side: &usize| game.arms_of(side).map(|arm| game.progress(position, arm)).sum::<u32>();
         self.winner = rivals.rev().max_by_key(progress).map(|side| side as u8);
-        (self.fault, self.fault_kind) = (Some(loser as u8), kind);
+        self.fault = Some(loser as u8);
+        self.fault_kind = kind;
     }
 }

@@ -76,7 +76,8 @@ impl GameState {
     #[inline]
     pub fn advance(&mut self, game: &Game, chosen: Move) {
         let roller = self.position.roller();
-        let (side, rolls) = (game.side_of(roller), u32::from(self.position.stage == Stage::Roll));
+        let side = game.side_of(roller);
+        let rolls = u32::from(self.position.stage == Stage::Roll);
         self.rolls_by_arm[roller] += rolls;
         self.outcome.rolls += rolls;
         self.outcome.captures[side] += u32::from(chosen.victim().is_some());
@@ -100,7 +101,9 @@ impl GameState {
             if cancelled.load(Ordering::Relaxed) {
                 return Err(Error::Interrupted);
             }
-            let (position, roll, stream) = (&self.position, self.roll(), self.stream());
+            let position = &self.position;
+            let roll = self.roll();
+            let stream = self.stream();
             game.list_choices(position, roll, &mut moves);
             let chosen = match *moves {
                 [only] => Ok(only),

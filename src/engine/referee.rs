@@ -154,8 +154,8 @@ impl<'a> Referee<'a> {
             }
             Ok(chosen) => {
                 let game = decision.game();
-                let (mv, position) =
-                    (game.move_text(chosen), game.position_text(decision.position()));
+                let mv = game.move_text(chosen);
+                let position = game.position_text(decision.position());
                 (FaultKind::Illegal, format!("`{mv}` is not legal in {position}"))
             }
             Err(Fault::Forfeit(reason)) => (FaultKind::Resigned, reason),

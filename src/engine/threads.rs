@@ -48,7 +48,8 @@ impl<'a> Worker<'a> {
 
     /// Each game's outcome, with the decisions that the first entrant made in it.
     pub fn first_decisions(&mut self, blocks: &Range<u64>) -> Result<Vec<(Outcome, Vec<Ply>)>> {
-        let (game, mut decisions) = (&self.referee.contest.game, Decisions::default());
+        let game = &self.referee.contest.game;
+        let mut decisions = Decisions::default();
         let outcomes = self.show(blocks, &mut decisions)?;
         let own = |(outcome, mut plies): (Outcome, Vec<Ply>)| {
             plies.retain(|ply| {
@@ -79,7 +80,9 @@ pub(crate) fn play_blocks<T: Send>(
     play: impl Fn(&mut [Worker], Range<u64>) -> Result<T> + Sync,
     mut collect: impl FnMut(T) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let (part, (orders, inbox), (outbox, reports)) = (&work.part(), channel(), channel());
+    let part = &work.part();
+    let (orders, inbox) = channel();
+    let (outbox, reports) = channel();
     let inbox = &Mutex::new(inbox);
     // The reports are listened to for as long as they matter.
     let thread = || {
@@ -106,16 +109,23 @@ pub(crate) fn play_blocks<T: Send>(
     std::thread::scope(|scope| {
         // However this ends, the threads are then cancelled and get no more orders.
         let _ending = scopeguard::guard((), |()| part.cancel.cancel());
-        let (orders, began, cores) = (orders, Instant::now(), Work::cores());
-        let (mut size, mut ordered, mut collected) = (least, blocks.start, blocks.start);
-        let (mut threads, mut outstanding, mut early) = (0, 0, BTreeMap::new());
+        let orders = orders;
+        let began = Instant::now();
+        let cores = Work::cores();
+        let mut size = least;
+        let mut ordered = blocks.start;
+        let mut collected = blocks.start;
+        let mut threads = 0;
+        let mut outstanding = 0;
+        let mut early = BTreeMap::new();
         while collected < blocks.end {
             let doublings = began.elapsed().div_duration_f32(DOUBLING_TIME).min(10.0) as u32;
             let wanted = work.threads.min(cores << doublings);
             while ordered < blocks.end && outstanding < CHUNKS_PER_THREAD * wanted {
                 let end = blocks.end.min(ordered + size);
                 orders.send(ordered..end).map_err(|_| Error::Interrupted)?;
-                (ordered, outstanding) = (end, outstanding + 1);
+                ordered = end;
+                outstanding = outstanding + 1;
                 if threads < wanted {
                     std::thread::Builder::new().spawn_scoped(scope, thread).map_err(|error| {
                         bad_input!("cannot start so many ({error})").in_setting("threads")
@@ -136,7 +146,8 @@ pub(crate) fn play_blocks<T: Send>(
                 early.insert(chunk.blocks.start, chunk);
             }
             while let Some(chunk) = early.remove(&collected) {
-                (collected, outstanding) = (chunk.blocks.end, outstanding - 1);
+                collected = chunk.blocks.end;
+                outstanding = outstanding - 1;
                 chunk.forfeits.iter().for_each(|forfeit| forfeit.explain(work));
                 work.advance((chunk.blocks.end - chunk.blocks.start) * games_per_block);
                 if collect(chunk.result)?.is_break() {

@@ -77,13 +77,15 @@ impl Chances {
 /// The [`Chances`] of a few positions at once. Logits and chances are by side, then position.
 #[inline(always)]
 pub(super) fn softmax<const COUNT: usize>(logits: &[[i32; COUNT]]) -> [[i32; COUNT]; MAX_ARMS] {
-    let (halvings, mut highest) = (&*HALVINGS, logits[0]);
+    let halvings = &*HALVINGS;
+    let mut highest = logits[0];
     for logits in &logits[1..] {
         for at in 0..COUNT {
             highest[at] = highest[at].max(logits[at]);
         }
     }
-    let (mut odds, mut totals) = ([[0; COUNT]; MAX_ARMS], [0; COUNT]);
+    let mut odds = [[0; COUNT]; MAX_ARMS];
+    let mut totals = [0; COUNT];
     for (odds, logits) in odds.iter_mut().zip(logits) {
         for at in 0..COUNT {
             let behind = highest[at].wrapping_sub(logits[at]) as u32;

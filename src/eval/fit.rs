@@ -42,7 +42,8 @@ pub(crate) fn differs_in_centre(scope: &Scope, game: &Game) -> bool {
 /// How unlike the game the weights' training was: by its teams, its switches, and then its table.
 pub(crate) fn distance(scope: &Scope, game: &Game) -> impl Ord + Copy + use<> {
     let has_as_many = scope.tables.iter().any(|arms| arms.len() == game.arms().len());
-    let (has_table, tables) = (has_table(scope, game), scope.tables.len() as isize);
+    let has_table = has_table(scope, game);
+    let tables = scope.tables.len() as isize;
     // Weights for few tables know theirs best, and those for many do best at others.
     let breadth = if has_table { tables } else { -tables };
     (

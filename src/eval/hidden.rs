@@ -48,7 +48,9 @@ impl<B: Backend, const GROUPS: usize> Hidden<B, GROUPS> {
     /// Keeps each sum within 0 to 1.
     #[inline(always)]
     pub fn clamped(mut self) -> Self {
-        let (cpu, zero, one) = (self.cpu, self.splat(0), self.splat(ROW_UNIT));
+        let cpu = self.cpu;
+        let zero = self.splat(0);
+        let one = self.splat(ROW_UNIT);
         for units in &mut self.groups {
             for unit in &mut units[..Self::REGISTERS] {
                 *unit = cpu.min16(cpu.max16(*unit, zero), one);
@@ -60,7 +62,8 @@ impl<B: Backend, const GROUPS: usize> Hidden<B, GROUPS> {
     #[inline(always)]
     pub fn squared(mut self) -> Self {
         // Widened to 14 bits, so that the high half of the square has `HIDDEN_BITS`.
-        let (cpu, widening) = (self.cpu, self.splat(8));
+        let cpu = self.cpu;
+        let widening = self.splat(8);
         for units in &mut self.groups {
             for unit in &mut units[..Self::REGISTERS] {
                 let wide = cpu.mul16(*unit, widening);
@@ -73,7 +76,8 @@ impl<B: Backend, const GROUPS: usize> Hidden<B, GROUPS> {
     /// One group's part of a logit.
     #[inline(always)]
     pub fn logit(&self, group: usize, weights: &Group) -> i32 {
-        let (cpu, mut sums) = (self.cpu, self.cpu.splat(0));
+        let cpu = self.cpu;
+        let mut sums = self.cpu.splat(0);
         for (register, &units) in self.groups[group][..Self::REGISTERS].iter().enumerate() {
             sums = cpu.add32(sums, cpu.dot16(units, Self::load(weights, register)));
         }

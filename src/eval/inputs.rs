@@ -29,7 +29,8 @@ struct View {
 impl Inputs {
     /// The game must have the scope's track, no more marbles, and only its distances.
     pub fn new(scope: &Scope, game: &Game) -> Self {
-        let (board, distances) = (game.board(), scope.distances());
+        let board = game.board();
+        let distances = scope.distances();
         let mut views = [View::default(); MAX_ARMS];
         for &roller in game.arms() {
             let slot = |arm| distances.partition_point(|&it| it < board.arms_ahead(roller, arm));
@@ -42,7 +43,8 @@ impl Inputs {
             }
         }
 
-        let (mut place_row, mut threat_row) = ([0; _], [0; _]);
+        let mut place_row = [0; _];
+        let mut threat_row = [0; _];
         for place in board.places() {
             place_row[place.index()] = scope.place_row(place) as u32;
             threat_row[place.index()] = scope.threat_row(place) as u32;
@@ -80,8 +82,9 @@ impl Inputs {
         finder.each_seat(
             #[inline(always)]
             |seat, _| {
-                let (first, places, mut threats) =
-                    (view.first_rows[seat], finder.places(position, seat), found[seat]);
+                let first = view.first_rows[seat];
+                let places = finder.places(position, seat);
+                let mut threats = found[seat];
                 for place in places {
                     visit((first + self.place_row[usize::from(place.0)]) as usize);
                 }

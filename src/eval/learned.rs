@@ -50,7 +50,8 @@ pub(super) struct Inference<'a> {
 
 impl Evaluator for Inference<'_> {
     fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
-        let (positions, first) = (self.inputs.threats.without_absent(positions), chances.len());
+        let positions = self.inputs.threats.without_absent(positions);
+        let first = chances.len();
         chances.resize(first + positions.len(), Chances::default());
         with_backend!(self.kernel, cpu => with_shape!(self.inputs.game, shape => {
             cpu.enable(#[inline(always)] || self.infer(cpu, shape, &positions, &mut chances[first..]));
@@ -74,10 +75,12 @@ impl Inference<'_> {
         positions: &[Position],
         chances: &mut [Chances],
     ) {
-        let (finder, groups) = (&self.inputs.threats.finder(shape), self.network.groups);
+        let finder = &self.inputs.threats.finder(shape);
+        let groups = self.network.groups;
         // Seen to be on the stack, each look-up in it would take two more instructions.
         let mut room = [Dangers::NONE; BLOCK];
-        let (dangers, mut threats) = (std::hint::black_box(&mut room), [Found::default(); BLOCK]);
+        let dangers = std::hint::black_box(&mut room);
+        let mut threats = [Found::default(); BLOCK];
         for (positions, chances) in positions.chunks(BLOCK).zip(chances.chunks_mut(BLOCK)) {
             for (position, dangers) in positions.iter().zip(&mut *dangers) {
                 finder.fill(position, dangers);
@@ -86,8 +89,8 @@ impl Inference<'_> {
             {
                 finder.read(position, dangers, threats);
             }
-            let (block, mut logits) =
-                (Block { finder, positions, threats: &threats }, [[0; BLOCK]; SIDES]);
+            let block = Block { finder, positions, threats: &threats };
+            let mut logits = [[0; BLOCK]; SIDES];
             // Two groups fill half of AVX2's registers.
             for pair in 0..groups / 2 {
                 self.add_logits(cpu, [2 * pair, 2 * pair + 1], &block, &mut logits);
@@ -116,8 +119,10 @@ impl Inference<'_> {
         block: &Block<SIDES, HAS_TEAMS>,
         logits: &mut [[i32; BLOCK]; SIDES],
     ) {
-        let (&Self { network, inputs, .. }, finder) = (self, block.finder);
-        let (rows, outputs) = (network.rows_of(groups), network.outputs_of(groups));
+        let &Self { network, inputs, .. } = self;
+        let finder = block.finder;
+        let rows = network.rows_of(groups);
+        let outputs = network.outputs_of(groups);
         for ((index, position), threats) in (0..BLOCK).zip(block.positions).zip(block.threats) {
             let mut sums = Hidden::new(cpu);
             inputs.each_row(

@@ -31,7 +31,8 @@ impl Branches {
 pub(crate) fn best_for(side: usize, chances: &[Chances]) -> usize {
     // Nearly always there are no more than this, and then no loop ends where it cannot be foreseen.
     const USUAL: usize = 4;
-    let (rank, last) = (|index: usize| ranked(chances[index].of(side), index), chances.len() - 1);
+    let rank = |index: usize| ranked(chances[index].of(side), index);
+    let last = chances.len() - 1;
     let usual = (0..USUAL).map(|index| rank(index.min(last))).fold(0, u64::max);
     index_of((USUAL..chances.len()).map(rank).fold(usual, u64::max))
 }

@@ -52,7 +52,8 @@ impl Network {
         layer: &'a [Group],
         groups: [usize; GROUPS],
     ) -> [&'a [Group]; GROUPS] {
-        let (size, mut parts) = (layer.len() / self.groups, [layer; GROUPS]);
+        let size = layer.len() / self.groups;
+        let mut parts = [layer; GROUPS];
         for (part, group) in parts.iter_mut().zip(groups) {
             *part = &layer[group * size..][..size];
         }

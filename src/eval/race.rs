@@ -32,7 +32,8 @@ impl Race {
     }
 
     fn chances(&self, position: &Position, threats: Found) -> Chances {
-        let (game, mut leads) = (&self.game, [0; MAX_ARMS]);
+        let game = &self.game;
+        let mut leads = [0; MAX_ARMS];
         leads[game.side_of(position.roller())] = ROLL_UNIT / 2;
         for (&arm, threats) in game.arms().iter().zip(threats) {
             let faces_to_lose_all = FACES_TO_LOSE_ALL
@@ -51,7 +52,8 @@ impl Race {
 impl Evaluator for Race {
     fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
         with_shape!(self.game, shape => {
-            let (finder, mut dangers) = (self.threats.finder(shape), Dangers::NONE);
+            let finder = self.threats.finder(shape);
+            let mut dangers = Dangers::NONE;
             chances.extend(self.threats.without_absent(positions).iter().map(|position| {
                 Chances::of_finished(&self.game, position).unwrap_or_else(|| self.chances(position, finder.find(position, &mut dangers)))
             }));

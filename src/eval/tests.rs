@@ -16,13 +16,15 @@ use crate::game::{Game, MAX_ARMS, MAX_MARBLES, Place, Position, Rules, Stage};
 use crate::system::{Kernel, Phase, Work};
 
 fn plain_chances(network: &Network, game: &Game, position: &Position) -> Chances {
-    let (scope, roller) = (&network.scope, position.roller());
+    let scope = &network.scope;
+    let roller = position.roller();
     let ahead = |arm| game.board().arms_ahead(roller, arm);
     let slot = |arm| scope.distances().binary_search(&ahead(arm)).unwrap();
     let mut active =
         vec![if position.stage() == Stage::Give { MAX_ARMS } else { ahead(position.mover()) }];
     for &arm in game.arms() {
-        let (first, places) = (scope.first_row(slot(arm)), game.marbles(position, arm));
+        let first = scope.first_row(slot(arm));
+        let places = game.marbles(position, arm);
         let all = places.iter().copied().chain([Place::BASE; MAX_MARBLES]).take(MAX_MARBLES);
         active.extend(all.map(|place| first + scope.place_row(place)));
         for (&place, threat) in places.iter().zip(plain_threats(game, position, arm)) {
@@ -32,7 +34,8 @@ fn plain_chances(network: &Network, game: &Game, position: &Position) -> Chances
     }
     let mut logits = vec![0; game.sides()];
     for group in 0..network.groups {
-        let ([rows], [outputs]) = (network.rows_of([group]), network.outputs_of([group]));
+        let [rows] = network.rows_of([group]);
+        let [outputs] = network.outputs_of([group]);
         let hidden = |unit: usize| {
             let sum = active.iter().fold(0_i16, |sum, &row| sum.saturating_add(rows[row].0[unit]));
             i32::from(sum.clamp(0, ROW_UNIT)).pow(2) >> 10
@@ -50,12 +53,15 @@ fn every_kernel_gives_the_plain_chances_even_where_sums_saturate() {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
     for round in 0..90 {
         let game = random_game(&mut rng);
-        let (scope, groups, most) = (Scope::of(&game), 1 + round % 3, [600, i16::MAX][round % 2]);
+        let scope = Scope::of(&game);
+        let groups = 1 + round % 3;
+        let most = [600, i16::MAX][round % 2];
         let mut layer = |rows: usize, most: i16| {
             let mut group = |_| Group(std::array::from_fn(|_| rng.random_range(-most..=most)));
             (0..groups * rows).map(&mut group).collect()
         };
-        let (rows, outputs) = (layer(scope.rows(), most), layer(scope.outputs(), MAX_OUTPUT / 8));
+        let rows = layer(scope.rows(), most);
+        let outputs = layer(scope.outputs(), MAX_OUTPUT / 8);
         let network = Arc::new(Network { scope, groups, rows, outputs });
         let positions: Vec<_> = (0..11).map(|_| random_position(&game, &mut rng)).collect();
         let expected: Vec<_> =
@@ -81,9 +87,10 @@ fn training_gives_the_same_weights_on_every_kernel_and_any_threads() {
         tables: vec![vec![0, 1, 3, 4]],
     };
     for (threads, kernel) in (1..).zip(Kernel::available()) {
-        let (mut training, mut work) =
-            (Training::new(&scope, SHORT, Some(("crowd", &start))), Work::default());
-        (work.threads, work.kernel) = (threads, kernel);
+        let mut training = Training::new(&scope, SHORT, Some(("crowd", &start)));
+        let mut work = Work::default();
+        work.threads = threads;
+        work.kernel = kernel;
         training.run(Phase::Playing, &work, |_| Ok(())).unwrap();
         assert_eq!(weights_file::fingerprint(&training.weights()), 0x4562_7220, "{kernel}");
     }

@@ -107,8 +107,9 @@ impl Threats {
             }
         }
         let is_large = usize::from(cell(game, 0, Place::CENTRE)) >= USUAL_CELLS;
-        let (sides, team_size, marbles) =
-            (game.sides(), game.team_size(), game.rules().marbles.into());
+        let sides = game.sides();
+        let team_size = game.team_size();
+        let marbles = game.rules().marbles.into();
         Self { bytes, start, cells, is_large, arms, sides, team_size, marbles }
     }
 
@@ -173,7 +174,9 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
         dangers: &mut Dangers<SIDES>,
     ) {
         // What one side or more threatens, and what two or more do.
-        let (mut once, mut twice, mut own) = ([0; COUNT], [0; COUNT], [[0; COUNT]; SIDES]);
+        let mut once = [0; COUNT];
+        let mut twice = [0; COUNT];
+        let mut own = [[0; COUNT]; SIDES];
         unrolled!(side < SIDES => if self.has(side) {
             own[side] = self.joined::<FIRST, COUNT>(position, side);
             for cell in 0..COUNT {

@@ -99,7 +99,8 @@ pub(crate) fn shared(bytes: &[u8]) -> Result<Arc<Network>> {
     if let Some((_, network)) = recent().iter().find(|(known, _)| known == bytes) {
         return Ok(network.clone());
     }
-    let (network, mut recent) = (Arc::new(decode(bytes)?), recent());
+    let network = Arc::new(decode(bytes)?);
+    let mut recent = recent();
     recent.truncate(KEPT - 1);
     recent.push_front((bytes.to_vec(), network.clone()));
     Ok(network)
@@ -129,7 +130,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Network> {
     scope.games()?;
 
     let groups = header.hidden / GROUP;
-    let (weights, row_groups) = (parts.next().unwrap_or_default(), groups * scope.rows());
+    let weights = parts.next().unwrap_or_default();
+    let row_groups = groups * scope.rows();
     if weights.len() != (row_groups + groups * scope.outputs()) * size_of::<Group>() {
         return Err(damaged());
     }

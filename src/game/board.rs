@@ -35,9 +35,11 @@ impl Place {
     pub(crate) fn bit(self) -> u128 {
         /// A load is quicker than a shift across two registers.
         static BITS: [u128; PLACES] = {
-            let (mut bits, mut index) = ([1; PLACES], 1);
+            let mut bits = [1; PLACES];
+            let mut index = 1;
             while index < PLACES {
-                (bits[index], index) = (1 << index, index + 1);
+                bits[index] = 1 << index;
+                index = index + 1;
             }
             bits
         };

@@ -50,7 +50,8 @@ impl Choices {
             return (Branches { bounds: [0, gives.len() as u8, 0, 0, 0, 0, 0], count: 1 }, gives);
         }
         game.list_every_roll(position, &mut self.by_roll);
-        let (mut bounds, mut total) = ([0; 7], 0);
+        let mut bounds = [0; 7];
+        let mut total = 0;
         for (end, moves) in bounds[1..].iter_mut().zip(&self.by_roll) {
             moves.copy_to(&mut self.all[total..]);
             total += moves.len();

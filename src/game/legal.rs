@@ -138,7 +138,8 @@ impl Game {
 
     /// The rules that bar, force or excuse. Returns whether a pass is legal beside other moves.
     fn apply_duties(&self, position: &Position, roll: Roll, moves: &mut Moves) -> bool {
-        let (rules, hits_teammate) = (self.rules(), |mv| self.captures_teammate(position, mv));
+        let rules = self.rules();
+        let hits_teammate = |mv| self.captures_teammate(position, mv);
         let hits_opponent = |mv: Move| mv.victim().is_some() && !hits_teammate(mv);
         if rules.safe != Safe::None {
             moves
@@ -215,8 +216,8 @@ impl Game {
     fn put_entry_first(&self, position: &Position, moves: &mut Moves) {
         let (Some(&first), Some(&last)) = (moves.first(), moves.last()) else { return };
         let waiting = self.marbles(position, position.mover()).last() == Some(&Place::BASE);
-        let (enters, clears) =
-            (last.kind == Kind::Enter, (first.kind == Kind::Walk) & (first.from == Place::START));
+        let enters = last.kind == Kind::Enter;
+        let clears = (first.kind == Kind::Walk) & (first.from == Place::START);
         moves.keep_only_if(enters | (clears & waiting), if enters { moves.len() - 1 } else { 0 });
     }
 

@@ -31,7 +31,8 @@ impl Board {
         };
         place.ok_or_else(|| {
             let centre = if self.places().any(|place| place == Place::CENTRE) { "c, " } else { "" };
-            let (last, deepest) = (self.last_hole.0, self.place_text(self.home_end));
+            let last = self.last_hole.0;
+            let deepest = self.place_text(self.home_end);
             bad_input!(
                 "{} is no place under these rules: use b, 0 to {last}, {centre}or h1 to {deepest}",
                 quote(text)
@@ -120,7 +121,8 @@ impl Game {
     }
 
     fn read_marbles(&self, arm: usize, text: &str) -> Result<Marbles> {
-        let (found, wanted) = (text.split('.').count(), usize::from(self.rules().marbles));
+        let found = text.split('.').count();
+        let wanted = usize::from(self.rules().marbles);
         ensure!(
             found == wanted,
             "arm {arm} lists {found} marbles, but the rules have `marbles={wanted}`"

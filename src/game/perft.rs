@@ -38,7 +38,8 @@ mod tests {
     fn counts_are_the_known_ones() {
         for line in include_str!("../../tests/cases/perft.csv").lines().skip(1) {
             let cells: Vec<&str> = line.split(',').collect();
-            let (rules, team_size) = (cells[0].parse().unwrap(), cells[1].parse().unwrap());
+            let rules = cells[0].parse().unwrap();
+            let team_size = cells[1].parse().unwrap();
             let game = Game::on_arms(&rules, &Game::arms_in(cells[2]).unwrap(), team_size).unwrap();
             let position = game.parse_overlapping(cells[2]).unwrap();
             let count = game.perft(&position, cells[3].parse().unwrap(), &|| true);

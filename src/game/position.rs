@@ -78,8 +78,8 @@ impl Marbles {
     /// With the marble on `from` standing on `to`, sorted again with no branch. From base to base, nothing changes.
     #[inline]
     pub fn moved(self, from: Place, to: Place) -> Self {
-        let (places, next) =
-            (vector(self.packed()), vector(self.packed() >> 8 | u32::from(Place::NOWHERE.0) << 24));
+        let places = vector(self.packed());
+        let next = vector(self.packed() >> 8 | u32::from(Place::NOWHERE.0) << 24);
         let stays: u8x16 = cast(i8x16::splat(from.0 as i8).simd_gt(cast::<_, i8x16>(places)));
         let rest = next ^ (stays & (places ^ next));
         let previous: u8x16 = cast(cast::<_, u32x4>(rest) << 8);

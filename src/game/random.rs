@@ -42,7 +42,8 @@ pub fn random_game(rng: &mut Pcg64Mcg) -> Game {
 /// Some position of a random game that is not over.
 pub fn random_position(game: &Game, rng: &mut Pcg64Mcg) -> Position {
     const MAX_PLIES: usize = 3000;
-    let (mut position, mut seen) = (game.start(), Vec::new());
+    let mut position = game.start();
+    let mut seen = Vec::new();
     while position.stage() != Stage::Over && seen.len() < MAX_PLIES {
         seen.push(position);
         let roll = *Roll::ALL.choose(rng).expect("a face");

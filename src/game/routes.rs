@@ -67,7 +67,8 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     fn route(&self, kind: Kind, passed: u128, to: Place) -> Route {
-        let (from, again) = (self.from, self.rules.rolls_again(self.roll, kind));
+        let from = self.from;
+        let again = self.rules.rolls_again(self.roll, kind);
         let blocking = match (self.rules.pass_own, self.rules.pass_own_in_home) {
             (false, _) => u128::MAX,
             (true, false) => holes_after(self.board.last_hole, self.board.home_end),

@@ -54,7 +54,8 @@ impl Rules {
         ensure!(!document.is_empty(), "it holds no rules. `sim rules` prints a file to start from");
         let mut entries: Vec<_> = document.iter().collect();
         entries.sort_by_key(|(key, value)| (!is_preset(key), value.span().start));
-        let (mut rules, mut seen) = (Self::default(), Vec::new());
+        let mut rules = Self::default();
+        let mut seen = Vec::new();
         for (key, value) in entries {
             rules.set_from_toml(key, value.get_ref(), &mut seen).map_err(|error| {
                 error.within(format!("line {}", line_of(text, value.span().start)))

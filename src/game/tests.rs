@@ -120,7 +120,8 @@ fn check_marbles_follow(game: &Game, before: &Position, mv: Move) {
 #[test]
 fn random_games_under_random_rules_keep_the_invariants() {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
-    let (mut kinds, mut finished) = (HashSet::new(), 0);
+    let mut kinds = HashSet::new();
+    let mut finished = 0;
     for _ in 0..200 {
         let game = random::random_game(&mut rng);
         let mut position = game.start();
@@ -130,7 +131,8 @@ fn random_games_under_random_rules_keep_the_invariants() {
             assert_eq!(game.parse_position(&text).unwrap(), position, "{} {text}", game.rules());
 
             let roll = *Roll::ALL.choose(&mut rng).unwrap();
-            let (moves, mut sketch) = (choices(&game, &position, roll), Moves::new());
+            let moves = choices(&game, &position, roll);
+            let mut sketch = Moves::new();
             game.sketch_choices(
                 &position,
                 (position.stage() == Stage::Roll).then_some(roll),

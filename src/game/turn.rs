@@ -31,7 +31,8 @@ impl Game {
         positions: &mut Vec<Position>,
     ) {
         // Each is played where it will lie: to copy a position that has just changed stalls the CPU.
-        let (first, turn) = (positions.len(), self.turn(position));
+        let first = positions.len();
+        let turn = self.turn(position);
         // Few lists are longer, so the CPU can foresee how many copies are made.
         positions.resize(first + moves.len().next_multiple_of(4), *position);
         positions.truncate(first + moves.len());
@@ -48,7 +49,8 @@ impl Game {
 
     #[inline(always)]
     fn turn(&self, position: &Position) -> Turn {
-        let (mover, left) = (position.mover(), self.others(position.roller())[0] as u8);
+        let mover = position.mover();
+        let left = self.others(position.roller())[0] as u8;
         Turn {
             mover,
             own: position.marbles[mover],
@@ -61,13 +63,14 @@ impl Game {
 
     #[inline(always)]
     fn play_turn(&self, turn: &Turn, mv: Move, position: &mut Position) {
-        let (own, roller) =
-            (turn.own.moved(mv.from, mv.to), [turn.left, turn.roller][usize::from(mv.again)]);
+        let own = turn.own.moved(mv.from, mv.to);
+        let roller = [turn.left, turn.roller][usize::from(mv.again)];
         position.marbles[turn.mover] = own;
         if (mv.other != Move::NOBODY) | (own.packed() == turn.all_home) | turn.has_teams {
             self.finish_turn(mv, position, roller.into());
         } else {
-            (position.roller, position.mover) = (roller, roller);
+            position.roller = roller;
+            position.mover = roller;
         }
     }
 
@@ -76,7 +79,8 @@ impl Game {
     fn finish_turn(&self, mv: Move, position: &mut Position, roller: usize) {
         let mover = position.mover();
         if mv.kind == Kind::Give {
-            (position.mover, position.stage) = (mv.other, Stage::Roll);
+            position.mover = mv.other;
+            position.stage = Stage::Roll;
             return;
         }
         if let (Some(victim), Some(place)) = (mv.victim(), self.captured_place(position, mv)) {
@@ -116,7 +120,8 @@ impl Game {
     /// Makes it the turn of `roller`, who rolls for a teammate if finished.
     #[inline]
     pub(crate) fn hand_die_to(&self, position: &mut Position, roller: usize) {
-        let (mut mover, mut stage) = (roller, Stage::Roll);
+        let mut mover = roller;
+        let mut stage = Stage::Roll;
         if self.team_size() > 1 && self.is_finished(position, roller) {
             let mut teammates = self.unfinished_teammates(position, roller);
             match (teammates.next(), teammates.next()) {
@@ -124,11 +129,15 @@ impl Game {
                 _ => stage = Stage::Give,
             }
         }
-        (position.roller, position.mover, position.stage) = (roller as u8, mover as u8, stage);
+        position.roller = roller as u8;
+        position.mover = mover as u8;
+        position.stage = stage;
     }
 
     pub(crate) fn end(&self, position: &mut Position, winner: usize) {
         let lowest_arm = self.arms()[winner] as u8;
-        (position.roller, position.mover, position.stage) = (lowest_arm, lowest_arm, Stage::Over);
+        position.roller = lowest_arm;
+        position.mover = lowest_arm;
+        position.stage = Stage::Over;
     }
 }

@@ -73,7 +73,8 @@ impl Gathering {
 
     /// Keeps the shards so far.
     pub fn abandon(mut self) -> Result<()> {
-        let (done, count) = (self.merger.sources.len(), self.count);
+        let done = self.merger.sources.len();
+        let count = self.count;
         if done > 0 && self.files.checkpoint.path().is_some() {
             self.save()?;
             self.files

@@ -54,8 +54,8 @@ impl Comparison {
                     .iter_mut()
                     .zip(&part.adjusted)
                     .for_each(|(own, part)| own.merge(part));
-                (whole.unfinished, whole.faults) =
-                    (whole.unfinished + part.unfinished, whole.faults + part.faults);
+                whole.unfinished = whole.unfinished + part.unfinished;
+                whole.faults = whole.faults + part.faults;
                 Ok(ControlFlow::Continue(()))
             },
         )?;
@@ -68,7 +68,8 @@ impl Comparison {
         blocks: &Range<u64>,
         judge: Option<&Arc<dyn Evaluator>>,
     ) -> Result<Self> {
-        let (sides, count) = (self.sides as usize, workers.len());
+        let sides = self.sides as usize;
+        let count = workers.len();
         // By block, then contest.
         let mut wins = vec![0; blocks.clone().count() * count];
         let mut scores = wins.clone();
@@ -80,7 +81,8 @@ impl Comparison {
                 None => worker.play(blocks)?,
             };
             for (index, game) in outcomes.iter().enumerate() {
-                let (place, won) = (index / sides * count + number, i64::from(game.is_won_by(0)));
+                let place = index / sides * count + number;
+                let won = i64::from(game.is_won_by(0));
                 wins[place] += won;
                 if let Some((meter, side)) =
                     meter.as_ref().zip(game.entrants.iter().position(|&it| it == 0))

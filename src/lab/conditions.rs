@@ -26,8 +26,15 @@ pub struct Conditions {
 
 impl Default for Conditions {
     fn default() -> Self {
-        let (rules, players, team_size, arms, start) = Default::default();
-        Self { rules, players, team_size, arms, start, seed: 1, dice: Dice::Auto }
+        Self {
+            rules: Rules::default(),
+            players: None,
+            team_size: None,
+            arms: None,
+            start: None,
+            seed: 1,
+            dice: Dice::Auto,
+        }
     }
 }
 

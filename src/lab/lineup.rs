@@ -61,7 +61,8 @@ impl Entry {
     /// Makes the labels distinct: `greedy`, `greedy#2`.
     pub fn number_repeats(entries: &mut [Self]) {
         for index in 1..entries.len() {
-            let (name, mut copy) = (entries[index].label.clone(), 1);
+            let name = entries[index].label.clone();
+            let mut copy = 1;
             while entries[..index].iter().any(|earlier| earlier.label == entries[index].label) {
                 copy += 1;
                 entries[index].label = format!("{name}#{copy}");

@@ -16,10 +16,12 @@ use crate::system::{Phase, Work};
 /// use aggravation::lab::{Merge, Options, Output, Run, Shard};
 ///
 /// # let folder = tempfile::tempdir().unwrap();
-/// let (run, mut options) = (Run::new("greedy,random"), Options::default());
+/// let run = Run::new("greedy,random");
+/// let mut options = Options::default();
 /// let files = [1, 2].map(|number| folder.path().join(format!("{number}.csv")));
 /// for (number, file) in (1..).zip(&files) {
-///     (options.shard, options.out) = (Some(Shard::new(number, 2)?), Output::File(file.clone()));
+///     options.shard = Some(Shard::new(number, 2)?);
+///     options.out = Output::File(file.clone());
 ///     run.play(&options)?;
 /// }
 /// let whole = Merge::new(files).join(&Options::default())?;
@@ -64,8 +66,8 @@ impl Merge {
         let work = options.work()?;
         self.files.iter().for_each(|path| work.reads(path));
         Files::check("csv", options, &work)?;
-        let (mut merger, reading) =
-            (Merger::default(), work.begin(Phase::Reading, Some(self.files.len() as u64), 0));
+        let mut merger = Merger::default();
+        let reading = work.begin(Phase::Reading, Some(self.files.len() as u64), 0);
         for path in &self.files {
             merger.add(place(path), &tallies_in(path, &work)?)?;
             work.advance(1);
@@ -104,7 +106,8 @@ impl Merge {
 impl MergeResult {
     pub(super) fn write(whole: Study, by_table: bool, mut files: Files) -> Played<Self> {
         files.checkpoint.save(|| whole.to_text())?;
-        let (rows, result) = (whole.rows(), Self::of(whole));
+        let rows = whole.rows();
+        let result = Self::of(whole);
         let rows = match &result {
             Self::League(league) if !by_table => league.crosstable(),
             _ => rows,

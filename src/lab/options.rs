@@ -36,7 +36,9 @@ const MAX_THREADS: usize = 1024;
 /// assert!(matches!(failure.error, Error::Interrupted));
 /// assert!(failure.results.is_some_and(|partial| partial.standings[0].games < 100_000));
 ///
-/// (options.resume, options.observer, options.cancel) = (true, None, Default::default());
+/// options.resume = true;
+/// options.observer = None;
+/// options.cancel = Default::default();
 /// assert_eq!(run.play(&options)?.standings[0].games, 100_000);
 /// # Ok::<(), Error>(())
 /// ```
@@ -108,8 +110,10 @@ impl Options {
         let mut work = Work::default();
         let threads = self.threads.unwrap_or(work.threads.min(MAX_THREADS));
         ensure!(in "threads", (1..=MAX_THREADS).contains(&threads), "cannot use `{threads}`: use 1 to {MAX_THREADS}");
-        (work.threads, work.kernel) = (threads, self.kernel.unwrap_or(work.kernel));
-        (work.cancel, work.observer) = (self.cancel.clone(), self.observer.clone());
+        work.threads = threads;
+        work.kernel = self.kernel.unwrap_or(work.kernel);
+        work.cancel = self.cancel.clone();
+        work.observer = self.observer.clone();
         work.job_cancel = self.cancel.clone();
         self.inputs.iter().for_each(|path| work.reads(path));
         Ok(work)

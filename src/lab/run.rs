@@ -9,7 +9,9 @@ use super::{Conditions, Match, Options, Played, Standing};
 /// use aggravation::lab::{Options, Run};
 ///
 /// let mut run = Run::new("learned,greedy");
-/// (run.games, run.by_seat, run.luck) = (Some(200), true, Some("auto".into()));
+/// run.games = Some(200);
+/// run.by_seat = true;
+/// run.luck = Some("auto".into());
 ///
 /// let results = run.play(&Options::default())?;
 /// assert_eq!((results.standings.len(), results.standings[1].arm), (4, Some(3)));
@@ -45,8 +47,14 @@ pub struct RunResult {
 impl Run {
     /// With the defaults of the `sim` command.
     pub fn new(strategies: &str) -> Self {
-        let (conditions, games, precision, by_seat, luck) = Default::default();
-        Self { strategies: strategies.to_owned(), conditions, games, precision, by_seat, luck }
+        Self {
+            strategies: strategies.to_owned(),
+            conditions: Conditions::default(),
+            games: None,
+            precision: None,
+            by_seat: false,
+            luck: None,
+        }
     }
 
     /// Plays it.

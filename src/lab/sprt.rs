@@ -68,8 +68,16 @@ impl Sprt {
     pub fn new(strategies: &str) -> Self {
         let strategies = strategies.to_owned();
         let lead = Lead::Auto;
-        let (conditions, games, by_seat, luck) = Default::default();
-        Self { strategies, conditions, lead, alpha: 0.05, beta: 0.05, games, by_seat, luck }
+        Self {
+            strategies,
+            conditions: Conditions::default(),
+            lead,
+            alpha: 0.05,
+            beta: 0.05,
+            games: None,
+            by_seat: false,
+            luck: None,
+        }
     }
 
     /// Plays it.

@@ -37,7 +37,8 @@ fn a_block_gives_each_entrant_each_side_on_the_same_dice_and_all_orders_are_equa
     const BLOCKS: u64 = 72_000;
     for table in TABLES {
         let contest = at("greedy,random", table).contest();
-        let (sides, players) = (contest.entrants.len(), table.0.len());
+        let sides = contest.entrants.len();
+        let players = table.0.len();
         let deals: Vec<Deal> = Dealer::new(&contest, contest.games_of(&(0..BLOCKS))).collect();
         let mut seatings = BTreeMap::new();
         for block in deals.chunks(sides) {
@@ -154,11 +155,14 @@ fn a_short_run_starts_few_of_many_threads() {
 
 #[test]
 fn every_phase_that_begins_ends_and_a_setting_is_named() {
-    let (events, mut options) = (Arc::new(Mutex::new(Vec::new())), Options::default());
+    let events = Arc::new(Mutex::new(Vec::new()));
+    let mut options = Options::default();
     let heard = events.clone();
     options.observer = Some(Arc::new(move |event| heard.lock().unwrap().push(event)));
     League::new("greedy,learned").play(&options).unwrap();
-    let (mut open, mut phases, mut games) = (Vec::new(), Vec::new(), 0);
+    let mut open = Vec::new();
+    let mut phases = Vec::new();
+    let mut games = 0;
     for event in events.lock().unwrap().iter() {
         match *event {
             Event::Begin { phase, .. } => {
@@ -261,7 +265,8 @@ fn less_luck_the_ratings_of_real_games_cover_as_promised() {
         };
         ratings(3, &(0..).zip([[0, 1], [0, 2], [1, 2]]).map(meeting).collect::<Vec<_>>()).unwrap()
     };
-    let (truth, mut covered) = (rated(0, 400_000, None), 0);
+    let truth = rated(0, 400_000, None);
+    let mut covered = 0;
     for seed in 1..=200 {
         let found = rated(seed, 200, Some("race"));
         covered += found

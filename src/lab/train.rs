@@ -28,8 +28,10 @@ const GAMES: &str = "games";
 ///
 /// # let folder = tempfile::tempdir().unwrap();
 /// let mut train = Train::default();
-/// (train.rules, train.games) = ("czech:marbles=2".parse()?, 2000);
-/// let (mut options, file) = (Options::default(), folder.path().join("two.weights"));
+/// train.rules = "czech:marbles=2".parse()?;
+/// train.games = 2000;
+/// let mut options = Options::default();
+/// let file = folder.path().join("two.weights");
 /// options.out = Output::File(file.clone());
 /// train.play(&options)?;
 ///
@@ -91,9 +93,15 @@ impl Results<TrainResult> {
 impl Default for Train {
     fn default() -> Self {
         let Conditions { rules, seed, .. } = Conditions::default();
-        let (players, arms, games) = (Vec::new(), Vec::new(), 200_000);
-        let (hidden, lambda, rate, exploration) = (GROUP, 0.7, 0.02, 0.05);
-        let (from, adapt) = (None, false);
+        let players = Vec::new();
+        let arms = Vec::new();
+        let games = 200_000;
+        let hidden = GROUP;
+        let lambda = 0.7;
+        let rate = 0.02;
+        let exploration = 0.05;
+        let from = None;
+        let adapt = false;
         Self {
             rules,
             team_size: 1,
@@ -135,7 +143,8 @@ impl Train {
         let catalogue = resume::catalogue(options, read, &settings)?;
         let mut training = self.training(&scope, &catalogue, &work)?;
         let settings = settings_of(&training);
-        let (title, fingerprint) = (&self.rules.to_string(), settings.fingerprint());
+        let title = &self.rules.to_string();
+        let fingerprint = settings.fingerprint();
         let outputs = Outputs {
             title,
             extension: "weights",
@@ -214,7 +223,8 @@ impl Train {
             );
         }
         ensure!(in "rate", self.rate > 0.0, "`0` learns nothing: use one such as 0.02");
-        let (rules, team_size) = (self.rules.clone(), self.team_size);
+        let rules = self.rules.clone();
+        let team_size = self.team_size;
         let usual = Conditions {
             rules: rules.clone(),
             team_size: Some(team_size),
@@ -235,8 +245,8 @@ impl Train {
 }
 
 fn settings_of(training: &Training) -> Settings {
-    let (mut settings, Scope { rules, team_size, tables }) =
-        (Settings::default(), &training.network.scope);
+    let mut settings = Settings::default();
+    let Scope { rules, team_size, tables } = &training.network.scope;
     let Recipe { games, hidden, lambda, rate, exploration, seed } = training.recipe;
     settings.add("rules", rules);
     settings.add("team size", team_size);

@@ -19,7 +19,8 @@ use crate::system::{Phase, paths};
 /// use aggravation::report::Report;
 ///
 /// # let folder = tempfile::tempdir().unwrap();
-/// let (mut options, file) = (Options::default(), folder.path().join("league.csv"));
+/// let mut options = Options::default();
+/// let file = folder.path().join("league.csv");
 /// options.out = Output::File(file.clone());
 /// League::new("random,greedy,heuristic").play(&options)?;
 ///
@@ -58,13 +59,14 @@ impl Report {
         } else {
             "report.html".into()
         };
-        let (page, mut options) =
-            (options.out.path().map_or(beside, Path::to_owned), options.clone());
+        let page = options.out.path().map_or(beside, Path::to_owned);
+        let mut options = options.clone();
         ensure!(
             !paths::is_dash(&page),
             "a report cannot go to `-`: name a file, such as report.html"
         );
-        let (folder, work) = (chart_folder(&page), options.work()?);
+        let folder = chart_folder(&page);
+        let work = options.work()?;
         let ending = page.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let paper: Option<fn(&[Section]) -> String> = match &*ending {
             "md" | "markdown" => Some(markdown::document),
@@ -97,7 +99,8 @@ impl Report {
             files.finish_with((), text.as_bytes(), Ok(()))?;
             return Ok(ReportResult { page, charts: Vec::new() });
         }
-        let (html, mut charts) = (page::html(&sections, &work)?, Vec::new());
+        let html = page::html(&sections, &work)?;
+        let mut charts = Vec::new();
         // A device such as /dev/null has no place beside it.
         if !paths::is_stream(&page) {
             fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;

@@ -34,7 +34,8 @@ fn sample(name: &str) -> PathBuf {
 
 fn page_of(csv: impl AsRef<[u8]>) -> Result<String> {
     let folder = tempfile::tempdir().unwrap();
-    let (input, page) = (folder.path().join("in.csv"), folder.path().join("out.html"));
+    let input = folder.path().join("in.csv");
+    let page = folder.path().join("out.html");
     fs::write(&input, csv).unwrap();
     write_report(&[input], &page).map(|_| fs::read_to_string(page).unwrap())
 }
@@ -142,7 +143,8 @@ fn labels_stay_text_in_a_paper() {
 #[test]
 fn a_table_in_latex_is_no_wider_than_the_text() {
     let folder = tempfile::tempdir().unwrap();
-    let (input, paper) = (folder.path().join("in.csv"), folder.path().join("out.tex"));
+    let input = folder.path().join("in.csv");
+    let paper = folder.path().join("out.tex");
     fs::write(&input, format!("{HEADER}\na,0.5,0.4,0.6\n")).unwrap();
     write_report(&[input], &paper).unwrap();
     let latex = fs::read_to_string(paper).unwrap();

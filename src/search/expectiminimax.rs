@@ -113,9 +113,11 @@ impl Expectiminimax {
     fn deepen(&mut self, any: &Decision, nodes: Range<usize>) {
         let at_once = NODES_AT_ONCE.max(self.evaluator.batch_size());
         for start in nodes.clone().step_by(at_once) {
-            let (group, first) = (start..nodes.end.min(start + at_once), self.nodes.len());
+            let group = start..nodes.end.min(start + at_once);
+            let first = self.nodes.len();
             for index in group.clone() {
-                let (node, position) = (&mut self.nodes[index], self.stack.positions[index]);
+                let node = &mut self.nodes[index];
+                let position = self.stack.positions[index];
                 if node.depth == 0 || position.stage() == Stage::Over || any.is_cancelled() {
                     node.worth = self.stack.chances[index]
                         .0

@@ -54,14 +54,19 @@ impl FlatPlayouts {
 
     /// For all the decisions' moves, in order: the summed chances of its playouts.
     fn totals(&mut self, decisions: &[Decision]) -> Vec<i64> {
-        let (mut totals, enough) = (Vec::new(), GATHERED.max(self.evaluator.batch_size()));
+        let mut totals = Vec::new();
+        let enough = GATHERED.max(self.evaluator.batch_size());
         for decision in decisions {
-            let (moves, side, key) = (decision.moves(), decision.side(), decision.key());
-            let (roller, first_total) = (decision.after(moves[0]).roller(), totals.len());
+            let moves = decision.moves();
+            let side = decision.side();
+            let key = decision.key();
+            let roller = decision.after(moves[0]).roller();
+            let first_total = totals.len();
             totals.resize(first_total + moves.len(), 0);
             for first in (0..self.playouts).step_by(BATCH).take_while(|_| !decision.is_cancelled())
             {
-                let (batch, first_key) = (first..self.playouts.min(first + BATCH), self.keys.len());
+                let batch = first..self.playouts.min(first + BATCH);
+                let first_key = self.keys.len();
                 self.keys.extend(batch.clone().map(|playout| dice_for(key, playout, roller)));
                 (1..moves.len())
                     .for_each(|_| self.keys.extend_from_within(first_key..first_key + batch.len()));

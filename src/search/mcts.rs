@@ -61,8 +61,8 @@ impl Mcts {
     /// The search ends early once one move leads by `doubt × √budget`.
     pub fn new(evaluator: Arc<dyn Evaluator>, budget: usize, exploration: f64, doubt: f64) -> Self {
         let certain = f64::from(Chances::CERTAIN);
-        let (exploration, window) =
-            ((exploration * certain) as f32, (doubt * (budget as f64).sqrt() * certain) as i32);
+        let exploration = (exploration * certain) as f32;
+        let window = (doubt * (budget as f64).sqrt() * certain) as i32;
         Self {
             evaluator,
             budget,
@@ -80,16 +80,15 @@ impl Mcts {
         if children.len() == 1 {
             return (children.start, 1);
         }
-        let (first, all) = (
-            children.start,
-            self.ahead.chances[children.clone()].iter().zip(&self.nodes[children]),
-        );
+        let first = children.start;
+        let all = self.ahead.chances[children.clone()].iter().zip(&self.nodes[children]);
         let (highest, visits) = all.clone().fold((0, 0), |(highest, visits), (chances, node)| {
             (chances.of(side).max(highest), visits + node.visits)
         });
-        let (lowest, doubt) =
-            (highest.saturating_sub(self.window), self.exploration * ((visits + 1) as f32).sqrt());
-        let (mut best, mut contenders) = ((f32::MIN, first), 0);
+        let lowest = highest.saturating_sub(self.window);
+        let doubt = self.exploration * ((visits + 1) as f32).sqrt();
+        let mut best = (f32::MIN, first);
+        let mut contenders = 0;
         for (child, (chances, node)) in (first..).zip(all) {
             let bound = chances.of(side) as f32 + doubt / (node.visits + 1) as f32;
             let contends = chances.of(side) >= lowest;
@@ -106,13 +105,16 @@ impl Mcts {
 
     /// Leaves the worths of all the decisions' moves at the start of the nodes, in order.
     fn search(&mut self, decisions: &[Decision]) {
-        let (game, mut growing) = (decisions[0].game(), std::mem::take(&mut self.growing));
+        let game = decisions[0].game();
+        let mut growing = std::mem::take(&mut self.growing);
         self.ahead.truncate(0);
         growing.clear();
         for decision in decisions {
-            let (first, spent) = (self.ahead.positions.len(), decision.moves().len());
+            let first = self.ahead.positions.len();
+            let spent = decision.moves().len();
             self.ahead.add_moves(game, decision.position(), decision.moves());
-            let (side, first_branch) = (decision.side(), (decision.key().bits() % 6) as usize);
+            let side = decision.side();
+            let first_branch = (decision.key().bits() % 6) as usize;
             growing.push(Tree {
                 roots: first..first + spent,
                 side,
@@ -143,15 +145,16 @@ impl Mcts {
             return false;
         }
         for depth in 1.. {
-            let (node, position) = (self.nodes[index], &self.ahead.positions[index]);
+            let node = self.nodes[index];
+            let position = &self.ahead.positions[index];
             self.nodes[index].visits += 1;
             if position.stage() == Stage::Over {
                 break;
             }
             if node.branches.count() == 0 {
                 let branches = self.ahead.expand(game, &{ *position });
-                (self.nodes[index].first_child, self.nodes[index].branches) =
-                    (self.nodes.len() as u32, branches);
+                self.nodes[index].first_child = self.nodes.len() as u32;
+                self.nodes[index].branches = branches;
                 self.nodes.resize(
                     self.ahead.positions.len(),
                     Node { parent: index as u32, ..Node::default() },
@@ -167,7 +170,8 @@ impl Mcts {
             (index, _) = self
                 .select(first + branch.start..first + branch.end, game.side_of(position.mover()));
         }
-        (tree.spent, tree.leaf) = (tree.spent + 1, index);
+        tree.spent = tree.spent + 1;
+        tree.leaf = index;
         true
     }
 

@@ -47,18 +47,20 @@ impl Star1<'_> {
         {
             return Worth::from(self.stack.chances[node].of(decision.side())) * scale(depth);
         }
-        let (position, first) = (self.stack.positions[node], self.stack.positions.len());
+        let position = self.stack.positions[node];
+        let first = self.stack.positions.len();
         let branches = self.stack.expand(decision.game(), &position);
         self.stack.evaluate(self.evaluator);
-        let (side, depth_below) =
-            (decision.game().side_of(position.mover()), depth - u32::from(branches.count() > 1));
+        let side = decision.game().side_of(position.mover());
+        let depth_below = depth - u32::from(branches.count() > 1);
         let mut total = 0;
         for branch in 0..branches.count() {
             // The branches to come are worth from nothing to this much.
             let rest = (branches.count() - 1 - branch) as Worth
                 * Worth::from(Chances::CERTAIN)
                 * scale(depth_below);
-            let (low, high) = (alpha - total - rest, beta - total);
+            let low = alpha - total - rest;
+            let high = beta - total;
             let children = branches.get(branch);
             let worth = self.best_child(
                 (first + children.start..first + children.end, side),
@@ -87,9 +89,11 @@ impl Star1<'_> {
         for child in self.likeliest_first(children, side) {
             let worth = self.worth(child, depth, (alpha, beta));
             if maximises {
-                (best, alpha) = (best.max(worth), alpha.max(worth));
+                best = best.max(worth);
+                alpha = alpha.max(worth);
             } else {
-                (best, beta) = (best.min(worth), beta.min(worth));
+                best = best.min(worth);
+                beta = beta.min(worth);
             }
             if alpha >= beta {
                 break;

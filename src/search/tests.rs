@@ -47,7 +47,8 @@ impl Evaluator for Counting {
 }
 
 fn each_decision(game: &Game, position: &Position, mut visit: impl FnMut(&Decision)) {
-    let (stream, cancelled) = (Stream { key: Key::default(), rolls: 0 }, &AtomicBool::new(false));
+    let stream = Stream { key: Key::default(), rolls: 0 };
+    let cancelled = &AtomicBool::new(false);
     for (roll, moves) in game.choices(position).filter(|(_, moves)| moves.len() > 1) {
         visit(&Decision { game, position, roll, moves: &moves, stream, cancelled });
     }
@@ -56,7 +57,10 @@ fn each_decision(game: &Game, position: &Position, mut visit: impl FnMut(&Decisi
 #[test]
 fn pruning_keeps_the_move_and_saves_work() {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
-    let (mut work, mut sixes, mut passes, mut gives) = ([0; 2], 0, 0, 0);
+    let mut work = [0; 2];
+    let mut sixes = 0;
+    let mut passes = 0;
+    let mut gives = 0;
     let games = std::iter::repeat_with(|| {
         let game = random_game(&mut rng);
         (random_position(&game, &mut rng), game)
@@ -147,8 +151,10 @@ fn searches_gather_many_games_into_each_call_and_play_as_they_do_alone() {
 fn searches_are_forced_to_capture_a_partner_far_less_often_than_greedy() {
     for search in ["expectiminimax", "montecarlo", "mcts"] {
         let simulation = Simulation::new(&format!("{search},greedy")).team_size(2);
-        let (contest, work) = (simulation.contest(), Work::default());
-        let (mut referee, mut captures) = (Referee::new(&contest, &work).unwrap(), [0; 2]);
+        let contest = simulation.contest();
+        let work = Work::default();
+        let mut referee = Referee::new(&contest, &work).unwrap();
+        let mut captures = [0; 2];
         for deal in Dealer::new(&contest, 0..100) {
             let watch = |ply: crate::engine::Ply| {
                 let entrant = deal.entrants[contest.game.side_of(ply.position.mover())];

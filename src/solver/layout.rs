@@ -65,7 +65,8 @@ impl Layout {
     #[inline(always)]
     pub fn slot(&self, seat: usize, own: usize, other: usize) -> usize {
         if self.mirrored {
-            let (row, column) = (own.max(other), own.min(other));
+            let row = own.max(other);
+            let column = own.min(other);
             row * (row + 1) + 2 * column + usize::from(own < other)
         } else {
             let (row, column) = if seat == 0 { (own, other) } else { (other, own) };
@@ -95,7 +96,8 @@ fn slots(placements: u64, mirrored: bool) -> u64 {
 pub(super) fn check_size(game: &Game) -> Result<()> {
     let players = game.arms().len();
     ensure!(players == 2, "only games of 2 players can be solved, not of {players}");
-    let (holes, marbles) = (holes(game).count() as u64, u64::from(game.rules().marbles));
+    let holes = holes(game).count() as u64;
+    let marbles = u64::from(game.rules().marbles);
     let ways = |out| (0..out).fold(1, |ways, placed| ways * (holes - placed) / (placed + 1));
     let positions = slots((0..=marbles).map(ways).sum(), is_mirrored(game));
     let megabytes = (positions * size_of::<Bounds>() as u64).div_ceil(1 << 20);

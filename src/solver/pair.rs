@@ -55,8 +55,8 @@ impl Known<'_> {
         let choices = self.transitions.choices(self.layout, seat, own, other);
         let mut options = Outlook { best: [Bounds::LOST; 6], passes: choices.passes };
         for &transition in &choices.moves {
-            let (next, remains) =
-                (transition.next.into(), self.transitions.remains(other, transition));
+            let next = transition.next.into();
+            let remains = self.transitions.remains(other, transition);
             let chance = if transition.again {
                 self.at(seat, next, remains)
             } else {
@@ -101,7 +101,8 @@ fn settle_passes(
 /// Waiting for ever scores a half, so a player moves only for more than that.
 fn limit_standoff(chance: Bounds, own: &Outlook, other: &Outlook) -> Bounds {
     let way_out = |options: &Outlook| options.best.into_iter().fold(Bounds::LOST, Bounds::max);
-    let (if_i_move, if_they_move) = (way_out(own), way_out(other).flipped());
+    let if_i_move = way_out(own);
+    let if_they_move = way_out(other).flipped();
     let at_least = if_they_move.min(if_i_move.max(Bounds::EVEN));
     let at_most = if_i_move.max(if_they_move.min(Bounds::EVEN));
     chance.max(at_least).min(at_most)

@@ -24,8 +24,10 @@ type Strip = (usize, Range<usize>);
 
 /// The roller's chance for each slot.
 pub(super) fn solve(game: &Game, layout: &Layout, work: &Work) -> Result<Vec<u32>> {
-    let (_solving, mut done) = (work.begin(Phase::Solving, Some(STEPS), 0), 0);
-    let (transitions, waves) = (Transitions::new(game, layout), waves(layout));
+    let _solving = work.begin(Phase::Solving, Some(STEPS), 0);
+    let mut done = 0;
+    let transitions = Transitions::new(game, layout);
+    let waves = waves(layout);
     let mut bounds = vec![Bounds::UNKNOWN; layout.slots()];
     for sweeps in 1..=MAX_SWEEPS {
         let mut widest = 0;

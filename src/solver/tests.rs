@@ -74,7 +74,8 @@ fn chances_obey_the_engine_under_random_switches() {
 #[test]
 fn perfect_players_finish_a_game_in_which_both_could_wait_for_ever() {
     let table = solved("czech:marbles=1:may_decline=true:enter_on=6", [0, 5]);
-    let (game, mut rng) = (table.game(), Pcg64Mcg::seed_from_u64(2));
+    let game = table.game();
+    let mut rng = Pcg64Mcg::seed_from_u64(2);
     let standoff = game.parse_position("0:c/5:b@0").unwrap();
     const GAMES: u32 = 20_000;
     let mut wins = 0;
@@ -103,7 +104,8 @@ fn the_thread_count_changes_no_bit() {
 
 #[test]
 fn a_stopped_run_saves_nothing() {
-    let (folder, mut work) = (tempfile::tempdir().unwrap(), Work::default());
+    let folder = tempfile::tempdir().unwrap();
+    let mut work = Work::default();
     let cancel = work.cancel.clone();
     work.observer = Some(Arc::new(move |event| {
         if matches!(event, Event::Status(_)) {
@@ -144,7 +146,8 @@ fn damaged_and_foreign_files_are_refused() {
     for other in [game(SMALL, [0, 1]), game(&format!("{SMALL}:hop=off"), [0, 2])] {
         assert!(refusal(&other, Path::new(SAMPLE)).contains("was solved for"));
     }
-    let (sample, file) = (fs::read(SAMPLE).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let sample = fs::read(SAMPLE).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
     let changed = |at: usize| [&sample[..at], &[sample[at] ^ 2], &sample[at + 1..]].concat();
     for (bytes, cause) in [
         (b"position,win".to_vec(), "not a table"),
@@ -161,7 +164,8 @@ fn damaged_and_foreign_files_are_refused() {
 
 #[test]
 fn a_mutated_file_is_refused_or_holds_a_chance_for_every_position() {
-    let (game, sample) = (game(SMALL, [0, 2]), fs::read(SAMPLE).unwrap());
+    let game = game(SMALL, [0, 2]);
+    let sample = fs::read(SAMPLE).unwrap();
     let layout = Layout::new(&game).unwrap();
     fuzz_bytes(&[&sample[..sample.len() - 4]], 20_000, |content| {
         let damaged = [content, &sample[sample.len() - 4..]].concat();

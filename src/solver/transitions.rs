@@ -119,9 +119,10 @@ impl Transitions {
 }
 
 fn ask(game: &Game, layout: &Layout, seat: usize, [own, other]: [Marbles; 2]) -> Choices {
-    let ([arm, opponent], mut position) =
-        ([seat, 1 - seat].map(|it| game.arms()[it]), game.start());
-    (position.marbles[arm], position.marbles[opponent]) = (own, other);
+    let [arm, opponent] = [seat, 1 - seat].map(|it| game.arms()[it]);
+    let mut position = game.start();
+    position.marbles[arm] = own;
+    position.marbles[opponent] = other;
     game.hand_die_to(&mut position, arm);
     let mut choices = Choices::default();
     for roll in Roll::ALL {

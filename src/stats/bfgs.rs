@@ -50,7 +50,9 @@ impl<F: Fn(&[f64]) -> (f64, Vec<f64>)> Bfgs<F> {
                 let change: Vec<f64> =
                     slope.iter().zip(&self.slope).map(|(new, old)| new - old).collect();
                 self.learn(&step, &change);
-                (self.point, self.value, self.slope) = (point, value, slope);
+                self.point = point;
+                self.value = value;
+                self.slope = slope;
                 return true;
             }
             share = 0.5;
@@ -84,7 +86,8 @@ mod tests {
     #[test]
     fn it_follows_the_valley_of_rosenbrock_to_its_end() {
         let valley = |at: &[f64]| {
-            let (short, aside) = (1.0 - at[0], at[1] - at[0] * at[0]);
+            let short = 1.0 - at[0];
+            let aside = at[1] - at[0] * at[0];
             (
                 short * short + 100.0 * aside * aside,
                 vec![-2.0 * short - 400.0 * at[0] * aside, 200.0 * aside],

@@ -53,9 +53,10 @@ mod tests {
     fn plain_intervals_match_fastchess() {
         let pairs: &[u64] = &[34, 54, 63, 64, 75];
         for (counts, expected) in [(pairs, "55.58 ± 27.65"), (&[96, 111, 136], "40.70 ± 30.43")] {
-            let (scores, best) = (Scores::from_counts(counts), (counts.len() - 1) as f64);
-            let (value, margin) =
-                (scores.mean() / best, critical_value() * scores.standard_error() / best);
+            let scores = Scores::from_counts(counts);
+            let best = (counts.len() - 1) as f64;
+            let value = scores.mean() / best;
+            let margin = critical_value() * scores.standard_error() / best;
             let lead = Estimate { value, low: value - margin, high: value + margin }.in_elo(2);
             assert_eq!(
                 format!("{:.2} ± {:.2}", lead.value, (lead.high - lead.low) / 2.0),

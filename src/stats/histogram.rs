@@ -17,7 +17,8 @@ impl Histogram {
     pub fn add(&mut self, score: i64, best: i64) {
         let place = (i128::from(score) * i128::from(2 * BINS * PARTS) + i128::from(best))
             .div_euclid(2 * i128::from(best)) as i64;
-        let (bin, beyond) = (place.div_euclid(PARTS), place.rem_euclid(PARTS));
+        let bin = place.div_euclid(PARTS);
+        let beyond = place.rem_euclid(PARTS);
         for (bin, parts) in
             [(bin, PARTS - beyond), (bin + 1, beyond)].into_iter().filter(|it| it.1 > 0)
         {
@@ -46,7 +47,8 @@ mod tests {
 
     #[test]
     fn bins_keep_the_mean_of_scores_beyond_the_range_too() {
-        let (scores, mut histogram) = ([-313, 0, 1, 499, 1000, 1777], Histogram::default());
+        let scores = [-313, 0, 1, 499, 1000, 1777];
+        let mut histogram = Histogram::default();
         scores.iter().for_each(|&score| histogram.add(score, 1000));
         let sum: f64 = histogram.bins().map(|(blocks, score)| blocks * score).sum();
         assert!((sum - 2.964).abs() < 1e-5 && histogram.fits(6), "{sum}");

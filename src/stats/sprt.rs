@@ -102,7 +102,8 @@ fn misfit(bins: impl Iterator<Item = (f64, f64)> + Clone, rate: f64) -> f64 {
         bins.clone().fold((0.0, 0.0), |(worst, best), (_, gap)| (gap.min(worst), gap.max(best)));
     // Just inside the tilts at which the best or the worst score would divide by zero.
     let inside = 1.0 - 8.0 * f64::EPSILON;
-    let (mut low, mut high) = (-inside / best, (-inside / worst).min(f64::MAX));
+    let mut low = -inside / best;
+    let mut high = (-inside / worst).min(f64::MAX);
     for _ in 0..HALVINGS {
         let tilt = f64::midpoint(low, high);
         let excess: f64 = bins.clone().map(|(blocks, gap)| blocks * gap / (1.0 + tilt * gap)).sum();
@@ -187,7 +188,8 @@ mod tests {
                     }
                 })
             };
-            let (alpha, beta) = (accepts(0.5, Verdict::Better), accepts(0.55, Verdict::NotBetter));
+            let alpha = accepts(0.5, Verdict::Better);
+            let beta = accepts(0.55, Verdict::NotBetter);
             assert!(alpha < 0.068 && beta < 0.125, "{outcomes:?}: {alpha} {beta}");
         }
     }

@@ -113,7 +113,8 @@ fn any_opponent(
     place: Place,
     test: impl Fn(Place, Place) -> bool,
 ) -> bool {
-    let (board, mover) = (game.board(), position.mover());
+    let board = game.board();
+    let mover = position.mover();
     game.others(mover).iter().filter(|&&other| !game.are_teammates(mover, other)).any(|&other| {
         let there = board.seen_by(place, mover, other);
         board.is_track(there)

@@ -35,7 +35,8 @@ impl Policy {
 
     #[inline]
     pub(crate) fn pick(&self, decision: &Decision) -> Move {
-        let (game, position) = (decision.game(), decision.position());
+        let game = decision.game();
+        let position = decision.position();
         let rank = |place| Self::rank(game.board(), place);
         match (self, decision.roll()) {
             (Self::Uniform, _) => decision.any_move(),

@@ -8,8 +8,11 @@ const QUOTES: [char; 2] = ['\'', '"'];
 
 /// Splits at each `separator` outside quoted values, and trims the parts.
 pub(crate) fn split(text: &str, separator: char) -> Result<Vec<&str>> {
-    let (mut parts, mut start) = (Vec::new(), 0);
-    let (mut open, mut previous, mut just_closed) = (None, ',', None);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut open = None;
+    let mut previous = ',';
+    let mut just_closed = None;
     for (at, letter) in text.char_indices() {
         let begins_name = matches!(previous, ',' | '+');
         let reopens = just_closed.take() == Some(letter);

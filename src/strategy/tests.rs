@@ -56,7 +56,8 @@ fn chances_add_up_and_are_the_same_on_every_kernel() {
     for game in games {
         let positions: Vec<_> = (0..10).map(|_| random_position(&game, &mut rng)).collect();
         let evaluate = |kernel| {
-            let (mut work, mut chances) = (Work::default(), Vec::new());
+            let mut work = Work::default();
+            let mut chances = Vec::new();
             work.kernel = kernel;
             auto.build(&game, &work).unwrap().evaluator.evaluate(&positions, &mut chances);
             chances

@@ -20,7 +20,8 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
 
 /// Reads a whole file, or standard input for `-`, unless it is larger than `max_megabytes`.
 pub(crate) fn read_bytes(path: &Path, max_megabytes: u64) -> Result<Vec<u8>> {
-    let (most, mut bytes) = (max_megabytes << 20, Vec::new());
+    let most = max_megabytes << 20;
+    let mut bytes = Vec::new();
     let too_large =
         || bad_input!("`{}` is larger than the limit of {max_megabytes} MB", path.display());
     if !paths::is_dash(path) && fs::metadata(path).is_ok_and(|about| about.len() > most) {
@@ -121,7 +122,8 @@ pub(crate) fn write_with(
 
 /// With the file that it is to replace: through a link, that is the link's target.
 fn draft_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
-    let (name, target) = (path.display(), paths::target(path));
+    let name = path.display();
+    let target = paths::target(path);
     let names_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
     ensure!(!names_folder, "cannot write `{name}`: it is a folder. Name a file in it");
     ensure!(path.file_name().is_some(), "cannot write `{name}`: name a file");

@@ -132,7 +132,8 @@ impl Work {
 
     /// Does a part of the job, and cancels that part once `is_over` says so.
     pub fn until<T>(&self, is_over: impl Fn() -> bool + Sync, task: impl FnOnce(&Self) -> T) -> T {
-        let (part, (running, ended)) = (&self.part(), channel::<()>());
+        let part = &self.part();
+        let (running, ended) = channel::<()>();
         let is_over = &is_over;
         std::thread::scope(|scope| {
             scope.spawn(move || {

@@ -20,7 +20,8 @@ fn exact(table: &Table, row: &Row) -> f64 {
 
 #[test]
 fn rollouts_agree_with_the_exact_chances() {
-    let (here, table) = (Workplace::new(), solved());
+    let here = Workplace::new();
+    let table = solved();
     let analyse =
         format!("analyse --rules {RULES} --position {POSITION} --strategy perfect --out -");
 
@@ -39,7 +40,9 @@ fn rollouts_agree_with_the_exact_chances() {
     }
 
     // A rough one adds no bias, and the intervals know how much luck is left.
-    let (mut covered, mut tried, mut widest) = (0, 0, 0.0_f64);
+    let mut covered = 0;
+    let mut tried = 0;
+    let mut widest = 0.0_f64;
     for seed in 1..=10 {
         let rows =
             here.exits(0, &format!("{analyse} --eval race --rollouts 200 --seed {seed}")).rows();
@@ -97,7 +100,8 @@ fn replays_are_the_games_of_the_run() {
         "--strategies random:label=a,random:label=b,greedy --seed 9 --rules wahoo --arms 0,1,3";
     let run = here.exits(0, &format!("{flags} --games {GAMES} --out -"));
     here.write("run.csv", &run.stdout);
-    let (mut winners, mut rolls) = (Vec::new(), 0);
+    let mut winners = Vec::new();
+    let mut rolls = 0;
     for game in 0..GAMES {
         let text = here.ok(&format!("replay {flags} --game {game} --worst 0"));
         assert_eq!(text, here.ok(&format!("replay --from run.csv --game {game} --worst 0")));
@@ -131,12 +135,14 @@ fn a_cell_is_found_in_an_experiment_that_has_been_through_a_spreadsheet() {
 
 #[test]
 fn the_worst_move_has_its_exact_loss_and_perfect_play_has_none() {
-    let (here, table) = (Workplace::new(), solved());
+    let here = Workplace::new();
+    let table = solved();
     let replay = format!("replay --rules {RULES} --eval perfect");
     assert!(here.ok(&format!("{replay} --strategies perfect,perfect")).contains("No mistakes"));
 
     let text = here.ok(&format!("{replay} --strategies random,random --boards --worst 1"));
-    let (game, lines) = (table.game(), text.lines().collect::<Vec<_>>());
+    let game = table.game();
+    let lines = text.lines().collect::<Vec<_>>();
     let mut worst = (0.0, String::new());
     for window in lines.windows(3).filter(|window| window[2].contains(") rolls ")) {
         let Ok(position) = game.parse_position(window[0]) else { continue };

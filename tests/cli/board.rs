@@ -4,7 +4,8 @@ use crate::workplace::{Workplace, number, rows};
 
 #[test]
 fn the_counts_are_those_of_the_replayed_games() {
-    let (here, table) = (Workplace::new(), "--strategies greedy,random --seed 5");
+    let here = Workplace::new();
+    let table = "--strategies greedy,random --seed 5";
     here.ok(&format!("{table} --games 4 --board-records board.csv"));
     let moves: String =
         (0..4).map(|game| here.ok(&format!("replay {table} --game {game} --worst 0"))).collect();

@@ -80,7 +80,8 @@ fn each_misdeed_forfeits_the_game_and_is_explained_once() {
 fn a_bot_that_sometimes_crashes_is_restarted_and_loses_only_those_games() {
     let here = with_mock();
     let run = |bot, threads| here.exits(0, &duel(bot, &format!("--games 40 --threads {threads}")));
-    let (crashing, illegal) = (&run("crash 100", 1).rows()[0], &run("illegal 100", 2).rows()[0]);
+    let crashing = &run("crash 100", 1).rows()[0];
+    let illegal = &run("illegal 100", 2).rows()[0];
     assert!((3.0..37.0).contains(&number(crashing, "faults")) && number(crashing, "wins") > 0.0);
     for column in ["faults", "wins", "mean_rolls"] {
         assert_eq!(crashing[column], illegal[column]);
@@ -163,7 +164,8 @@ fn check_bot_says_what_is_wrong() {
 
 #[test]
 fn a_forfeit_ends_a_replay_and_spoils_an_analysis() {
-    let (here, bot) = (with_mock(), "exec:cmd=sh mock.sh crash");
+    let here = with_mock();
+    let bot = "exec:cmd=sh mock.sh crash";
     let game = here.ok(&format!("replay --strategies '{bot},random'"));
     assert!(game.contains("as exec forfeits: in `"), "{game}");
     let analyse = format!("analyse --position 0:b.b.5.7/3:b.b.5.61@0 --strategy '{bot}'");

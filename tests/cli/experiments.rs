@@ -77,7 +77,8 @@ fn a_mistake_anywhere_is_told_with_its_line_before_any_game() {
 
 #[test]
 fn the_shipped_results_have_the_cells_and_bots_of_their_experiments() {
-    let (root, here) = (std::path::Path::new(env!("CARGO_MANIFEST_DIR")), Workplace::new());
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let here = Workplace::new();
     let settings = |csv: &str| -> Vec<_> {
         let columns = ["cell", "lineup", "rules", "start", "seed"];
         rows(csv).iter().map(|row| columns.map(|column| row[column].clone())).collect()

@@ -56,8 +56,8 @@ fn a_term_that_does_nothing_is_worth_nothing_and_only_the_named_are_searched() {
 
 #[test]
 fn a_tuning_less_luck_goes_on_from_a_checkpoint_of_version_2() {
-    let (here, tune) =
-        (Workplace::new(), "tune --strategy shortcut --luck duel --games 800 --generations 2");
+    let here = Workplace::new();
+    let tune = "tune --strategy shortcut --luck duel --games 800 --generations 2";
     here.write("t.checkpoint", include_str!("../samples/tuning-v2.checkpoint"));
     let ran = here.exits(0, &format!("{tune} --checkpoint t.checkpoint --resume --out -"));
     assert!(ran.stderr.contains("resuming after") && ran.stderr.contains("uck"), "{}", ran.stderr);

@@ -6,7 +6,8 @@ const POSITION: &str = "0:b.5.7.30/3:b.b.5.52@0";
 
 #[test]
 fn every_known_score_is_given() {
-    let (here, cases) = (Workplace::new(), rows(include_str!("../cases/formulas.csv")));
+    let here = Workplace::new();
+    let cases = rows(include_str!("../cases/formulas.csv"));
     for group in
         cases.chunk_by(|a, b| ["rules", "team_size", "position"].iter().all(|&it| a[it] == b[it]))
     {
@@ -56,7 +57,8 @@ fn a_starter_plays_as_the_bot_that_it_comes_from_and_replaces_nothing() {
         let play = |bot| {
             here.rows(&format!("--strategies {bot},random --players 3 --games 600")).remove(0)
         };
-        let (own, model) = (play("my.bot"), play(bot));
+        let own = play("my.bot");
+        let model = play(bot);
         assert!(["wins", "mean_rolls", "captures"].iter().all(|&it| own[it] == model[it]), "{bot}");
         here.assert_refused("new my.bot", "exists");
         here.assert_refused("new my.txt", ".bot");
@@ -88,7 +90,8 @@ fn a_tuned_file_has_the_tuned_values_and_all_else_as_it_was() {
     let saved = here.rows("--strategies tuned.bot,greedy --games 2").remove(0);
     let values = |spec: &str| spec.split_once(':').unwrap().1.to_owned();
     assert_eq!(values(&saved["spec"]), values(printed.lines().last().unwrap()));
-    let (before, after) = (here.read("my.bot"), here.read("tuned.bot"));
+    let before = here.read("my.bot");
+    let after = here.read("tuned.bot");
     assert_eq!(before.lines().zip(after.lines()).filter(|(old, new)| old != new).count(), 2);
     here.assert_refused(&format!("{tune} my.bot --save my.bot"), "reads it");
     here.assert_refused(&format!("{tune} heuristic --save other.bot"), "only a formula");

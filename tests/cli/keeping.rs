@@ -102,7 +102,8 @@ fn a_partial_result_never_replaces_an_input() {
 #[test]
 fn a_changed_program_is_neither_resumed_nor_merged() {
     let mock = include_str!("../bots/mock.sh");
-    let (first, last) = ("move=${moves%%,*}", "move=${moves##*,}");
+    let first = "move=${moves%%,*}";
+    let last = "move=${moves##*,}";
     // The script that the command names, and one that only its answers give away.
     for (command, cause) in
         [("sh mock.sh good", "its file `mock.sh` differs"), ("sh outer.sh heard", "another move")]

@@ -4,7 +4,8 @@ use crate::workplace::Workplace;
 
 #[test]
 fn the_largest_experiment_is_resumed_merged_reported_and_replayed() {
-    let (here, hundred) = (Workplace::new(), Vec::from_iter(0..100));
+    let here = Workplace::new();
+    let hundred = Vec::from_iter(0..100);
     here.write("grid.toml", format!("strategies = 'learned:label=a{{n}}-{{seed}},greedy'\ngames = 2\nmarbles = 1\nn = {hundred:?}\nseed = {hundred:?}"));
     let run = "run grid.toml --out a.csv --game-records games.csv --shard 1/1";
     #[cfg(target_os = "linux")]

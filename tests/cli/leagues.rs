@@ -16,7 +16,8 @@ fn a_league_ranks_its_bots_at_every_table_and_leaves_twins_level() {
         let rows = rows(&here.read("league.csv"));
         assert_eq!(rows.len(), 12);
         for (stronger, weaker) in [("heuristic", "greedy"), ("greedy#2", "random")] {
-            let (ahead, behind) = (pair(&rows, stronger, weaker), pair(&rows, weaker, stronger));
+            let ahead = pair(&rows, stronger, weaker);
+            let behind = pair(&rows, weaker, stronger);
             assert!(number(ahead, "rating_low") > number(behind, "rating_high"), "{run}");
             assert!(number(ahead, "p_holm") < 0.001 && number(ahead, "difference_low") > 0.0);
             assert_eq!(number(ahead, "difference"), -number(behind, "difference"));
@@ -71,7 +72,8 @@ fn a_sequential_test_exits_with_its_verdict() {
 
 #[test]
 fn less_luck_a_test_between_good_bots_needs_a_tenth_of_the_games_and_harm_is_owned_up_to() {
-    let (here, test) = (Workplace::new(), "sprt --strategies mcts:budget=200,learned");
+    let here = Workplace::new();
+    let test = "sprt --strategies mcts:budget=200,learned";
     let games = number(&here.rows(&format!("{test} --luck --elo 0,5"))[0], "games");
     here.exits(3, &format!("{test} --games {}", 10.0 * games));
     for command in ["", "league"] {

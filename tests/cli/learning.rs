@@ -43,7 +43,8 @@ fn training_repeats_from_its_seed_and_learns() {
 
 #[test]
 fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
-    let (here, words) = (Workplace::new(), "train --games 30k --set marbles=2 --out a.weights");
+    let here = Workplace::new();
+    let words = "train --games 30k --set marbles=2 --out a.weights";
     here.ok(words);
     let unbroken = std::fs::read(here.path("a.weights")).unwrap();
     std::fs::remove_file(here.path("a.weights.checkpoint")).unwrap();
@@ -85,7 +86,8 @@ fn a_stored_training_of_any_format_goes_on() {
 
 #[test]
 fn adapt_learns_once_and_its_checksum_never_changes() {
-    let (here, table) = (Workplace::with_own_cache(), "--set marbles=1 --set centre=exact");
+    let here = Workplace::with_own_cache();
+    let table = "--set marbles=1 --set centre=exact";
     let run = |eval: &str| {
         format!("--strategies learned:eval={eval},heuristic {table} --games 2k --out -")
     };

@@ -22,7 +22,8 @@ fn start_and_wait_for_a_checkpoint(here: &Workplace, words: &str) -> Child {
 }
 
 fn assert_resumes_like_unbroken(here: &Workplace, words: &str, files: &[&str]) {
-    let (words, elsewhere) = (format!("{words} --out a.csv"), Workplace::new());
+    let words = format!("{words} --out a.csv");
+    let elsewhere = Workplace::new();
     let resumed = here.run(&format!("{words} --resume --threads 3"));
     assert!(resumed.code == Some(0) && resumed.stderr.contains("resuming"), "{}", resumed.stderr);
     elsewhere.ok(&words);
@@ -66,9 +67,11 @@ fn a_killed_run_resumes_with_its_records() {
 
 #[test]
 fn a_full_disk_stops_a_run_and_loses_nothing() {
-    let (here, run) = (Workplace::new(), format!("--strategies greedy,random {RECORDS}"));
+    let here = Workplace::new();
+    let run = format!("--strategies greedy,random {RECORDS}");
     here.ok(&format!("{run} --games 1k --out a.csv"));
-    let (result, records) = (here.read("a.csv"), here.read("games.csv"));
+    let result = here.read("a.csv");
+    let records = here.read("games.csv");
     // A limit on the size of files fails a write just as a full disk does.
     let limited =
         format!("trap '' XFSZ; ulimit -f 400; exec \"$0\" {run} --games 50k --out a.csv --resume");
@@ -197,11 +200,13 @@ fn interrupted(here: &Workplace, words: &str) -> Ran {
 
 #[test]
 fn records_are_set_aside_with_their_checkpoint_and_the_advice_works() {
-    let (here, elsewhere) = (Workplace::new(), Workplace::new());
+    let here = Workplace::new();
+    let elsewhere = Workplace::new();
     let run =
         format!("--strategies mcts,random --threads 1 {RECORDS} --decision-records moves.csv");
     interrupted(&here, &format!("{run} --games 1e11"));
-    let (games, partial) = (2 * saved_blocks(&here) + 10, here.read("a.csv"));
+    let games = 2 * saved_blocks(&here) + 10;
+    let partial = here.read("a.csv");
     let notes = here.exits(0, &format!("{run} --games 4 --seed 2 --out a.csv")).stderr;
     assert_eq!(here.read("a.csv.old1"), partial);
 
@@ -215,8 +220,8 @@ fn records_are_set_aside_with_their_checkpoint_and_the_advice_works() {
 
 #[test]
 fn the_records_of_a_longer_finished_run_and_of_another_job_are_kept_too() {
-    let (here, run) =
-        (Workplace::new(), format!("--strategies greedy,random {RECORDS} --out a.csv"));
+    let here = Workplace::new();
+    let run = format!("--strategies greedy,random {RECORDS} --out a.csv");
     here.ok(&format!("{run} --games 100"));
     let records = here.read("games.csv");
     here.ok(&format!("{run} --games 10"));
@@ -235,9 +240,11 @@ fn the_records_of_a_longer_finished_run_and_of_another_job_are_kept_too() {
 #[test]
 fn there_is_one_partial_result_and_none_once_the_run_is_finished() {
     for earlier in [None, Some("finished")] {
-        let (here, run) = (Workplace::new(), "--strategies mcts,random --threads 1");
+        let here = Workplace::new();
+        let run = "--strategies mcts,random --threads 1";
         earlier.inspect(|text| here.write("a.csv", text));
-        let (partial, mut games) = (if earlier.is_some() { "a.partial.csv" } else { "a.csv" }, 0.0);
+        let partial = if earlier.is_some() { "a.partial.csv" } else { "a.csv" };
+        let mut games = 0.0;
         for _ in 0..3 {
             assert_eq!(interrupted(&here, &format!("{run} --games 1e11 --resume")).code, Some(130));
             assert_eq!(here.listing().len(), 2 + earlier.iter().len(), "{:?}", here.listing());
@@ -254,7 +261,8 @@ fn there_is_one_partial_result_and_none_once_the_run_is_finished() {
 
 #[test]
 fn a_result_with_no_name_has_one_partial_too() {
-    let (here, run) = (Workplace::new(), "--strategies mcts,random --threads 1 --resume");
+    let here = Workplace::new();
+    let run = "--strategies mcts,random --threads 1 --resume";
     let results = || here.shell("cat results/*.csv").stdout;
     for _ in 0..2 {
         let child = here.start_playing(&format!("{run} --games 1e11"));
@@ -306,7 +314,8 @@ fn a_checkpoint_of_format_3_still_resumes_and_knows_its_program() {
 
 #[test]
 fn a_resumed_league_does_not_count_evaluations_again() {
-    let (here, league) = (Workplace::new(), "league --strategies learned,random --out a.csv");
+    let here = Workplace::new();
+    let league = "league --strategies learned,random --out a.csv";
     here.ok(&format!("{league} --games 10"));
     let counted = rows(&here.read("a.csv"))[0]["evaluations"].clone();
     // Only the checkpoint can know this number.

@@ -38,9 +38,10 @@ fn with_four_marbles_the_loss_is_what_a_bot_fails_to_win_at_every_table() {
 
 #[test]
 fn the_kinds_add_up_to_the_loss_and_show_their_worst_moves() {
-    let (here, loss) = (Workplace::new(), "loss --strategies greedy --games 100 --players 3");
-    let (whole, csv) =
-        (here.rows(loss).remove(0), here.csv(&format!("{loss} --by kind --threads 1")));
+    let here = Workplace::new();
+    let loss = "loss --strategies greedy --games 100 --players 3";
+    let whole = here.rows(loss).remove(0);
+    let csv = here.csv(&format!("{loss} --by kind --threads 1"));
     assert_eq!(csv, here.csv(&format!("{loss} --by kind --threads 3 --kernel scalar")));
     let kinds = rows(&csv);
     let sum = |column| kinds.iter().map(|row| number(row, column)).sum::<f64>();
@@ -49,7 +50,8 @@ fn the_kinds_add_up_to_the_loss_and_show_their_worst_moves() {
         (sum("share") - 1.0).abs() < 1e-3 && kinds.is_sorted_by_key(|row| -number(row, "share"))
     );
     for row in &kinds {
-        let (kind, mv) = (&*row["played"], &row["played_move"]);
+        let kind = &*row["played"];
+        let mv = &row["played_move"];
         assert_eq!(kind == "capture", mv.contains('x'), "{row:?}");
         assert!(
             (kind != "enter" || mv == "b-0") && (kind != "home" || mv.contains("-h")),

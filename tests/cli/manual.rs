@@ -62,7 +62,8 @@ fn the_commands_of_the_manual_run() {
     let pages = files_in("docs").filter(|page| page.extension().is_some_and(|it| it == "md"));
     let mut commands = 0;
     for page in pages.chain([Path::new(ROOT).join("README.md")]) {
-        let (here, text) = (checkout(), fs::read_to_string(&page).unwrap().replace("\\\n", ""));
+        let here = checkout();
+        let text = fs::read_to_string(&page).unwrap().replace("\\\n", "");
         for block in text.split("```sh\n").skip(1) {
             for line in block.lines().take_while(|&line| line != "```").filter(|it| is_command(it))
             {

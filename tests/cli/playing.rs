@@ -60,7 +60,8 @@ fn hints_mistakes_and_moves_taken_back_leave_the_game_as_it_was() {
 
 #[test]
 fn a_resumed_game_is_the_unbroken_one() {
-    let (here, table) = (Workplace::new(), "--against random,mcts --players 3 --seed 4");
+    let here = Workplace::new();
+    let table = "--against random,mcts --players 3 --seed 4";
     typing(&here, &first_moves(12), &format!("{table} --save whole.game"));
     typing(&here, &first_moves(4), &format!("{table} --save parts.game"));
     assert_ne!(here.read("parts.game"), here.read("whole.game"));

@@ -117,7 +117,8 @@ fn records_agree_with_the_result_and_keep_labels_as_text() {
     let run = "--games 60 --strategies greedy:label==1+1,random,heuristic";
     let result = here.csv(&format!("{run} --game-records games.csv --decision-records moves.csv"));
     assert_eq!(result, here.csv(run));
-    let (first, games) = (rows(&result).remove(0), rows(&here.read("games.csv")));
+    let first = rows(&result).remove(0);
+    let games = rows(&here.read("games.csv"));
     assert_eq!((games.len(), &*first["strategy"]), (60, "'=1+1"));
     assert_eq!(
         games.iter().filter(|game| game["winner"] == "'=1+1").count() as f64,

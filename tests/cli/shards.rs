@@ -22,8 +22,8 @@ fn shards_in_any_order_give_the_bytes_of_one_run() {
 
 #[test]
 fn the_tables_of_a_sharded_league_can_be_merged_too() {
-    let (here, league) =
-        (Workplace::new(), "league --strategies greedy,random,shortcut --games 50");
+    let here = Workplace::new();
+    let league = "league --strategies greedy,random,shortcut --games 50";
     here.ok(&format!("{league} --tables tables.csv"));
     (1..=2)
         .for_each(|shard| drop(here.ok(&format!("{league} --shard {shard}/2 --out {shard}.csv"))));
@@ -32,7 +32,8 @@ fn the_tables_of_a_sharded_league_can_be_merged_too() {
 
 #[test]
 fn missing_repeated_and_foreign_shards_are_named() {
-    let (here, run) = (Workplace::new(), "--strategies greedy,random");
+    let here = Workplace::new();
+    let run = "--strategies greedy,random";
     for (flags, name) in [
         ("--shard 1/4", "1"),
         ("--shard 1/4", "again"),
@@ -60,7 +61,8 @@ fn missing_repeated_and_foreign_shards_are_named() {
 
 #[test]
 fn a_shard_of_format_1_still_merges_and_the_whole_extends() {
-    let (here, run) = (Workplace::new(), "--strategies greedy,random");
+    let here = Workplace::new();
+    let run = "--strategies greedy,random";
     here.write("1.csv", include_str!("../samples/shard-v1.csv"));
     here.ok(&format!("{run} --games 100 --shard 2/2 --out 2.csv"));
     here.ok("merge 1.csv 2.csv --out a.csv");

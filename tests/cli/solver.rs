@@ -80,7 +80,8 @@ fn perfect_loses_nothing_and_the_loss_of_others_is_what_they_fail_to_win() {
     }
     // Against perfect play from both seats, all that is not given away is won.
     for row in &rows {
-        let (games, lost) = (number(row, "games"), number(row, "game_loss_ppm") / 1e6);
+        let games = number(row, "games");
+        let lost = number(row, "game_loss_ppm") / 1e6;
         assert!((number(row, "wins") / games - (0.5 - lost)).abs() < 0.025, "{row:?}");
         let by_decisions = number(row, "decision_loss_ppm") / 1e6 * number(row, "decisions");
         assert!((by_decisions - lost * games).abs() < 1e-3);
@@ -91,7 +92,8 @@ fn perfect_loses_nothing_and_the_loss_of_others_is_what_they_fail_to_win() {
 #[test]
 fn the_searches_approach_perfect_play_as_their_budgets_grow() {
     // Weights of little training, which leave the searches something to correct.
-    let (here, weights) = (Workplace::new(), include_bytes!("../samples/weights-v1.bin"));
+    let here = Workplace::new();
+    let weights = include_bytes!("../samples/weights-v1.bin");
     here.write("weak.weights", weights);
     for (search, budgets) in [
         ("expectiminimax:depth", [0, 1, 3]),

@@ -61,7 +61,8 @@ fn copies_get_fresh_dice_and_repeated_games_are_pointed_out() {
 
 #[test]
 fn fresh_dice_work_everywhere_and_a_result_says_so() {
-    let (here, run) = (Workplace::new(), "--strategies greedy,random --dice fresh");
+    let here = Workplace::new();
+    let run = "--strategies greedy,random --dice fresh";
     here.write("grid.toml", "strategies = 'greedy,random'\ngames = 100\ndice = 'fresh'");
     for words in [
         format!("{run} --games 100"),

@@ -47,7 +47,9 @@ impl Strategy for Hunter {
             "broken" => return Err(Fault::Abort("broken".into())),
             _ => {}
         }
-        let (game, position, mut rng) = (decision.game(), decision.position(), decision.rng());
+        let game = decision.game();
+        let position = decision.position();
+        let mut rng = decision.rng();
         assert_eq!(decision.side(), game.side_of(position.mover()));
         Ok(decision.best_by(|mv| {
             f64::from(self.weights.score(game, position, mv)) + self.noise * rng.random::<f64>()
@@ -195,7 +197,8 @@ fn the_game_is_described_alike() -> Result<()> {
 #[test]
 fn a_small_game_is_solved() -> Result<()> {
     let table = Table::solve(&Game::new(&"czech:marbles=1".parse()?, 2, 1)?)?;
-    let (game, start) = (table.game(), table.game().start());
+    let game = table.game();
+    let start = table.game().start();
     assert!((table.win(&start) - 0.518_531).abs() < TOLERANCE);
     assert_eq!(table.win_for(&start, 3), 1.0 - table.win(&start));
     let position = game.parse_position("0:5/3:c@0")?;

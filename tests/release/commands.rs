@@ -35,7 +35,8 @@ fn assert_same_csv(name: &str, now: &str, then: &str) {
         let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
         reader.into_records().map(Result::unwrap).collect()
     };
-    let (now, then) = (rows(now), rows(then));
+    let now = rows(now);
+    let then = rows(then);
     assert!(then.len() > 1 && now.len() == then.len(), "{name} has {} rows", now.len());
     for (line, (row, expected)) in now.iter().zip(&then).enumerate() {
         for (index, column) in then[0].iter().enumerate() {
@@ -59,8 +60,8 @@ fn assert_same_csv(name: &str, now: &str, then: &str) {
 /// The release's `auto` picked weights that later ones no longer pick.
 #[test]
 fn stored_work_goes_on_with_its_own_weights() {
-    let (unnamed, names) =
-        ("results/.checkpoints/0c6ed91c.checkpoint", "--strategies learned,greedy");
+    let unnamed = "results/.checkpoints/0c6ed91c.checkpoint";
+    let names = "--strategies learned,greedy";
     for (stored, command) in [
         ("four", format!("sim {names} --players 4 --games 40 --luck --resume --out four.csv >&2 && cat four.csv")),
         ("four", format!("mkdir -p results/.checkpoints && mv four.csv.checkpoint {unnamed} && sim {names} --players 4 --games 40 --luck --resume >&2 && cat results/run-*")),
@@ -128,7 +129,8 @@ fn every_command_prints_what_the_release_printed() {
     let printed = Path::new(HERE).join("v0.1.0/printed");
     assert_eq!(commands.len(), fs::read_dir(&printed).unwrap().count());
     for (name, command) in commands {
-        let (now, then) = (printed_by(command), fs::read_to_string(printed.join(name)).unwrap());
+        let now = printed_by(command);
+        let then = fs::read_to_string(printed.join(name)).unwrap();
         if name.ends_with(".csv") {
             assert_same_csv(name, &now, &then);
         } else {

@@ -100,7 +100,8 @@ impl PlayArgs {
             eval: self.judge.eval,
         };
 
-        let (mut view, lines) = (PlayView::new(console::colors_enabled()), typed_lines());
+        let mut view = PlayView::new(console::colors_enabled());
+        let lines = typed_lines();
         let played = play.play(&options, |prompt: &Prompt, file| {
             output::print(view.prompt(prompt))?;
             let line = next_line(&lines, &options.cancel).or_else(|error| {

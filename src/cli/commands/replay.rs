@@ -66,8 +66,8 @@ impl ReplayArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         options.out = self.out.map_or(Output::Nowhere, Output::File);
         let conditions = self.table.conditions(&mut options)?;
-        let (strategies, from) =
-            (self.strategies.unwrap_or_default(), self.from.map(|it| (it, self.cell)));
+        let strategies = self.strategies.unwrap_or_default();
+        let from = self.from.map(|it| (it, self.cell));
         let replay = Replay {
             strategies,
             conditions,

@@ -33,8 +33,8 @@ impl RunArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         self.study.apply(&mut options);
         let conditions = self.table.conditions(&mut options)?;
-        let (strategies, LengthArgs { games, precision }) =
-            (self.strategies.unwrap_or_default(), self.length);
+        let strategies = self.strategies.unwrap_or_default();
+        let LengthArgs { games, precision } = self.length;
         let run = Run {
             strategies,
             conditions,

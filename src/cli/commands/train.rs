@@ -63,7 +63,8 @@ impl TrainArgs {
         let Conditions { rules, team_size, .. } = self.rules.conditions(&mut options)?;
         let Self { players, arms, games, hidden, lambda, rate, exploration, from, adapt, .. } =
             self;
-        let (team_size, seed) = (team_size.unwrap_or(1), self.seed.seed);
+        let team_size = team_size.unwrap_or(1);
+        let seed = self.seed.seed;
         let train = Train {
             rules,
             team_size,

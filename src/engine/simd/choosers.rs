@@ -21,7 +21,8 @@ pub(super) struct Choosers {
 impl Choosers {
     /// `policies` is by player; `None` has to be asked.
     pub fn new(policies: &[Option<Policy>]) -> Self {
-        let (mut of_player, mut distinct) = ([UNIFORM; MAX_ARMS], Vec::new());
+        let mut of_player = [UNIFORM; MAX_ARMS];
+        let mut distinct = Vec::new();
         for (chooser, policy) in of_player.iter_mut().zip(policies) {
             *chooser = match policy {
                 Some(Policy::Uniform) => UNIFORM,

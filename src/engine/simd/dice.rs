@@ -74,10 +74,9 @@ impl<B: Backend> Keys<B> {
 #[inline(always)]
 fn widen<B: Backend>([first, second, third, fourth]: [Bytes<B>; 4]) -> [B::Register; 4] {
     let cpu = first.cpu;
-    let (low, high) = (
-        cpu.interleave(first.register, second.register),
-        cpu.interleave(third.register, fourth.register),
-    );
-    let ([a, b], [c, d]) = (cpu.interleave16(low[0], high[0]), cpu.interleave16(low[1], high[1]));
+    let low = cpu.interleave(first.register, second.register);
+    let high = cpu.interleave(third.register, fourth.register);
+    let [a, b] = cpu.interleave16(low[0], high[0]);
+    let [c, d] = cpu.interleave16(low[1], high[1]);
     [a, b, c, d]
 }

@@ -24,7 +24,8 @@ impl Target {
         victim: Victim<B>,
         place: Bytes<B>,
     ) -> Mask<B> {
-        let (geometry, is_anybody) = (view.geometry, victim.is_teammate() | victim.is_opponent());
+        let geometry = view.geometry;
+        let is_anybody = victim.is_teammate() | victim.is_opponent();
         match self {
             Self::Teammate => victim.is_teammate(),
             Self::Opponent => victim.is_opponent(),
@@ -47,7 +48,8 @@ impl<B: Backend> Legal<B> {
         view: &View<B, SEATS>,
         must_hit_teammate: bool,
     ) {
-        let (rules, mut forced) = (&view.geometry.rules, Mask::none(self.roll.cpu));
+        let rules = &view.geometry.rules;
+        let mut forced = Mask::none(self.roll.cpu);
         if rules.safe != Safe::None {
             let barred = self.shortcuts_onto(
                 view,

@@ -51,7 +51,8 @@ impl Scorer {
         victim: Victim<B>,
         is_shortcut: bool,
     ) -> Words<B> {
-        let (is_opponent, is_teammate) = (victim.is_opponent(), victim.is_teammate());
+        let is_opponent = victim.is_opponent();
+        let is_teammate = victim.is_teammate();
         let [gained, captured] = progress_won(view.geometry, (from, to), victim, is_shortcut);
         let mut score = self.add(Words::splat(to.cpu, 0), Feature::Progress, gained);
         score = self.add(score, Feature::Capture, captured);
@@ -60,12 +61,14 @@ impl Scorer {
         }
         score = self.add(score, Feature::Hit, is_opponent.then(1) - is_teammate.then(1));
         score = self.add(score, Feature::Shortcut, Bytes::splat(to.cpu, u8::from(is_shortcut)));
-        let (before, after) = (standing(view, from), standing(view, to));
+        let before = standing(view, from);
+        let after = standing(view, to);
         for (index, feature) in STANDING.into_iter().enumerate() {
             score = self.add(score, feature, after[index] - before[index]);
         }
         if self.needs_opponents {
-            let (before, after) = (contact(view, from), contact(view, to));
+            let before = contact(view, from);
+            let after = contact(view, to);
             for (index, feature) in CONTACT.into_iter().enumerate() {
                 score = self.add(score, feature, after[index] - before[index]);
             }
@@ -82,7 +85,8 @@ pub(super) fn progress_won<B: Backend>(
     victim: Victim<B>,
     is_shortcut: bool,
 ) -> [Bytes<B>; 2] {
-    let (mut gained, mut captured) = (to - from, victim.sees(geometry, to) + ENTRY_PROGRESS);
+    let mut gained = to - from;
+    let mut captured = victim.sees(geometry, to) + ENTRY_PROGRESS;
     // Only shortcuts touch the centre, and only entries the base.
     if is_shortcut {
         gained = geometry.progress(to) - geometry.progress(from);
@@ -136,12 +140,14 @@ fn contact<B: Backend, const SEATS: usize>(
 ) -> [Bytes<B>; 3] {
     let geometry = view.geometry;
     let on_star = geometry.stars_at(place).is_on;
-    let (mut exposed, mut chasing) = (Mask::none(place.cpu), Mask::none(place.cpu));
+    let mut exposed = Mask::none(place.cpu);
+    let mut chasing = Mask::none(place.cpu);
     for slot in 1..view.turn_order.count() {
         if view.turn_order.is_teammate(slot) {
             continue;
         }
-        let (opponent, there) = (&view.turn_order.players[slot], view.seen_by(slot, place));
+        let opponent = &view.turn_order.players[slot];
+        let there = view.seen_by(slot, place);
         let mut threatens = there.is(Place::START) & opponent.last(geometry).is(Place::BASE);
         let mut flees = Mask::none(place.cpu);
         for &marble in &opponent.marbles {

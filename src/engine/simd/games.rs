@@ -61,7 +61,8 @@ struct Queue<'a, 'w> {
 impl Games {
     pub fn new(kernel: Kernel, referee: &mut Referee) -> Self {
         let formulas = Formulas::new(referee);
-        let (contest, policies) = (referee.contest, &referee.policies);
+        let contest = referee.contest;
+        let policies = &referee.policies;
         let wanted = contest.players().map(|player| player.batch_size).fold(1, usize::max);
         let mut pools = Vec::new();
         let mut lanes = 0;
@@ -125,7 +126,8 @@ impl Games {
                 for lane in lanes_of(halted.ended) {
                     self.settle(referee, &mut queue, (pool, lane), None)?;
                 }
-                let (lanes, mut asking) = (&*self.pools[pool].0, halted.asking);
+                let lanes = &*self.pools[pool].0;
+                let mut asking = halted.asking;
                 if let Some(formulas) = &mut self.formulas {
                     asking = formulas.collect(lanes, pool * lanes.lanes(), asking);
                 }
@@ -154,7 +156,8 @@ impl Games {
 
     #[inline]
     fn refill(&mut self, referee: &Referee, queue: &mut Queue, pool: usize, lane: usize) {
-        let (number, (pool, games)) = (pool, &mut self.pools[pool]);
+        let number = pool;
+        let (pool, games) = &mut self.pools[pool];
         match queue.waiting.next() {
             Some((index, deal)) => {
                 if let Some(formulas) = &mut self.formulas {
@@ -179,7 +182,8 @@ impl Games {
         (pool, lane): (usize, usize),
         forfeited: Option<(&Position, FaultKind)>,
     ) -> Result<()> {
-        let (game, LaneGame { deal, index }) = (&referee.contest.game, &self.pools[pool].1[lane]);
+        let game = &referee.contest.game;
+        let LaneGame { deal, index } = &self.pools[pool].1[lane];
         let outcome = &mut queue.outcomes[*index];
         if self.pools[pool].0.count(game, lane, outcome) {
             outcome.entrants = deal.entrants;
@@ -203,7 +207,8 @@ impl Games {
         if asking == 0 {
             return;
         }
-        let (game, (pool, games)) = (&referee.contest.game, &self.pools[pool_index]);
+        let game = &referee.contest.game;
+        let (pool, games) = &self.pools[pool_index];
         // All are read first: to copy a position that has just been written stalls the CPU.
         self.positions.resize(pool.lanes(), referee.contest.start);
         for lane in lanes_of(asking) {
@@ -211,7 +216,8 @@ impl Games {
         }
         let mut legal = Moves::new();
         for lane in lanes_of(asking) {
-            let (deal, position) = (&games[lane].deal, &self.positions[lane]);
+            let deal = &games[lane].deal;
+            let position = &self.positions[lane];
             let (rolls, roll) = pool.next_roll(game, lane, deal);
             let roll = (position.stage() == Stage::Roll).then_some(roll);
             game.list_choices(position, roll, &mut legal);
@@ -230,7 +236,8 @@ impl Games {
     }
 
     fn ask(&mut self, referee: &mut Referee, queue: &mut Queue) -> Result<()> {
-        let (game, cancelled) = (&*referee.contest.game, referee.cancelled);
+        let game = &*referee.contest.game;
+        let cancelled = referee.cancelled;
         for player in 0..self.questions.len() {
             if self.questions[player].is_empty() {
                 continue;

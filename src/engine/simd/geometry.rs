@@ -77,7 +77,8 @@ pub(super) fn table(entry: impl Fn(usize) -> u8) -> Lookup {
 
 impl<B: Backend> Geometry<B> {
     pub fn new(cpu: B, game: &Game) -> Self {
-        let (board, rules) = (game.board(), game.rules());
+        let board = game.board();
+        let rules = game.rules();
         let star = |number: usize| board.stars().get(number).map_or(NO_STAR, |star| star.0);
         let stars_before =
             |run: usize| board.stars().iter().filter(|star| star.index() < run * 8).count();
@@ -126,7 +127,8 @@ impl<B: Backend> Geometry<B> {
     #[inline(always)]
     pub fn stars_at(&self, place: Bytes<B>) -> Stars<B> {
         let run = place.nibble_from(3);
-        let (number, star) = (run.lookup(&self.first_star_of_run), run.lookup(&self.star_of_run));
+        let number = run.lookup(&self.first_star_of_run);
+        let star = run.lookup(&self.star_of_run);
         Stars { is_on: place.is(star), number, next: number + place.above(star).then(1) }
     }
 

@@ -71,7 +71,8 @@ impl<B: Backend> Legal<B> {
         roll: Bytes<B>,
         wants_victims: bool,
     ) -> Self {
-        let (geometry, rules) = (view.geometry, &view.geometry.rules);
+        let geometry = view.geometry;
+        let rules = &view.geometry.rules;
         let marbles = by_marble!(marble => Self::plain(view, marble, roll));
         let must_hit_teammate =
             view.turn_order.has_teams() && rules.teammate_capture == Duty::Compulsory;
@@ -114,7 +115,8 @@ impl<B: Backend> Legal<B> {
         marble: usize,
         roll: Bytes<B>,
     ) -> Candidates<B> {
-        let (geometry, own) = (view.geometry, &view.mover().marbles);
+        let geometry = view.geometry;
+        let own = &view.mover().marbles;
         let from = own[marble];
         let mut bits = Self::is_open(view, marble, from + roll).then(PLAIN);
         if marble == geometry.last_marble {
@@ -128,7 +130,8 @@ impl<B: Backend> Legal<B> {
 
     #[inline(always)]
     fn add_shortcuts<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
-        let (geometry, roll) = (view.geometry, self.roll);
+        let geometry = view.geometry;
+        let roll = self.roll;
         let centre = Bytes::splat(roll.cpu, Place::CENTRE);
         let into_centre = (!view.mover().stands_on(centre)).then(INTO_CENTRE);
         let hops = self.hops(geometry);
@@ -156,7 +159,8 @@ impl<B: Backend> Legal<B> {
         marble: usize,
         roll: Bytes<B>,
     ) -> Mask<B> {
-        let (geometry, from) = (view.geometry, view.mover().marbles[marble]);
+        let geometry = view.geometry;
+        let from = view.mover().marbles[marble];
         let last_step = from + roll - 1;
         match geometry.rules.centre {
             Centre::FromStar => geometry.leads_into_centre(from) & roll.is(1),
@@ -171,7 +175,8 @@ impl<B: Backend> Legal<B> {
     /// By marble: the stars at which a hop may end or leave, as far as the roll and the walk after it go.
     #[inline(always)]
     fn hops(&self, geometry: &Geometry<B>) -> [Bytes<B>; MAX_MARBLES] {
-        let (marbles, rules) = (&self.marbles, &geometry.rules);
+        let marbles = &self.marbles;
+        let rules = &geometry.rules;
         let leaving = by_marble!(marble => marbles[marble].reach.lookup(&geometry.leaving_stars));
         if rules.hop == Hop::LastStar && !rules.pass_own {
             // Such a hop walks only from the last star, so one wall stands for all that is in its way.

@@ -31,7 +31,8 @@ pub(super) fn show(
             (None, None) => unreachable!("the line goes on to the end of the game"),
         })
     };
-    let (game, start) = (&referee.contest.game, referee.contest.start);
+    let game = &referee.contest.game;
+    let start = referee.contest.start;
     let watch = |ply| watcher.see(ply);
     GameState::new(deal, start)
         .play(game, game.rules().max_rolls, referee.cancelled, choose, watch)

@@ -13,7 +13,8 @@ const NTH_BIT: [Lookup; 4] = {
     let mut tables = [[0; 16]; 4];
     let mut entry = 0;
     while entry < 16 * 4 {
-        let (nibble, bit) = (entry / 4, entry % 4);
+        let nibble = entry / 4;
+        let bit = entry % 4;
         if nibble >> bit & 1 == 1 {
             tables[BITS_SET[nibble & ((1 << bit) - 1)] as usize][nibble] = bit as u8;
         }
@@ -76,7 +77,8 @@ impl<'a, B: Backend> Numbered<'a, B> {
     /// Past the last move, a pass.
     #[inline(always)]
     pub fn get(&self, geometry: &Geometry<B>, number: Bytes<B>) -> Chosen<B> {
-        let (mut options, mut nth) = (self.legal.marbles[0], number);
+        let mut options = self.legal.marbles[0];
+        let mut nth = number;
         for marble in 1..MAX_MARBLES {
             let is_later = !number.below(self.ends[marble - 1]);
             options.set(is_later, &self.legal.marbles[marble]);

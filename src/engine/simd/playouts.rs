@@ -32,8 +32,8 @@ impl Playouts {
         };
         let Some(pool) = &mut self.pool else {
             for (position, &key) in positions.iter_mut().zip(keys) {
-                let (mut round, never) =
-                    (GameState::new(deal(key), *position), AtomicBool::new(false));
+                let mut round = GameState::new(deal(key), *position);
+                let never = AtomicBool::new(false);
                 let choose = |decision: &Decision| Ok(Ok(self.policy.pick(decision)));
                 if round.play(game, rolls.into(), &never, choose, |_| {}).is_ok() {
                     *position = round.position;

@@ -132,8 +132,8 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
 
     fn begin(&mut self, game: &Game, lane: usize, deal: &Deal, position: &Position) {
         let lanes = &mut self.lanes;
-        let (count, mut seat) =
-            (lanes.turn_order.count(), usize::from(self.seat_of_arm[position.roller()]));
+        let count = lanes.turn_order.count();
+        let mut seat = usize::from(self.seat_of_arm[position.roller()]);
         for player in &mut lanes.turn_order.players[..count] {
             let arm = game.arms()[seat];
             for (marble, place) in player.marbles.iter_mut().zip(position.marbles[arm].0) {
@@ -142,13 +142,17 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
             player.seat[lane] = seat as u8;
             let Seat { chooser, rolls, captures, shortcuts } = &mut lanes.seats[seat];
             chooser[lane] = self.choosers.of_player[usize::from(deal.players[arm])];
-            (rolls.low[lane], rolls.high[lane], captures[lane], shortcuts[lane]) = (0, 0, 0, 0);
+            rolls.low[lane] = 0;
+            rolls.high[lane] = 0;
+            captures[lane] = 0;
+            shortcuts[lane] = 0;
             seat = if seat + 1 < count { seat + 1 } else { 0 };
         }
         let is_given = position.mover != position.roller;
         lanes.named[lane] = if is_given { self.seat_of_arm[position.mover()] } else { UNNAMED };
-        (lanes.rolls.low[lane], lanes.rolls.high[lane], lanes.status[lane]) =
-            (0, 0, status::PLAYING);
+        lanes.rolls.low[lane] = 0;
+        lanes.rolls.high[lane] = 0;
+        lanes.status[lane] = status::PLAYING;
         lanes.dice.set(lane, deal.dice);
         lanes.bots.set(lane, deal.bots);
     }
@@ -208,11 +212,13 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
     fn answer(&mut self, lane: usize, chosen: Move) {
         let Lanes { answer, named, status, .. } = &mut self.lanes;
         if let Some(teammate) = chosen.named() {
-            (named[lane], status[lane]) = (self.seat_of_arm[teammate], status::PLAYING);
+            named[lane] = self.seat_of_arm[teammate];
+            status[lane] = status::PLAYING;
         } else {
-            (answer.from[lane], answer.to[lane]) = (chosen.from.0, chosen.to.0);
-            (answer.shortcuts[lane], status[lane]) =
-                (chosen.is_shortcut().into(), status::ANSWERED);
+            answer.from[lane] = chosen.from.0;
+            answer.to[lane] = chosen.to.0;
+            answer.shortcuts[lane] = chosen.is_shortcut().into();
+            status[lane] = status::ANSWERED;
         }
     }
 

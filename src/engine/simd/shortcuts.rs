@@ -45,7 +45,8 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
 
     #[inline(always)]
     pub fn next(&mut self, geometry: &Geometry<B>) -> Option<Shortcut<B>> {
-        let (left, marbles) = (self.left, &self.legal.marbles);
+        let left = self.left;
+        let marbles = &self.legal.marbles;
         if !(!(left[0] | left[1] | left[2] | left[3]).is(0)).any() {
             return None;
         }
@@ -63,8 +64,9 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
     /// That halves the rounds, as one lane with six exits from the centre holds up all the others.
     #[inline(always)]
     pub fn drop_outdone<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
-        let (geometry, marbles, zero) =
-            (view.geometry, &self.legal.marbles, Bytes::splat(self.legal.roll.cpu, 0));
+        let geometry = view.geometry;
+        let marbles = &self.legal.marbles;
+        let zero = Bytes::splat(self.legal.roll.cpu, 0);
         let exits =
             by_marble!(marble => self.left[marble].only(marbles[marble].from.is(Place::CENTRE)));
         let has_exits = (!(exits[0] | exits[1] | exits[2] | exits[3]).is(0)).any();
@@ -72,7 +74,8 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
         if !has_exits && !has_many_hops {
             return;
         }
-        let (mut taken_stars, mut capturing_hops) = (zero, [zero, zero, zero, zero]);
+        let mut taken_stars = zero;
+        let mut capturing_hops = [zero, zero, zero, zero];
         for slot in 1..view.turn_order.count() {
             for &theirs in &view.turn_order.players[slot].marbles {
                 let Stretch { bit, reach, is_on_star } =

@@ -59,7 +59,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     #[inline(always)]
     pub fn step(&mut self, geometry: &Geometry<B>, choosers: &Choosers) {
         let mut playing = !self.status.above(status::ANSWERED);
-        let (roller, (rolled, roll)) = (self.turn_order.players[0].seat, self.next_roll(geometry));
+        let roller = self.turn_order.players[0].seat;
+        let (rolled, roll) = self.next_roll(geometry);
 
         let mut gives = Mask::none(roll.cpu);
         if self.turn_order.has_teams() {
@@ -76,7 +77,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         playing &= !asks;
         let mut chosen = Chosen::pass(roll.cpu);
         chosen.set(playing, choice);
-        let (target, mut targets) = (view.target(chosen.to), [chosen.to; SEATS]);
+        let target = view.target(chosen.to);
+        let mut targets = [chosen.to; SEATS];
         for slot in 1..SEATS {
             targets[slot] = view.target_for(slot, target);
         }
@@ -107,7 +109,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     /// How often the roller has rolled, and what it rolls now.
     #[inline(always)]
     fn next_roll(&self, geometry: &Geometry<B>) -> (Counter<B>, Bytes<B>) {
-        let (roller, mut rolled) = (self.turn_order.players[0].seat, self.seats[0].rolls);
+        let roller = self.turn_order.players[0].seat;
+        let mut rolled = self.seats[0].rolls;
         for seat in 1..SEATS {
             rolled.set(roller.is(seat as u8), self.seats[seat].rolls);
         }
@@ -121,8 +124,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     /// roller's own, which are the only ones whose boards hold a decision.
     #[inline(always)]
     pub fn export(&self, geometry: &Geometry<B>, boards: &mut Boards, first: usize) -> Mask<B> {
-        let (players, roll) =
-            (&self.turn_order.players[..self.turn_order.count()], self.next_roll(geometry).1);
+        let players = &self.turn_order.players[..self.turn_order.count()];
+        let roll = self.next_roll(geometry).1;
         let waiting = self.status.is(status::ASKING) & !players[0].is_finished(geometry);
         for slot in 0..players.len() {
             for number in 0..MAX_MARBLES {
@@ -155,7 +158,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     pub fn import(&mut self, boards: &Boards, first: usize, numbers: &[u8]) {
         let mut chosen = self.status;
         chosen.as_mut_slice().copy_from_slice(&numbers[..Bytes::<B>::LANES]);
-        let (mut left, mut number) = (!chosen.is(UNANSWERED), 0);
+        let mut left = !chosen.is(UNANSWERED);
+        let mut number = 0;
         self.status.set(left, status::ANSWERED);
         while left.any() {
             let mut mv = self.answer;
@@ -175,7 +179,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
                 Bytes::<B>::LANES,
             ));
             self.answer.set(chosen.is(number), mv);
-            (left, number) = (left & !chosen.is(number), number + 1);
+            left = left & !chosen.is(number);
+            number = number + 1;
         }
     }
 
@@ -199,10 +204,12 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         playing: Mask<B>,
     ) -> (Chosen<B>, Mask<B>) {
         let legal = Legal::new(view, roll, !choosers.scorers.is_empty());
-        let (mut chosen, mut asks) = (Chosen::pass(roll.cpu), Mask::none(roll.cpu));
+        let mut chosen = Chosen::pass(roll.cpu);
+        let mut asks = Mask::none(roll.cpu);
         let chooser = self.chooser();
         if choosers.has_uniform || choosers.has_outside {
-            let (moves, mut number) = (Numbered::new(&legal), Bytes::splat(roll.cpu, 0));
+            let moves = Numbered::new(&legal);
+            let mut number = Bytes::splat(roll.cpu, 0);
             if choosers.has_uniform {
                 let channel = view.mover().seat.lookup(&view.geometry.arm);
                 number =
@@ -248,7 +255,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         rolled.count(playing);
         let captures = captures.then(1);
         for index in 0..SEATS {
-            let (seat, is_roller) = (&mut self.seats[index], roller.is(index as u8));
+            let seat = &mut self.seats[index];
+            let is_roller = roller.is(index as u8);
             seat.rolls.set(is_roller, rolled);
             seat.captures = seat.captures.saturating_add(captures.only(is_roller));
             seat.shortcuts = seat.shortcuts.saturating_add(shortcuts.only(is_roller));

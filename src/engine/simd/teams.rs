@@ -17,7 +17,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         choosers: &Choosers,
         gives: Mask<B>,
     ) -> Mask<B> {
-        let (unnamed, mut asks) = (gives & self.named.is(UNNAMED), Mask::none(self.named.cpu));
+        let unnamed = gives & self.named.is(UNNAMED);
+        let mut asks = Mask::none(self.named.cpu);
         let near = &self.turn_order.players[self.turn_order.sides()];
         let mut named = near.seat;
         if geometry.team_size == 3 {
@@ -25,7 +26,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
             let mut takes_far = near.is_finished(geometry);
             let is_open = unnamed & !(takes_far | far.is_finished(geometry));
             if is_open.any() {
-                let (chooser, far_is_lower) = (self.chooser(), far.seat.below(near.seat));
+                let chooser = self.chooser();
+                let far_is_lower = far.seat.below(near.seat);
                 let (near_leads, is_level) =
                     progress(geometry, near).compare(progress(geometry, far));
                 let prefers_far = near_leads | (is_level & far_is_lower);
@@ -57,7 +59,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
 
 #[inline(always)]
 fn progress<B: Backend>(geometry: &Geometry<B>, player: &SeatMarbles<B>) -> Words<B> {
-    let ([a, b, c, d], zero) = (player.marbles, Bytes::splat(player.seat.cpu, 0));
+    let [a, b, c, d] = player.marbles;
+    let zero = Bytes::splat(player.seat.cpu, 0);
     let pairs =
         [geometry.progress(a) + geometry.progress(b), geometry.progress(c) + geometry.progress(d)];
     Words::from_bytes(pairs[0], zero).plus(Words::from_bytes(pairs[1], zero))

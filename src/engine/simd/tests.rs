@@ -109,7 +109,8 @@ fn assert_kernels_agree(contest: &Contest, games: std::ops::Range<u64>) -> Vec<O
     let expected = play(Kernel::Scalar, Some(&mut plies));
     assert_eq!(plies.ended.len(), expected.len());
     for kernel in &Kernel::available()[1..] {
-        let (game, outcomes) = (&contest.game, play(*kernel, None));
+        let game = &contest.game;
+        let outcomes = play(*kernel, None);
         let mut shown = Plies::default();
         assert!(
             play(*kernel, Some(&mut shown)) == outcomes && shown == plies,
@@ -169,8 +170,9 @@ fn games_past_what_a_lane_counts_come_out_the_same() {
 fn playouts_are_the_same_on_every_kernel() {
     let mut rng = Pcg64Mcg::seed_from_u64(2);
     for _ in 0..150 {
-        let (game, policy, rolls) =
-            (Arc::new(random_game(&mut rng)), random_policy(&mut rng), rng.random_range(1..200));
+        let game = Arc::new(random_game(&mut rng));
+        let policy = random_policy(&mut rng);
+        let rolls = rng.random_range(1..200);
         let starts: Vec<Position> =
             (0..3).flat_map(|_| [random_position(&game, &mut rng); 25]).collect();
         let keys: Vec<Key> =

@@ -47,7 +47,8 @@ impl<B: Backend> SeatMarbles<B> {
     /// Sends the marble on `place` to base. With base or nowhere, nothing changes.
     #[inline(always)]
     pub fn lift(&mut self, place: Bytes<B>) {
-        let ([a, b, c, d], base) = (self.marbles, Bytes::splat(place.cpu, Place::BASE));
+        let [a, b, c, d] = self.marbles;
+        let base = Bytes::splat(place.cpu, Place::BASE);
         self.marbles = [
             a.below(place).select(a, b),
             b.below(place).select(b, c),
@@ -128,7 +129,8 @@ impl<B: Backend, const SEATS: usize> TurnOrder<B, SEATS> {
     /// Lets a teammate move in place of the first player. A second call undoes it.
     #[inline(always)]
     pub fn swap_first(&mut self, mask: Mask<B>, slot: usize) {
-        let (first, other) = (self.players[0], self.players[slot]);
+        let first = self.players[0];
+        let other = self.players[slot];
         self.players[0].set(mask, &other);
         self.players[slot].set(mask, &first);
     }

@@ -257,7 +257,8 @@ impl<B: Backend> Words<B> {
     #[inline(always)]
     pub fn or_lowest(self, mask: Mask<B>) -> Self {
         let ceiling = Self::from_bytes(mask.then(0xFF), mask.select(0x7F, 0x80));
-        let ([a, b], [c, d]) = (self.halves, ceiling.halves);
+        let [a, b] = self.halves;
+        let [c, d] = ceiling.halves;
         Self { halves: [self.cpu.min16(a, c), self.cpu.min16(b, d)], ..self }
     }
 
@@ -270,8 +271,8 @@ impl<B: Backend> Words<B> {
     #[inline(always)]
     pub fn add_product(mut self, weight: i16, signed: Bytes<B>) -> Self {
         let cpu = self.cpu;
-        let (weight, doubled) =
-            (Self::splat(cpu, weight).halves[0], Self::from_bytes(signed, signed));
+        let weight = Self::splat(cpu, weight).halves[0];
+        let doubled = Self::from_bytes(signed, signed);
         for half in 0..2 {
             let product = cpu.mul16(cpu.high_byte16(doubled.halves[half]), weight);
             self.halves[half] = cpu.add16(self.halves[half], product);
@@ -281,20 +282,24 @@ impl<B: Backend> Words<B> {
 
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
-        let ([a, b], [c, d]) = (self.halves, other.halves);
+        let [a, b] = self.halves;
+        let [c, d] = other.halves;
         Self { halves: [self.cpu.add16(a, c), self.cpu.add16(b, d)], ..self }
     }
 
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        let ([a, b], [c, d]) = (self.halves, other.halves);
+        let [a, b] = self.halves;
+        let [c, d] = other.halves;
         Self { halves: [self.cpu.max16(a, c), self.cpu.max16(b, d)], ..self }
     }
 
     /// Where `self` is greater, and where the two are equal.
     #[inline(always)]
     pub fn compare(self, other: Self) -> (Mask<B>, Mask<B>) {
-        let (cpu, [a, b], [c, d]) = (self.cpu, self.halves, other.halves);
+        let cpu = self.cpu;
+        let [a, b] = self.halves;
+        let [c, d] = other.halves;
         let lead = Bytes {
             cpu,
             register: cpu.narrow16([cpu.saturating_sub16(a, c), cpu.saturating_sub16(b, d)]),

@@ -110,7 +110,8 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
 
     #[inline(always)]
     pub fn victim(&self, place: Bytes<B>) -> Victim<B> {
-        let (target, mut victim) = (self.target(place), Victim::nobody(place.cpu));
+        let target = self.target(place);
+        let mut victim = Victim::nobody(place.cpu);
         for slot in 1..self.turn_order.count() {
             let hit = self.turn_order.players[slot].stands_on(self.target_for(slot, target));
             victim.0 = victim.0 | self.as_victim(slot).only(hit);
@@ -123,7 +124,8 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
     pub fn victims(&self, places: [Bytes<B>; MAX_MARBLES]) -> [Victim<B>; MAX_MARBLES] {
         let mut victims = [Bytes::splat(places[0].cpu, 0); MAX_MARBLES];
         for slot in 1..self.turn_order.count() {
-            let (player, victim) = (&self.turn_order.players[slot], self.as_victim(slot));
+            let player = &self.turn_order.players[slot];
+            let victim = self.as_victim(slot);
             victims = by_marble!(marble => {
                 victims[marble] | victim.only(player.stands_on(self.hole_for(slot, places[marble])))
             });

@@ -18,7 +18,8 @@ pub(super) fn best<B: Backend, const SEATS: usize>(
     legal: &Legal<B>,
     wanted: Mask<B>,
 ) -> Chosen<B> {
-    let (cpu, geometry) = (legal.roll.cpu, view.geometry);
+    let cpu = legal.roll.cpu;
+    let geometry = view.geometry;
     let (mut chosen, mut highest) = match scorer.is_greedy {
         true => greediest_plain(view, legal),
         false => best_plain(scorer, view, legal),
@@ -50,10 +51,12 @@ fn best_plain<B: Backend, const SEATS: usize>(
     legal: &Legal<B>,
 ) -> (Chosen<B>, Words<B>) {
     let cpu = legal.roll.cpu;
-    let (mut chosen, mut highest) = (Chosen::pass(cpu), Words::splat(cpu, i16::MIN));
+    let mut chosen = Chosen::pass(cpu);
+    let mut highest = Words::splat(cpu, i16::MIN);
     for marble in 0..MAX_MARBLES {
-        let (from, to, is_legal) =
-            (legal.marbles[marble].from, legal.targets[marble], legal.marbles[marble].has_plain());
+        let from = legal.marbles[marble].from;
+        let to = legal.targets[marble];
+        let is_legal = legal.marbles[marble].has_plain();
         let score =
             scorer.score(view, (from, to), legal.victims[marble], false).or_lowest(is_legal);
         let (is_higher, is_tied) = score.compare(highest);
@@ -73,9 +76,11 @@ fn greediest_plain<B: Backend, const SEATS: usize>(
     legal: &Legal<B>,
 ) -> (Chosen<B>, Words<B>) {
     let cpu = legal.roll.cpu;
-    let (mut chosen, mut highest) = (Chosen::pass(cpu), Bytes::splat(cpu, i8::MIN as u8));
+    let mut chosen = Chosen::pass(cpu);
+    let mut highest = Bytes::splat(cpu, i8::MIN as u8);
     by_marble!(marble => {
-        let (from, to) = (legal.marbles[marble].from, legal.targets[marble]);
+        let from = legal.marbles[marble].from;
+        let to = legal.targets[marble];
         let [gained, captured] = progress_won(view.geometry, (from, to), legal.victims[marble], false);
         let score = gained + captured;
         let is_better = legal.marbles[marble].has_plain() & (score + wins_ties(from).then(1)).above(highest);

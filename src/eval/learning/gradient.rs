@@ -71,10 +71,12 @@ impl Gradient {
         inputs: &Inputs,
         (positions, errors): (&[Position], &[[f32; MAX_ARMS]]),
     ) {
-        let (finder, mut dangers, mut rows) =
-            (inputs.threats.finder(shape), Dangers::NONE, [0; MAX_ACTIVE]);
+        let finder = inputs.threats.finder(shape);
+        let mut dangers = Dangers::NONE;
+        let mut rows = [0; MAX_ACTIVE];
         for (position, errors) in positions.iter().zip(errors) {
-            let (threats, mut count) = (finder.find(position, &mut dangers), 0);
+            let threats = finder.find(position, &mut dangers);
+            let mut count = 0;
             inputs.each_row(
                 &finder,
                 position,
@@ -109,14 +111,16 @@ impl Gradient {
             sums.add([&network.rows[first_row..]], row);
         }
         let sums = sums.clamped().units(0);
-        let (mut clamped, mut pulls) = ([0.0; GROUP], [0.0; GROUP]);
+        let mut clamped = [0.0; GROUP];
+        let mut pulls = [0.0; GROUP];
         for (clamped, sum) in clamped.iter_mut().zip(sums) {
             *clamped = f32::from(sum) / f32::from(ROW_UNIT);
         }
         for &(side, output) in outputs {
-            let (side, output) = (usize::from(side), usize::from(output));
-            let (error, weights) =
-                (errors[side] * SLOPE_UNIT, &network.outputs[first_output + output]);
+            let side = usize::from(side);
+            let output = usize::from(output);
+            let error = errors[side] * SLOPE_UNIT;
+            let weights = &network.outputs[first_output + output];
             let slopes = &mut self.0[network.rows.len() + first_output + output];
             for unit in 0..GROUP {
                 slopes.0[unit] =

@@ -75,8 +75,8 @@ impl Optimiser {
 
     /// Gives the network these weights.
     pub fn write(&self, network: &mut Network) {
-        let (rows, groups) =
-            (network.rows.len(), network.rows.iter_mut().chain(&mut network.outputs));
+        let rows = network.rows.len();
+        let groups = network.rows.iter_mut().chain(&mut network.outputs);
         for (number, (group, weights)) in groups.zip(self.weights.as_chunks().0).enumerate() {
             write(weights, format_of(number, rows), group);
         }

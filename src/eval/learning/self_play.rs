@@ -51,10 +51,12 @@ impl SelfPlay {
         ahead.truncate(0);
         ahead.positions.push(game.start());
         ahead.evaluate(evaluator);
-        let (mut position, mut given) = (ahead.positions[0], ahead.chances[0]);
+        let mut position = ahead.positions[0];
+        let mut given = ahead.chances[0];
         while position.stage() != Stage::Over && positions.len() < MAX_PLIES {
             ahead.truncate(0);
-            let (branches, side) = (ahead.expand(game, &position), game.side_of(position.mover()));
+            let branches = ahead.expand(game, &position);
+            let side = game.side_of(position.mover());
             ahead.evaluate(evaluator);
             *positions_seen += branches.total() as u64 + LEARNING_COST;
             let wanted = branches.worth(&ahead.chances, side);
@@ -71,7 +73,8 @@ impl SelfPlay {
                     true => below(choices.len()),
                     false => best_for(side, &ahead.chances[choices]),
                 };
-            (position, given) = (ahead.positions[chosen], ahead.chances[chosen]);
+            position = ahead.positions[chosen];
+            given = ahead.chances[chosen];
         }
         for later in (1..errors.len()).rev() {
             errors[later - 1] = std::array::from_fn(|side| {

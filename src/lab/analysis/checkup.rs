@@ -36,7 +36,8 @@ pub(crate) fn check_bot(
     options: &Options,
     mut report: impl FnMut(&Game, Result<usize>) -> Result<()>,
 ) -> Result<bool> {
-    let (work, mut failed) = (options.work()?, 0);
+    let work = options.work()?;
+    let mut failed = 0;
     let preparing = work.busy(Phase::Preparing);
     // What cannot even be started is bad input, not a finding.
     spec.player(&tables[0].clone().into(), &work)?;
@@ -54,8 +55,10 @@ pub(crate) fn check_bot(
 }
 
 fn check(spec: &Spec, game: Game, seed: u64, work: &Work) -> Result<usize> {
-    let (cancelled, _checking) = (work.cancel.flag(), work.busy(Phase::Checking));
-    let (cases, game) = (hard_cases(&game, seed, cancelled)?, Arc::new(game));
+    let cancelled = work.cancel.flag();
+    let _checking = work.busy(Phase::Checking);
+    let cases = hard_cases(&game, seed, cancelled)?;
+    let game = Arc::new(game);
     let contest = Contest::alone(spec, game, work)?;
 
     let first = answers(&contest, cases.iter(), work)?;
@@ -63,7 +66,8 @@ fn check(spec: &Spec, game: Game, seed: u64, work: &Work) -> Result<usize> {
     let order = || (0..cases.len()).rev().chain(0..cases.len());
     let again = answers(&contest, order().map(|index| &cases[index]), work)?;
     for (index, second) in order().zip(again) {
-        let (case, first) = (&cases[index], first[index]);
+        let case = &cases[index];
+        let first = first[index];
         if first != second {
             return Err(bad_input!(
                 "its answers do not repeat: in {}, it chose `{}`, and `{}` when it was started again \

@@ -39,8 +39,10 @@ pub(super) type Case = (&'static str, SavedDecision);
 
 /// A few cases of each kind that the game has.
 pub(super) fn hard_cases(game: &Game, seed: u64, cancelled: &AtomicBool) -> Result<Vec<Case>> {
-    let (mut cases, mut found) = (Vec::new(), [0; KINDS.len()]);
-    let (mut number, mut rolls) = (0, 0);
+    let mut cases = Vec::new();
+    let mut found = [0; KINDS.len()];
+    let mut number = 0;
+    let mut rolls = 0;
     while rolls < ROLLS_TO_SEARCH {
         // One of a kind from each game, as those of one game are much alike.
         let mut is_met = [false; KINDS.len()];

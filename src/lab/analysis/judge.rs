@@ -101,7 +101,8 @@ impl Judge {
         let afters: Vec<_> = moves
             .map(|(position, mv)| (game.after(position, mv), game.side_of(position.mover())))
             .collect();
-        let (mut ahead, mut worths) = (Lookahead::new(), Vec::with_capacity(afters.len()));
+        let mut ahead = Lookahead::new();
+        let mut worths = Vec::with_capacity(afters.len());
         for afters in afters.chunks(AT_ONCE) {
             ahead.truncate(0);
             let mut expand = |after: &Position| {

@@ -27,7 +27,8 @@ pub struct Positions {
 impl Positions {
     /// With no file, the start of the conditions' game.
     pub fn read(file: Option<&Path>, conditions: &Conditions, options: &Options) -> Result<Self> {
-        let (work, mut positions) = (options.work()?, Self::default());
+        let work = options.work()?;
+        let mut positions = Self::default();
         let Some(path) = file else {
             let game = conditions.game()?;
             positions.push(&game, game.start());
@@ -64,8 +65,9 @@ impl Positions {
 
     /// Adds one under the rules and the teams of the conditions.
     pub fn push_text(&mut self, text: &str, conditions: &Conditions) -> Result<()> {
-        let (rules, team_size, arms) =
-            (&conditions.rules, conditions.team_size.unwrap_or(1), Game::arms_in(text)?);
+        let rules = &conditions.rules;
+        let team_size = conditions.team_size.unwrap_or(1);
+        let arms = Game::arms_in(text)?;
         let fits = |game: &Arc<Game>| {
             (game.arms(), game.team_size(), game.rules()) == (&*arms, team_size, rules)
         };
@@ -85,7 +87,8 @@ impl Positions {
         from_mover: bool,
         options: &Options,
     ) -> Result<(Vec<f64>, usize)> {
-        let (work, sides) = (options.work()?, self.common("sides", Game::sides)?);
+        let work = options.work()?;
+        let sides = self.common("sides", Game::sides)?;
         let mut cells = vec![0.0; self.listed.len() * sides];
         for (index, game) in self.games.iter().enumerate() {
             let judge = options
@@ -123,8 +126,8 @@ impl Positions {
 
     /// Each as its mover sees it with no face marked, and the length of a row.
     pub fn observe(&self) -> Result<(Vec<i8>, usize)> {
-        let (width, mut cells) =
-            (self.common("cells", |game| Encoding::new(game).observation_size())?, Vec::new());
+        let width = self.common("cells", |game| Encoding::new(game).observation_size())?;
+        let mut cells = Vec::new();
         for (index, position) in &self.listed {
             Encoding::new(&self.games[*index]).append(position, None, &mut cells);
         }

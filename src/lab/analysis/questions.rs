@@ -52,8 +52,8 @@ impl Question {
     /// Prints CSV as it goes.
     pub(crate) fn print(&self, positions: &Positions, options: &Options) -> Result<()> {
         const BUFFER_BYTES: usize = 1 << 16;
-        let (mut csv, print) =
-            (Vec::new(), |csv: Vec<u8>| files::write_whole(Path::new("-"), &csv));
+        let print = |csv: Vec<u8>| files::write_whole(Path::new("-"), &csv);
+        let mut csv = Vec::new();
         append_rows(&mut csv, [self.header()]);
         // On a terminal, the rows themselves show the progress.
         self.ask(positions, options, !std::io::stdout().is_terminal(), &mut |row| {
@@ -65,8 +65,8 @@ impl Question {
 
     /// All the rows at once.
     pub fn answer(&self, positions: &Positions, options: &Options) -> Result<Results<Answers>> {
-        let (mut rows, mut lines) =
-            (Vec::new(), vec![self.header().iter().map(|&it| it.to_owned()).collect()]);
+        let mut rows = Vec::new();
+        let mut lines = vec![self.header().iter().map(|&it| it.to_owned()).collect()];
         self.ask(positions, options, true, &mut |cells| {
             lines.push(cells.iter().map(Datum::to_string).collect());
             rows.push(
@@ -97,7 +97,8 @@ impl Question {
         shows_progress: bool,
         take: &mut dyn FnMut(Cells) -> Result<()>,
     ) -> Result<()> {
-        let (work, Positions { games, listed }) = (&options.work()?, positions);
+        let work = &options.work()?;
+        let Positions { games, listed } = positions;
         let mut each = |at_once: usize, answer: &mut Answer| {
             let _writing =
                 shows_progress.then(|| work.begin(Phase::Writing, Some(listed.len() as u64), 0));
@@ -179,7 +180,9 @@ fn choices<'a>(
     at_once: usize,
     scores: bool,
 ) -> Result<Vec<(usize, Cells)>> {
-    let (contest, cancelled, mut rolled) = (referee.contest, referee.cancelled, Vec::new());
+    let contest = referee.contest;
+    let cancelled = referee.cancelled;
+    let mut rolled = Vec::new();
     let game = &*contest.game;
     for (number, position) in positions {
         for (rolls, (roll, moves)) in (0..).zip(game.choices(position)) {
@@ -218,8 +221,9 @@ fn choices<'a>(
             })?,
         );
     }
-    let (mut answers, mut all_scores, mut rows) =
-        (answers.into_iter(), all_scores.into_iter(), Vec::new());
+    let mut answers = answers.into_iter();
+    let mut all_scores = all_scores.into_iter();
+    let mut rows = Vec::new();
     for (number, _, roll, moves, _) in &rolled {
         let chosen = if moves.len() > 1 { answers.next() } else { None }.unwrap_or(moves[0]);
         let cells = |mv| vec![pips(*roll), game.move_text(mv).into()];
@@ -245,7 +249,8 @@ fn exact_chances(
     ensure!(!file.is_some_and(paths::is_stream), "a table needs a file of its own: name one");
     file.filter(|path| !path.exists()).map_or(Ok(()), |path| check_ending(path, "table"))?;
     if let Some(other) = file.and(games.iter().find(|it| !Table::serves_both(&games[0], it))) {
-        let (arms, others) = (games[0].arms(), other.arms());
+        let arms = games[0].arms();
+        let others = other.arms();
         return Err(bad_input!(
             "arms {arms:?} and {others:?} need a table each: name none, or split the positions"
         ));

@@ -32,8 +32,15 @@ pub struct Replay {
 
 impl Default for Replay {
     fn default() -> Self {
-        let (strategies, conditions, from, game, file) = Default::default();
-        Self { strategies, conditions, from, game, file, worst: 5, eval: AUTO.to_owned() }
+        Self {
+            strategies: String::new(),
+            conditions: Conditions::default(),
+            from: None,
+            game: 0,
+            file: None,
+            worst: 5,
+            eval: AUTO.to_owned(),
+        }
     }
 }
 
@@ -101,7 +108,9 @@ impl Replay {
 
 fn play_again(contest: &Contest, number: u64, work: &Work) -> Result<ReplayResult> {
     let deal = Dealer::new(contest, number..number + 1).next().unwrap_or_default();
-    let (game, mut referee, mut plies) = (&contest.game, Referee::new(contest, work)?, Vec::new());
+    let game = &contest.game;
+    let mut referee = Referee::new(contest, work)?;
+    let mut plies = Vec::new();
     let outcome =
         referee.play(deal, |ply| plies.extend((plies.len() <= MAX_PLIES).then_some(ply)))?;
     ensure!(

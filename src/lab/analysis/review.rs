@@ -74,7 +74,8 @@ impl ReplayResult {
         let end = plies.last().map_or(start, |ply| {
             ply.chosen.map_or(ply.position, |mv| game.after(&ply.position, mv))
         });
-        let (chances, accounts) = (Vec::new(), vec![Account::default(); game.sides()]);
+        let chances = Vec::new();
+        let accounts = vec![Account::default(); game.sides()];
         Self {
             game,
             title,
@@ -96,7 +97,8 @@ impl ReplayResult {
         judge: &Judge,
         work: &Work,
     ) -> Result<Self> {
-        let (game, rolls) = (&record.game, record.state.outcome.rolls);
+        let game = &record.game;
+        let rolls = record.state.outcome.rolls;
         let winners = |side| {
             game.arms_of(side)
                 .map(|arm| format!("arm {arm} ({})", record.label(arm)))
@@ -126,8 +128,9 @@ impl ReplayResult {
         judge: &Judge,
         work: &Work,
     ) -> Result<()> {
-        let (game, mut mistakes, mut luck) =
-            (&*self.game, Vec::new(), Luck::new(judge.evaluator.clone()));
+        let game = &*self.game;
+        let mut mistakes = Vec::new();
+        let mut luck = Luck::new(judge.evaluator.clone());
         for (index, JudgedPly { ply, .. }) in self.steps.iter().enumerate() {
             work.check_cancel()?;
             luck.add(game, ply);
@@ -208,7 +211,8 @@ impl ReplayResult {
 }
 
 fn mistake(game: &Game, judge: &Judge, ply: &Ply) -> Option<Mistake> {
-    let (chosen, moves) = (ply.chosen.filter(|_| ply.choices > 1)?, ply.moves(game));
+    let chosen = ply.chosen.filter(|_| ply.choices > 1)?;
+    let moves = ply.moves(game);
     let worths = judge.worths(game, std::iter::once((&ply.position, &*moves)));
     let best = judge.best_of(game, &ply.position, &moves, &worths);
     let played = moves.iter().position(|&mv| mv == chosen)?;

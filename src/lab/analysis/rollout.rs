@@ -29,14 +29,16 @@ pub struct Analyse {
 
 impl Default for Analyse {
     fn default() -> Self {
-        let (strategy, eval) = ("learned".to_owned(), evaluator::AUTO.to_owned());
+        let strategy = "learned".to_owned();
+        let eval = evaluator::AUTO.to_owned();
         Self { conditions: Conditions::default(), roll: None, rollouts: 1000, strategy, eval }
     }
 }
 
 impl Analyse {
     pub fn play(&self, options: &Options) -> Played<Rollouts> {
-        let (work, game) = (options.work()?, self.conditions.game()?);
+        let work = options.work()?;
+        let game = self.conditions.game()?;
         let catalogue = options.catalogue();
         let spec = catalogue.spec(&self.strategy)?;
         let entry = Entry { label: spec.label.clone(), members: vec![spec; game.team_size()] };
@@ -95,7 +97,8 @@ fn roll_out(
     judge: NamedEvaluator,
     work: &Work,
 ) -> Result<Rollouts> {
-    let (game, start) = (&*contest.game, &contest.start);
+    let game = &*contest.game;
+    let start = &contest.start;
     let mut choices = choices(contest, roll)?;
     if judge.evaluator.ties() == Ties::Greedy {
         choices.iter_mut().for_each(|(_, moves)| Policy::sort_for_ties(game, start, moves));
@@ -137,7 +140,8 @@ fn roll_out(
 }
 
 fn choices(contest: &Contest, roll: Option<Roll>) -> Result<Vec<(Option<Roll>, Vec<Move>)>> {
-    let (game, start) = (&contest.game, &contest.start);
+    let game = &contest.game;
+    let start = &contest.start;
     let text = game.position_text(start);
 
     ensure!(
@@ -155,7 +159,8 @@ fn play_chunk(
     blocks: Range<u64>,
     mut luck: Luck,
 ) -> Result<Totals> {
-    let (contest, mut totals) = (referee.contest, Totals::new(successors.len()));
+    let contest = referee.contest;
+    let mut totals = Totals::new(successors.len());
     let deals = Dealer::new(contest, contest.games_of(&blocks));
     for deal in deals.step_by(contest.entrants.len()) {
         let mut scores = Vec::new();
@@ -230,8 +235,10 @@ impl Totals {
 impl Rollouts {
     /// One for each move.
     fn rows(&self) -> Vec<Row> {
-        let (contest, judge) = (&self.contest, &*self.judge);
-        let (game, heading) = (&contest.game, Heading::of(contest));
+        let contest = &self.contest;
+        let judge = &*self.judge;
+        let game = &contest.game;
+        let heading = Heading::of(contest);
         let row = |roll: Option<Roll>, rank: usize, ranked: &Ranked| {
             Row::default()
                 .with("roll", roll.map(|roll| u64::from(roll.pips())))

@@ -21,7 +21,8 @@ pub(super) fn read(
     catalogue: &Catalogue,
     work: &Work,
 ) -> Result<(Match, Vec<EvaluatorSpec>)> {
-    let (_reading, rows) = (work.busy(Phase::Reading), Reader::open(path, work)?);
+    let _reading = work.busy(Phase::Reading);
+    let rows = Reader::open(path, work)?;
     let run = rows.all().and_then(|rows| {
         let rows = one_run(rows, cell)?;
         let table = match_of(&rows, game, catalogue, work)?;

@@ -59,14 +59,16 @@ impl Batch {
             "a batch holds 1 to {MAX_SLOTS} games, not {size}"
         );
         ensure!(opponents != Some(""), "there are no opponents: name one, or ask for self-play");
-        let (rules, arms) = (game.rules().clone(), Some(game.arms().to_vec()));
-        let (players, team_size) = (Some(game.arms().len()), Some(game.team_size()));
+        let rules = game.rules().clone();
+        let arms = Some(game.arms().to_vec());
+        let players = Some(game.arms().len());
+        let team_size = Some(game.team_size());
         let dice = dice.filter(|&dice| dice != Dice::Auto);
         let dice = dice.unwrap_or(if opponents.is_some() { Dice::Shared } else { Dice::Fresh });
         let conditions =
             Conditions { rules, arms, players, team_size, dice, ..Conditions::default() };
-        let (lineup, work) =
-            (format!("{STAND_IN},{}", opponents.unwrap_or("random")), options.work()?);
+        let lineup = format!("{STAND_IN},{}", opponents.unwrap_or("random"));
+        let work = options.work()?;
         let catalogue =
             if is_restored { options.catalogue().for_stored_specs() } else { options.catalogue() };
         let contest = Match::parse(&lineup, &conditions, &catalogue)?.contest(&work)?;
@@ -132,7 +134,8 @@ impl Batch {
         wants_to_stop: WantsToStop,
     ) -> Result<Step> {
         ensure!(self.is_in_play, "no games are in play: call `reset` first");
-        let (size, given) = (self.size, actions.len());
+        let size = self.size;
+        let given = actions.len();
         ensure!(given == size, "{size} games need {size} actions, not {given}");
         let mut picks = Vec::with_capacity(size);
         for (share, actions) in self.shares.iter().zip(actions.chunks(self.share_size)) {

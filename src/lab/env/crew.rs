@@ -66,7 +66,8 @@ impl Crew {
 
 impl Member {
     fn new(table: Arc<Table>, work: Work) -> Result<Self> {
-        let ((orders, inbox), (outbox, replies)) = (channel::<Share>(), channel());
+        let (orders, inbox) = channel::<Share>();
+        let (outbox, replies) = channel();
         let (report, built) = channel();
         let serve = move || {
             let mut opponents = match Referee::new(&table.contest, &work) {

@@ -36,13 +36,16 @@ impl<'a> Encoding<'a> {
     /// Writes the position as the arm `viewer` sees it, into one observation's cells, all zero.
     #[inline]
     pub fn observe(self, position: &Position, roll: Option<Roll>, viewer: usize, cells: &mut [i8]) {
-        let (game, board) = (self.game, self.game.board());
+        let game = self.game;
+        let board = self.game.board();
         let (planes, tail) = cells.split_at_mut(cells.len() - TAIL);
         let (rolls, tail) = tail.split_at_mut(Roll::ALL.len());
         // Where the arms are uneven, the order of play alone does not say who sits how far away.
         let (seated, roller) = tail.split_at_mut(MAX_ARMS);
-        let (centre, unused) = (self.places - 2, MAX_MARBLES as i8 - game.rules().marbles as i8);
-        let (others, gap) = (game.others(viewer), Place::CENTRE.index() - centre);
+        let centre = self.places - 2;
+        let unused = MAX_MARBLES as i8 - game.rules().marbles as i8;
+        let others = game.others(viewer);
+        let gap = Place::CENTRE.index() - centre;
         for seat in 0..others.len() + 1 {
             let arm = if seat == 0 { viewer } else { others[seat - 1] };
             let plane = &mut planes[seat * self.places..][..self.places];
@@ -71,7 +74,8 @@ impl<'a> Encoding<'a> {
     /// The action that stands for a legal move.
     #[inline]
     pub fn action(self, position: &Position, mv: Move) -> usize {
-        let (game, mover) = (self.game, position.mover());
+        let game = self.game;
+        let mover = position.mover();
         let first = position.marbles[mover].0.iter().filter(|&&place| place < mv.from()).count()
             * ACTIONS_PER_MARBLE;
         match mv.kind() {

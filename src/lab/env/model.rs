@@ -30,9 +30,11 @@ pub fn model_evaluator(
     size: usize,
     predict: impl Fn(Vec<i8>, usize) -> Result<Answer> + Send + Sync + 'static,
 ) -> CustomEvaluator {
-    let (predict, own_name): (Arc<Predict>, _) = (Arc::new(predict), name.clone());
+    let predict: Arc<Predict> = Arc::new(predict);
+    let own_name = name.clone();
     let build = move |game: &Game, work: &Work| -> Result<Arc<dyn Evaluator>> {
-        let (name, predict) = (own_name.clone(), predict.clone());
+        let name = own_name.clone();
+        let predict = predict.clone();
         Ok(Arc::new(Model {
             name,
             size: size.max(1),
@@ -69,11 +71,14 @@ impl Model {
     }
 
     fn call(&self, positions: &[Position], chances: &mut Vec<Chances>) -> Result<()> {
-        let (game, name, encoding) = (&self.game, &self.name, Encoding::new(&self.game));
+        let game = &self.game;
+        let name = &self.name;
+        let encoding = Encoding::new(&self.game);
         let mut cells = Vec::new();
         positions.iter().for_each(|position| encoding.append(position, None, &mut cells));
         let Answer { shape, cells } = (self.predict)(cells, encoding.observation_size())?;
-        let (rows, sides) = (positions.len(), game.sides());
+        let rows = positions.len();
+        let sides = game.sides();
         ensure!(
             shape == [rows, sides],
             "evaluator `{name}` returned shape {shape:?}, not [{rows}, {sides}]: return a row for each observation, with a chance for each side"
@@ -85,7 +90,8 @@ impl Model {
                 "evaluator `{name}` returned {row:?} for `{}`: return chances from 0 to 1 that add up to 1",
                 game.position_text(position)
             );
-            let (mover, mut odds) = (game.side_of(position.mover()), [0; MAX_ARMS]);
+            let mover = game.side_of(position.mover());
+            let mut odds = [0; MAX_ARMS];
             for (ahead, chance) in row.iter().enumerate() {
                 odds[(mover + ahead) % sides] = (chance * f64::from(1 << 30)) as u32;
             }
@@ -97,7 +103,9 @@ impl Model {
 
 impl Evaluator for Model {
     fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
-        let (game, mut asked, mut counts) = (&self.game, Vec::new(), Vec::new());
+        let game = &self.game;
+        let mut asked = Vec::new();
+        let mut counts = Vec::new();
         for position in positions {
             let before = asked.len();
             match position.stage() {

@@ -91,7 +91,8 @@ impl<'a> Opponents<'a> {
 
     /// Up to `room` of the delegate's decisions that can follow, the nearest first.
     fn look_ahead(&self, table: &Table, delegate: usize, real: &[&Slot], room: usize) -> Ahead {
-        let (mut ahead, mut at) = (Ahead::default(), 0);
+        let mut ahead = Ahead::default();
+        let mut at = 0;
         while ahead.slots.len() < room
             && let Some(slot) =
                 real.get(at).copied().or_else(|| ahead.slots.get(at - real.len())).cloned()

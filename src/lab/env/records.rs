@@ -57,12 +57,14 @@ impl Encoded {
             Some(game) => game,
             none => none.insert(Game::at_position(&Rules::default(), 1, record.position)?.0),
         };
-        let (position, encoding) = (game.parse_position(record.position)?, Encoding::new(game));
+        let position = game.parse_position(record.position)?;
+        let encoding = Encoding::new(game);
         let face = |pips: f64| {
             let roll = Roll::ALL.into_iter().find(|roll| f64::from(roll.pips()) == pips);
             roll.ok_or_else(|| bad_input!("a roll is 1 to 6, not {pips}"))
         };
-        let (roll, mut moves) = (record.roll.map(face).transpose()?, Moves::new());
+        let roll = record.roll.map(face).transpose()?;
+        let mut moves = Moves::new();
         ensure!(
             roll.is_some() || position.stage() != Stage::Roll,
             "{} has no roll",

@@ -49,8 +49,8 @@ pub(super) fn slots(table: &Table, text: &str) -> Result<(Vec<Slot>, bool)> {
         let mut slot = Slot { chooser: saved.chooser, ..Slot::new(table, saved.series) };
         let state = &mut slot.state;
         state.position = table.contest.game.parse_position(&saved.position)?;
-        (state.rolls_by_arm, state.outcome.rolls) =
-            (saved.rolls_by_arm, saved.rolls_by_arm.iter().sum());
+        state.rolls_by_arm = saved.rolls_by_arm;
+        state.outcome.rolls = saved.rolls_by_arm.iter().sum();
         (state.outcome.fault, state.outcome.winner) = saved.forfeit.unzip();
         Ok(slot)
     };

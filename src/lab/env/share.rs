@@ -27,7 +27,8 @@ impl Share {
     /// Plays the picks, and brings every slot to the caller's next choice. Opponents are asked in
     /// rounds, and may be left out if all are policies.
     pub fn play_on(&mut self, table: &Table, opponents: Option<&mut Opponents>) -> Result<Step> {
-        let (mut step, mut waiting) = (Step::new(table, self.slots.len()), Vec::new());
+        let mut step = Step::new(table, self.slots.len());
+        let mut waiting = Vec::new();
         self.offers.fill([None; _]);
         for index in 0..self.slots.len() {
             if let Some(pick) = self.picks[index].take() {
@@ -73,7 +74,8 @@ impl Share {
             }
         }
         step.show_choice(table, index, slot);
-        let (encoding, offers) = (Encoding::new(&table.contest.game), &mut self.offers[index]);
+        let encoding = Encoding::new(&table.contest.game);
+        let offers = &mut self.offers[index];
         for (pick, &mv) in (1..).zip(slot.moves.iter()) {
             offers[encoding.action(&slot.state.position, mv)] = NonZeroU8::new(pick);
         }

@@ -132,7 +132,8 @@ impl Slot {
 
     /// Plays an opponent's.
     pub fn answer(&mut self, table: &Table, answer: Answer) {
-        let (game, state) = (&table.contest.game, &mut self.state);
+        let game = &table.contest.game;
+        let state = &mut self.state;
         match answer {
             Ok(chosen) => state.advance(game, chosen),
             Err(kind) => state.outcome.forfeit(game, &state.position, kind),
@@ -167,7 +168,8 @@ impl Slot {
 
     /// The position after one of the moves that the caller is offered.
     pub fn after(&self, table: &Table, mv: Move) -> Position {
-        let (game, position) = (&table.contest.game, &self.state.position);
+        let game = &table.contest.game;
+        let position = &self.state.position;
         if self.goes_on(table) {
             game.after(position, game.with_victim(position, mv))
         } else {

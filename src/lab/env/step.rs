@@ -52,8 +52,9 @@ impl Step {
     /// Shows a slot that waits for the caller.
     #[inline]
     pub(super) fn show_choice(&mut self, table: &Table, index: usize, slot: &Slot) {
-        let (game, position, viewer) =
-            (&table.contest.game, &slot.state.position, slot.viewer(table));
+        let game = &table.contest.game;
+        let position = &slot.state.position;
+        let viewer = slot.viewer(table);
         let encoding = Encoding::new(game);
         let width = encoding.observation_size();
         encoding.observe(
@@ -66,15 +67,18 @@ impl Step {
     }
 
     pub(super) fn show_end(&mut self, table: &Table, index: usize, slot: &Slot, chooser: usize) {
-        let (game, winner) = (&table.contest.game, slot.winner(table));
-        let (encoding, sides) = (Encoding::new(game), game.sides());
+        let game = &table.contest.game;
+        let winner = slot.winner(table);
+        let encoding = Encoding::new(game);
+        let sides = game.sides();
         let width = encoding.observation_size();
         let start = self.final_observations.len();
         self.final_observations.resize(start + width, 0);
         self.final_slots.push(index);
         let cells = &mut self.final_observations[start..];
         encoding.observe(&slot.state.position, None, chooser, cells);
-        (self.terminated[index], self.truncated[index]) = (winner.is_some(), winner.is_none());
+        self.terminated[index] = winner.is_some();
+        self.truncated[index] = winner.is_none();
         if let Some(winner) = winner {
             let outcomes = &mut self.outcomes[index * sides..][..sides];
             outcomes.fill(-1.0);
@@ -85,7 +89,8 @@ impl Step {
 
     /// Adds those of the next slot, in the order of the actions.
     pub(super) fn add_afterstates(&mut self, table: &Table, slot: &Slot) {
-        let (game, mut moves) = (&table.contest.game, slot.moves.clone());
+        let game = &table.contest.game;
+        let mut moves = slot.moves.clone();
         let encoding = Encoding::new(game);
         moves.as_mut_slice().sort_unstable_by_key(|&mv| encoding.action(&slot.state.position, mv));
         for after in moves.iter().map(|&mv| slot.after(table, mv)) {

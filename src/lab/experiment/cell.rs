@@ -93,8 +93,8 @@ impl Combination<'_> {
         let games = self.read("games", parse::games)?.or(request.games);
         let until =
             Until::precision(self.read("precision", parse::precision)?.or(request.precision))?;
-        let (by_seat, luck) =
-            (self.read("by", parse::by_seat)?, self.text("luck").and_then(parse_luck));
+        let by_seat = self.read("by", parse::by_seat)?;
+        let luck = self.text("luck").and_then(parse_luck);
 
         let shapes_lineup =
             |key: &str| [STRATEGIES, "team_size", "players"].contains(&key) || !is_known(key);

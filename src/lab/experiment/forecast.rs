@@ -36,12 +36,15 @@ impl Experiment {
         Files::check("csv", options, &plan.work)?;
         // In a large plan only some cells are sampled, and each stands for those that follow it.
         plan.preparing = None;
-        let (count, work, mut cells) = (plan.matches.len(), plan.work.clone(), Vec::new());
+        let count = plan.matches.len();
+        let work = plan.work.clone();
+        let mut cells = Vec::new();
         let stride = count.div_ceil(MAX_SAMPLED_CELLS);
         let sample = LONGEST_SAMPLE.min(SAMPLING_TIME / count.div_ceil(stride) as u32);
         let _timing = work.busy(Phase::Timing);
         for sampled in (0..count).step_by(stride) {
-            let (began, has_games) = (Instant::now(), AtomicBool::new(false));
+            let began = Instant::now();
+            let has_games = AtomicBool::new(false);
             let is_over = || {
                 began.elapsed() > if has_games.load(Ordering::Relaxed) { sample } else { PATIENCE }
             };

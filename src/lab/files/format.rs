@@ -35,7 +35,8 @@ impl Format {
     pub fn decode<State: DeserializeOwned>(&self, text: &str) -> Result<State> {
         let mut words = text.trim().splitn(4, ' ');
         let mut next = || words.next().unwrap_or_default();
-        let (name, own) = (next(), self.name);
+        let name = next();
+        let own = self.name;
         let origin = ORIGINS.iter().find(|(known, _)| *known == name);
         ensure!(
             name == own,
@@ -48,7 +49,8 @@ impl Format {
             "it has format {version}, and this release reads up to {}: upgrade `sim`",
             self.version
         );
-        let (checksum, json) = (u32::from_str_radix(next(), 16), next());
+        let checksum = u32::from_str_radix(next(), 16);
+        let json = next();
         if checksum != Ok(crc32fast::hash(json.as_bytes())) {
             return Err(damaged());
         }

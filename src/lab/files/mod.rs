@@ -242,7 +242,8 @@ fn check(written: &[(PathBuf, &str)], work: &Work) -> Result<()> {
 }
 
 fn check_no_clash<'a>(written: impl IntoIterator<Item = &'a Path>, work: &Work) -> Result<()> {
-    let (inputs, mut seen) = (real_inputs(work), BTreeSet::new());
+    let inputs = real_inputs(work);
+    let mut seen = BTreeSet::new();
     for path in written.into_iter().filter(|path| paths::is_stdout(path) || !paths::is_stream(path))
     {
         let file = if paths::is_stdout(path) { "-".into() } else { paths::target(path) };

@@ -52,7 +52,8 @@ impl RecordFile {
             }
             (None, files::open_stream(path).map_err(|error| Error::writing(path, error))?)
         } else {
-            let (draft, file) = (draft_of(path), open_draft(path, written, header, work)?);
+            let draft = draft_of(path);
+            let file = open_draft(path, written, header, work)?;
             let writer = file.try_clone().map_err(|error| Error::writing(&draft, error))?;
             (Some((draft, file)), Box::new(writer) as _)
         };
@@ -96,7 +97,8 @@ impl RecordFile {
 
 /// The draft, holding just what is `written`. Rows of another job that are in it are set aside.
 fn open_draft(path: &Path, written: Digest, header: &[u8], work: &Work) -> Result<File> {
-    let (draft, target) = (draft_of(path), paths::target(path));
+    let draft = draft_of(path);
+    let target = paths::target(path);
     let fail = |error| Error::writing(&draft, error);
     let source = if written.bytes == 0 { None } else { Some(find(path, written, work)?) };
     let has_rows = fs::metadata(&draft).is_ok_and(|about| about.len() > header.len() as u64);
@@ -121,7 +123,8 @@ fn open_draft(path: &Path, written: Digest, header: &[u8], work: &Work) -> Resul
 
 /// The file that holds what is `written`: the draft, the finished one, or one that was set aside.
 fn find(path: &Path, written: Digest, work: &Work) -> Result<PathBuf> {
-    let (draft, target) = (draft_of(path), paths::target(path));
+    let draft = draft_of(path);
+    let target = paths::target(path);
     let prefix = paths::with_ending(&target, "old");
     let beside = fs::read_dir(paths::folder_of(&target))
         .into_iter()

@@ -118,7 +118,8 @@ impl Evaluator for Counting {
 }
 
 fn evaluations(mut alone: Contest, saved: &[SavedDecision], work: &Work) -> Result<f64> {
-    let (count, members) = (Arc::new(AtomicU64::new(0)), &mut alone.entrants[0].members);
+    let count = Arc::new(AtomicU64::new(0));
+    let members = &mut alone.entrants[0].members;
     members
         .iter_mut()
         .for_each(|it| it.wrap_evaluator(|inner| Arc::new(Counting(inner, count.clone()))));

@@ -115,7 +115,8 @@ impl PairScores {
 
     /// `win` is what one scores in the tallies.
     fn pair(self, bots: [usize; 2], sides: usize, win: i64) -> Pair {
-        let (best, games) = (PARTS * win * sides as i64, self.lead.blocks * sides as u64);
+        let best = PARTS * win * sides as i64;
+        let games = self.lead.blocks * sides as u64;
         let p_value = self.lead.p_value(-best, best, 0.0);
         Pair {
             bots,
@@ -154,8 +155,10 @@ impl Pair {
 impl LeagueResult {
     /// `times` are by bot, if they were measured.
     pub(crate) fn of(study: Study, times: &[Option<Duration>]) -> Self {
-        let (roster, cells) = (study.roster(), &study.cells);
-        let (bots, sides) = (roster.bots.len(), cells[0].headings[0].sides());
+        let roster = study.roster();
+        let cells = &study.cells;
+        let bots = roster.bots.len();
+        let sides = cells[0].headings[0].sides();
         let win = cells[0].counts.tallies[0].win();
         let pair = |pair| {
             let scores = match &roster.schedule {
@@ -204,7 +207,8 @@ impl LeagueResult {
     }
 
     pub(crate) fn crosstable(&self) -> Vec<Row> {
-        let (roster, cells) = (self.study.roster(), &self.study.cells);
+        let roster = self.study.roster();
+        let cells = &self.study.cells;
         let table = Heading { seed: roster.seed, ..cells[0].headings[0].clone() };
         let field = (roster.schedule == Schedule::Field).then(|| table.specs[1..].join(","));
         let precision = if let Until::Precision(margin) = cells[0].stop.until {

@@ -47,15 +47,14 @@ pub struct League {
 impl League {
     /// With the defaults of `sim league`.
     pub fn new(strategies: &str) -> Self {
-        let (field, conditions, games, precision, tables, luck) = Default::default();
         Self {
             strategies: strategies.to_owned(),
-            field,
-            conditions,
-            games,
-            precision,
-            tables,
-            luck,
+            field: None,
+            conditions: Conditions::default(),
+            games: None,
+            precision: None,
+            tables: None,
+            luck: None,
         }
     }
 

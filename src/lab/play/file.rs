@@ -45,7 +45,8 @@ struct Header {
 impl Header {
     fn add(&mut self, line: &str) -> Result<()> {
         let (key, value) = first_word(line);
-        let (key, plain) = (key.to_lowercase().replace('-', "_"), uncommented(value));
+        let key = key.to_lowercase().replace('-', "_");
+        let plain = uncommented(value);
         let number = |text: &str| {
             text.parse::<usize>().map_err(|_| bad_input!("{} is not a whole number", quote(text)))
         };
@@ -89,8 +90,8 @@ impl Header {
         let game = self.conditions.game()?;
         let seat =
             |&arm: &usize| self.seats.remove(&arm).unwrap_or(Seat::Person("a person".to_owned()));
-        let (seats, start) =
-            (game.arms().iter().map(seat).collect(), self.conditions.start_in(&game)?);
+        let seats = game.arms().iter().map(seat).collect();
+        let start = self.conditions.start_in(&game)?;
         if let Some(arm) = self.seats.keys().next() {
             return Err(bad_input!(
                 "it seats somebody at arm {arm}, but the game is on arms {:?}",
@@ -104,8 +105,8 @@ impl Header {
 impl Record {
     /// All but the moves.
     pub(super) fn header(&self) -> String {
-        let (game, arms) =
-            (&self.game, self.game.arms().iter().map(usize::to_string).collect::<Vec<_>>());
+        let game = &self.game;
+        let arms = self.game.arms().iter().map(usize::to_string).collect::<Vec<_>>();
         let mut lines = vec![
             format!("{MAGIC} {VERSION}"),
             format!("rules {}", game.rules()),
@@ -145,7 +146,8 @@ impl Record {
         let lines = (1..)
             .zip(text.lines().map(|line| line.trim_matches(|it| is_gap(it) || it == '\u{feff}')));
         let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        let (mut lines, mut early) = (lines.peekable(), None);
+        let mut lines = lines.peekable();
+        let mut early = None;
         while let Some((number, title)) =
             lines.next_if(|(_, line)| !first_word(line).0.eq_ignore_ascii_case(MAGIC))
         {
@@ -174,7 +176,8 @@ impl Record {
         while let Some((number, line)) = lines.next_if(is_setting) {
             header.add(line).map_err(at(number))?;
         }
-        let (mut record, mut plies) = (header.record()?, Vec::new());
+        let mut record = header.record()?;
+        let mut plies = Vec::new();
         for (number, line) in lines {
             record.add_line(uncommented(line)).map_err(at(number))?;
             plies.push(number - 1);
@@ -194,8 +197,8 @@ impl Record {
             line.split(|it| is_gap(it) || it == ':').filter(|it| !it.is_empty()).collect();
         let (numbers, mv) =
             words.split_at(words.iter().take_while(|it| it.parse::<u8>().is_ok()).count());
-        let (position, roller) =
-            (self.game.position_text(self.position()), self.position().roller());
+        let position = self.game.position_text(self.position());
+        let roller = self.position().roller();
         let (arm, roll) = match (self.position().stage(), numbers) {
             (Stage::Give, [] | [_]) => (numbers.first(), None),
             (Stage::Give, _) => {

@@ -128,8 +128,8 @@ impl Play {
     }
 
     fn begin(&self, against: &str, catalogue: &Catalogue, work: &Work) -> Result<Record> {
-        let (rivals, team_size) =
-            (syntax::split(against, ',')?, self.conditions.team_size.unwrap_or(1));
+        let rivals = syntax::split(against, ',')?;
+        let team_size = self.conditions.team_size.unwrap_or(1);
         let is_open = self.conditions.players.is_none() && self.conditions.named_arms()?.is_none();
         let players = is_open.then(|| (rivals.len().div_ceil(team_size.max(1)) + 1) * team_size);
         let game = Arc::new(
@@ -158,10 +158,8 @@ impl Play {
             );
             Ok(Seat::Bot(spec))
         };
-        let (seats, seed) = (
-            game.arms().iter().map(seat).collect::<Result<_>>()?,
-            (!self.types_rolls).then_some(self.conditions.seed),
-        );
+        let seats = game.arms().iter().map(seat).collect::<Result<_>>()?;
+        let seed = (!self.types_rolls).then_some(self.conditions.seed);
         Ok(Record::new(game.clone(), self.conditions.start_in(&game)?, seed, seats))
     }
 }

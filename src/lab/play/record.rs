@@ -136,7 +136,8 @@ impl Record {
     /// The legal move with this notation, in any letter case. A capture need not have its `x`, but only a
     /// capture may.
     pub fn move_named(&self, roll: Option<Roll>, text: &str) -> Result<Move> {
-        let (game, moves) = (&self.game, self.next(roll).moves(&self.game));
+        let game = &self.game;
+        let moves = self.next(roll).moves(&self.game);
         let plain = |text: &str| text.to_lowercase().replace(' ', "").replace(['x', '–'], "-");
         let names: Vec<String> = moves.iter().map(|&mv| game.move_text(mv)).collect();
         let captures = text.contains(['x', 'X']);

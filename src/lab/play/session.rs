@@ -60,11 +60,12 @@ impl<'a> Session<'a> {
 
     /// Until the game ends, or the person leaves.
     pub fn run(&mut self, mut ask: impl FnMut(&Prompt) -> Result<Answer>) -> Result<()> {
-        let (mut news, mut reply) = (self.last_answer().unwrap_or(0), None);
+        let mut news = self.last_answer().unwrap_or(0);
+        let mut reply = None;
         while self.record.goes_on() {
             self.work.check_cancel()?;
-            let (record, lacks_roll) =
-                (&self.record, self.record.needs_roll() && self.typed.is_none());
+            let record = &self.record;
+            let lacks_roll = self.record.needs_roll() && self.typed.is_none();
             let roll = if record.seed.is_some() { record.state.roll() } else { self.typed };
             let moves = if lacks_roll {
                 Vec::new()
@@ -112,8 +113,10 @@ impl<'a> Session<'a> {
 
     /// A forced move, or a bot's.
     fn unasked(&mut self, roll: Option<Roll>, moves: &[Move]) -> Result<Option<Move>> {
-        let (record, cancelled) = (&self.record, self.work.cancel.flag());
-        let (position, stream) = (record.position(), record.state.stream());
+        let record = &self.record;
+        let cancelled = self.work.cancel.flag();
+        let position = record.position();
+        let stream = record.state.stream();
         match (moves, &mut self.bots[record.seat_of(position.mover())]) {
             (&[only], _) => Ok(Some(only)),
             ([], _) | (_, None) => Ok(None),

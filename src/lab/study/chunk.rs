@@ -43,10 +43,13 @@ impl ChunkPlayer<'_> {
         let tables = workers.iter_mut().map(|worker| self.play(worker, &blocks));
         let tables: Vec<TableGames> = tables.collect::<Result<_>>()?;
         let blank = || Piece { counts: self.blank.clone(), records: Default::default() };
-        let (mut pieces, mut piece, mut wins) = (Vec::new(), blank(), vec![0; tables.len()]);
+        let mut pieces = Vec::new();
+        let mut piece = blank();
+        let mut wins = vec![0; tables.len()];
         for (offset, block) in blocks.clone().enumerate() {
             for (table, (played, worker)) in tables.iter().zip(&*workers).enumerate() {
-                let (contest, tally) = (worker.referee.contest, &mut piece.counts.tallies[table]);
+                let contest = worker.referee.contest;
+                let tally = &mut piece.counts.tallies[table];
                 let games = offset * contest.entrants.len()..(offset + 1) * contest.entrants.len();
                 wins[table] = tally.add_block(&played.outcomes[games.clone()])[0];
                 if self.judge.is_some() {
@@ -63,7 +66,8 @@ impl ChunkPlayer<'_> {
                     let numbers = contest.games_of(&(block..block + 1));
                     let deals = numbers.clone().zip(Dealer::new(contest, numbers));
                     for (index, (number, deal)) in games.zip(deals) {
-                        let (table, outcome) = (self.first_table + table, &played.outcomes[index]);
+                        let table = self.first_table + table;
+                        let outcome = &played.outcomes[index];
                         let decisions = played.decisions.get(index).map_or(&[][..], Vec::as_slice);
                         let game = PlayedGame { table, contest, number, deal, outcome, decisions };
                         self.recorder.write(&game, &mut piece.records);

@@ -22,7 +22,8 @@ pub(crate) struct Heading {
 
 impl Heading {
     pub fn of(contest: &Contest) -> Self {
-        let (game, entrants) = (&contest.game, &contest.entrants);
+        let game = &contest.game;
+        let entrants = &contest.entrants;
         Self {
             labels: entrants.iter().map(|entrant| entrant.label.clone()).collect(),
             specs: entrants.iter().map(|entrant| entrant.spec()).collect(),

@@ -95,7 +95,8 @@ impl<'a> Plan<'a> {
         until: Until,
         luck: Option<&str>,
     ) -> Result<&mut Cell> {
-        let (work, is_fixed) = (&self.work, until == Until::LastBlock);
+        let work = &self.work;
+        let is_fixed = until == Until::LastBlock;
         work.check_cancel()?;
         ensure!(in "shard", is_fixed || self.study.shard.is_none(), "a run that decides its own length cannot be cut: use a fixed number of games");
         let contests: Vec<Contest> =

@@ -40,7 +40,8 @@ impl Plan<'_> {
         let resume = |text: &str| self.study.continuing(Study::from_text(text)?);
         if let Some(resumed) = files.checkpoint.resume(resume, &self.work)? {
             self.work.note(format!("resuming after {} games", resumed.games()));
-            (self.study, self.is_resumed) = (resumed, true);
+            self.study = resumed;
+            self.is_resumed = true;
         }
         self.preparing = None;
         Ok(files)
@@ -62,7 +63,8 @@ impl Plan<'_> {
     ) -> Played<T> {
         files.make_room(Study::earlier_work)?;
         self.note_repeated_games();
-        let (recorder, mut records) = (Recorder::new(&self.study), [None, None]);
+        let recorder = Recorder::new(&self.study);
+        let mut records = [None, None];
         for (index, header) in recorder.headers().iter().enumerate() {
             if let (Some(path), Some(written)) = (&files.records[index], self.study.records[index])
             {
@@ -70,7 +72,8 @@ impl Plan<'_> {
             }
         }
         let mut ended = self.play_cells(&mut files, &mut records, &recorder);
-        let (work, games) = (&self.work, self.study.games());
+        let work = &self.work;
+        let games = self.study.games();
         let _writing = work.busy(Phase::Writing);
         match ended {
             Ok(()) => ended = self.write_others(&mut files, records),
@@ -124,7 +127,8 @@ impl Plan<'_> {
         records: &mut [Option<RecordFile>; 2],
         recorder: &Recorder,
     ) -> Result<()> {
-        let (work, checkpoint) = (self.work.clone(), &mut files.checkpoint);
+        let work = self.work.clone();
+        let checkpoint = &mut files.checkpoint;
         let mut keep = |study: &mut Study, rows: &[Vec<u8>; 2], is_due: bool| {
             for (file, rows) in records.iter_mut().zip(rows) {
                 file.as_mut().map_or(Ok(()), |file| file.append(rows))?;
@@ -161,8 +165,10 @@ impl Plan<'_> {
         work: &Work,
         mut keep: impl FnMut(&mut Study, &[Vec<u8>; 2]) -> Result<()>,
     ) -> Result<()> {
-        let (study, matches) = (&mut self.study, &self.matches[index]);
-        let (cell, blocks) = (&study.cells[index], study.cells[index].blocks_left(study.shard));
+        let study = &mut self.study;
+        let matches = &self.matches[index];
+        let cell = &study.cells[index];
+        let blocks = study.cells[index].blocks_left(study.shard);
         if blocks.is_empty() {
             return Ok(());
         }

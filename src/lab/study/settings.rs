@@ -115,7 +115,8 @@ impl Study {
                 Until::Precision(_) if cell.by_seat => "a precision by seat".to_owned(),
                 Until::Precision(_) => "a precision".to_owned(),
                 Until::Test(test) => {
-                    let ([h0, h1], (low, high)) = (test.rates, test.bounds());
+                    let [h0, h1] = test.rates;
+                    let (low, high) = test.bounds();
                     format!("{TEST} {h0:.6} against {h1:.6} within {low:.4} to {high:.4}")
                 }
             };

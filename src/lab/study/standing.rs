@@ -68,8 +68,8 @@ impl Standing {
         let counted = side.map_or(&by_side[..], |side| &by_side[side..=side]);
         let mut sums = Sums::default();
         counted.iter().for_each(|side| sums += *side);
-        let (games, rate) =
-            (tally.blocks() * counted.len() as u64, tally.rate(entrant, side, stopping));
+        let games = tally.blocks() * counted.len() as u64;
+        let rate = tally.rate(entrant, side, stopping);
         let per_game = |total: u64| total as f64 / games.max(1) as f64;
         Self {
             strategy: heading.labels[entrant].clone(),

@@ -53,7 +53,8 @@ impl FromStr for Objective {
 /// use aggravation::lab::{Options, Tune};
 ///
 /// let mut tune = Tune::new("shortcut:love=-20");
-/// (tune.games, tune.generations) = (Some(100_000), 5);
+/// tune.games = Some(100_000);
+/// tune.generations = 5;
 /// tune.bound.push(("love".into(), -20.0..=60.0));
 ///
 /// let results = tune.play(&Options::default())?;
@@ -102,26 +103,25 @@ pub struct Tune {
 impl Tune {
     /// With the defaults of `sim tune`.
     pub fn new(strategy: &str) -> Self {
-        let (strategy, against) = (strategy.to_owned(), "greedy".to_owned());
-        let (conditions, objective, games, eval, decisions) = Default::default();
-        let (luck, only, fix, bound, from_zero, save, terms) = Default::default();
+        let strategy = strategy.to_owned();
+        let against = "greedy".to_owned();
         Self {
             strategy,
             against,
-            conditions,
-            objective,
-            games,
+            conditions: Conditions::default(),
+            objective: Objective::default(),
+            games: None,
             generations: 50,
-            eval,
-            decisions,
-            luck,
-            only,
-            fix,
-            bound,
-            from_zero,
+            eval: None,
+            decisions: None,
+            luck: None,
+            only: Vec::new(),
+            fix: Vec::new(),
+            bound: Vec::new(),
+            from_zero: false,
             step: 0.1,
-            save,
-            terms,
+            save: None,
+            terms: None,
         }
     }
 
@@ -173,7 +173,8 @@ impl Tune {
             files.write(path, &csv_bytes(&result.term_rows(&tuning)))
         });
         if ended.is_err() {
-            let (done, all) = (result.generations.len(), self.generations);
+            let done = result.generations.len();
+            let all = self.generations;
             files.checkpoint.note_shortfall(
                 format!("the history is partial: {done} of {all} generations"),
                 &work,

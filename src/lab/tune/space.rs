@@ -58,7 +58,8 @@ impl Space {
         catalogue: &Catalogue,
         work: &Work,
     ) -> Result<Self> {
-        let (Tune { only, fix, bound, .. }, from_zero) = (request, request.from_zero);
+        let Tune { only, fix, bound, .. } = request;
+        let from_zero = request.from_zero;
         let params = &start.bot.params.clone();
         let mut dimensions: Vec<Dimension> =
             params.iter().filter(|param| !param.is_effort).filter_map(Dimension::of).collect();
@@ -236,7 +237,8 @@ fn bounded_dimension(
 ) -> Result<Dimension> {
     let param = find(params, key)?;
     let full = Dimension::of(param).ok_or_else(|| bad_input!("`{}` is not a number", param.key))?;
-    let (low, high) = (*range.start(), *range.end());
+    let low = *range.start();
+    let high = *range.end();
     for end in [low, high] {
         param
             .parse(&end.to_string())

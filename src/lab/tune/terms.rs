@@ -52,7 +52,8 @@ impl Term {
         variants: &[Spec],
         compare: impl FnOnce(&[Spec]) -> Result<Comparison>,
     ) -> Result<Self> {
-        let (found, values) = (compare(variants)?, variants.iter().map(|spec| number(spec, key)));
+        let found = compare(variants)?;
+        let values = variants.iter().map(|spec| number(spec, key));
         let worth = values.clone().position(|value| value == 0.0).map(|zero| match zero {
             0 => Estimate::exact(0.0),
             _ => found.lead(0, zero),

@@ -57,8 +57,8 @@ impl<'a> Tuning<'a> {
     pub fn new(request: &'a Tune, catalogue: &Catalogue, work: &'a Work) -> Result<Self> {
         let &Tune { step, objective, ref conditions, .. } = request;
         let by_loss = objective == Objective::Loss;
-        let (games, generations) =
-            (request.games.unwrap_or(GAMES[usize::from(by_loss)]), request.generations);
+        let games = request.games.unwrap_or(GAMES[usize::from(by_loss)]);
+        let generations = request.generations;
         let decisions = request.decisions.unwrap_or(SAMPLE);
         ensure!(in "generations", (1..=MAX_GENERATIONS).contains(&generations), "`{generations}` is out of range: use 1 to {MAX_GENERATIONS}");
         ensure!(in "step", (0.001..=1.0).contains(&step), "`{step}` is out of range: use 0.001 to 1");
@@ -75,7 +75,8 @@ impl<'a> Tuning<'a> {
         let members = vec![space.start.clone(); entries[0].members.len()];
         entries.insert(0, Entry { label: space.start.label.clone(), members });
         let table = Match::between(entries, conditions)?;
-        let (contest, block) = (table.contest(work)?, table.entries.len() as u64);
+        let contest = table.contest(work)?;
+        let block = table.entries.len() as u64;
         let luck =
             request.luck.as_ref().map(|name| catalogue.evaluator(name)?.build(&contest.game, work));
         let name = request.eval.as_deref().unwrap_or(Judge::usual_name(&contest.game));
@@ -276,10 +277,8 @@ impl<'a> Tuning<'a> {
         let all: Vec<_> =
             self.space.keys().map(|key| (key, terms::variants(&self.space, tuned, key))).collect();
         let games = all.iter().map(|(_, variants)| variants.len() as u64 * self.term_games()).sum();
-        let (_playing, blocks) = (
-            self.work.begin(Phase::Playing, Some(games), 0),
-            self.term_games() / self.heading.sides() as u64,
-        );
+        let _playing = self.work.begin(Phase::Playing, Some(games), 0);
+        let blocks = self.term_games() / self.heading.sides() as u64;
         let measure = |(key, variants): &(&str, Vec<Spec>)| {
             self.work.tell(Event::Status(format!("the worth of {key}")));
             Term::measure(key, variants, |specs| self.compare(specs, (Purpose::Trial, 1), blocks))

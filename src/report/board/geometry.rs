@@ -65,7 +65,8 @@ impl<'a> Plot<'a> {
     /// A hole of the ring, as `arm` counts. Its gap is a hole like any other.
     pub fn track(&self, arm: usize, hole: usize) -> Point {
         let arm_holes = usize::from(self.game.board().arm_holes);
-        let (arm, mut step) = (arm + hole / arm_holes, hole % arm_holes);
+        let arm = arm + hole / arm_holes;
+        let mut step = hole % arm_holes;
         let corners = [
             self.on_arm(arm, self.reach, self.half_width),
             self.on_arm(arm, self.root, self.half_width),

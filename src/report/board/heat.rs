@@ -22,8 +22,8 @@ fn spot(at: Point, share: f64, text: &str) -> String {
 impl Svg<'_> {
     /// A whole `<svg>`, with its scale below. The places are those of arm 0.
     pub(crate) fn heat_map(self, values: &[(Place, f64)]) -> String {
-        let (this, most) =
-            (self.numbered_for(0), values.iter().fold(0.0, |most, it| it.1.max(most)));
+        let this = self.numbered_for(0);
+        let most = values.iter().fold(0.0, |most, it| it.1.max(most));
         let mut layers = this.board_layer_for(&[0]) + "<g font-size=\"18\">\n";
         for &(place, value) in values.iter().filter(|it| it.1 > 0.0) {
             layers += &spot(
@@ -33,15 +33,16 @@ impl Svg<'_> {
             );
         }
         let ([left, top], [width, _]) = this.area();
-        let (below, y, height) =
-            (-f64::from(top) / f64::from(pixels(1.0)), pixels(0.2) - top, pixels(1.4));
+        let below = -f64::from(top) / f64::from(pixels(1.0));
+        let y = pixels(0.2) - top;
+        let height = pixels(1.4);
         layers += &format!(
             "</g>\n<g font-size=\"32\" text-anchor=\"start\">\n\
              <rect x=\"{left}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"16\" fill=\"{WOOD}\"/>\n"
         );
         for (column, share) in (0..).zip([1.0, 0.5, 0.2, 0.05]).filter(|_| most > 0.0) {
-            let (at, value) =
-                (Point { x: 4.0 * f64::from(column) - 7.0, y: below + 0.9 }, share * most);
+            let at = Point { x: 4.0 * f64::from(column) - 7.0, y: below + 0.9 };
+            let value = share * most;
             let decimals = usize::from(value < 10.0) + usize::from(value < 1.0);
             layers += &(spot(at, share, "")
                 + &label(Point { x: at.x + 0.7, ..at }, &format!("{value:.decimals$}"), INK));

@@ -68,7 +68,8 @@ pub(super) fn arrow(from: Point, to: Point, is_hollow: bool) -> String {
             y: on_line.y - aside * (to.x - from.x) / length,
         }
     };
-    let (tail, neck) = (length - HOLE, HOLE + HEAD);
+    let tail = length - HOLE;
+    let neck = HOLE + HEAD;
     let tail = tail.max(neck);
     let (shaft, barb) = if is_hollow { (0.15, 0.32) } else { (0.1, 0.28) };
     let outline = [

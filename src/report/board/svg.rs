@@ -11,7 +11,10 @@ const MARGIN: f64 = 1.1;
 
 /// On one line. It is larger than a hole, and has a sign where a hole has a number.
 fn marble(arm: usize, at: Point) -> String {
-    let (style, x, y, radius) = (&STYLES[arm], pixels(at.x), pixels(at.y), pixels(HOLE + 0.07));
+    let style = &STYLES[arm];
+    let x = pixels(at.x);
+    let y = pixels(at.y);
+    let radius = pixels(HOLE + 0.07);
     format!(
         "<g class=\"marble\" transform=\"translate({x} {y})\"><title>arm {arm}</title><circle r=\"{radius}\" fill=\"{}\" stroke=\"{INK}\" stroke-width=\"3\"/><path d=\"{}\" fill=\"{}\"/></g>\n",
         style.colour, style.sign, style.ink
@@ -98,7 +101,8 @@ impl<'a> Svg<'a> {
 
     /// Only these arms have their colours.
     pub(super) fn board_layer_for(&self, coloured: &[usize]) -> String {
-        let (geometry, board) = (&self.geometry, self.geometry.game.board());
+        let geometry = &self.geometry;
+        let board = self.geometry.game.board();
         let ([x, y], [width, height]) = self.area();
         let mut layer = format!(
             "<g font-size=\"15\">\n<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"32\" fill=\"{WOOD}\"/>\n"
@@ -180,10 +184,12 @@ mod tests {
     fn a_capture_points_at_its_victim() {
         let (game, position) =
             Game::at_position(&Rules::czech(), 1, "0:b.b.5.7/3:b.b.5.61@0").unwrap();
-        let (svg, capture) = (Svg::new(&game), game.moves(&position, Roll::ALL[2])[0]);
+        let svg = Svg::new(&game);
+        let capture = game.moves(&position, Roll::ALL[2])[0];
         let victim = svg.geometry.track(3, 5);
         let [x, y] = [victim.x, victim.y].map(pixels);
-        let (marble, ring) = (format!("translate({x} {y})"), format!("cx=\"{x}\" cy=\"{y}\""));
+        let marble = format!("translate({x} {y})");
+        let ring = format!("cx=\"{x}\" cy=\"{y}\"");
         let [still, moving] = [None, Some(capture)].map(|mv| svg.marble_layer(&position, mv));
         assert!(still.contains(&marble) && !still.contains(&ring) && moving.contains(&ring));
         assert_eq!([r#"class="marble""#, "<text"].map(|it| still.matches(it).count()), [8, 0]);

@@ -16,8 +16,8 @@ pub(super) struct Grid<'a> {
 impl<'a> Grid<'a> {
     /// The empty board. Empty arms show their track alone.
     pub fn new(game: &'a Game) -> Self {
-        let (geometry, mut grid) =
-            (Plot::new(game), Self { geometry: Plot::new(game), cells: BTreeMap::new() });
+        let mut grid = Self { geometry: Plot::new(game), cells: BTreeMap::new() };
+        let geometry = Plot::new(game);
         for (place, point) in geometry.ring(0) {
             grid.put(point, if game.board().is_star(place) { '*' } else { '.' });
         }
@@ -46,7 +46,8 @@ impl<'a> Grid<'a> {
     pub fn lines(&self) -> String {
         let left = self.cells.keys().map(|&(_, column)| column).min().unwrap_or(0);
         let top = self.cells.keys().next().map_or(0, |&(row, _)| row);
-        let (mut text, mut cursor) = (String::new(), (top, left));
+        let mut text = String::new();
+        let mut cursor = (top, left);
         for (&(row, column), letter) in &self.cells {
             if row > cursor.0 {
                 text += &"\n".repeat((row - cursor.0) as usize);

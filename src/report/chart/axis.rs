@@ -89,7 +89,8 @@ impl Ranged for Axis {
 
     fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
         let scale = |value| if self.is_log { libm::log(value) } else { value };
-        let (start, end) = (scale(self.range.start), scale(self.range.end));
+        let start = scale(self.range.start);
+        let end = scale(self.range.end);
         from + ((scale(*value) - start) / (end - start) * f64::from(to - from)).round() as i32
     }
 
@@ -118,7 +119,8 @@ impl Frame<'_> {
         canvas: &Canvas,
         content: impl FnOnce(&dyn Fn(f64, f64) -> (i32, i32)) -> Drawn,
     ) -> Drawn {
-        let ((x, x_name), (y, y_name)) = (self.x, self.y);
+        let (x, x_name) = self.x;
+        let (y, y_name) = self.y;
         let mut chart = ChartBuilder::on(canvas)
             .margin_top(self.top)
             .margin_left(self.left)

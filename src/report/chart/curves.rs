@@ -42,7 +42,8 @@ impl Curves {
         let mut top = MARGIN;
         for (index, lines) in self.legend(width).enumerate().filter(|(_, lines)| !lines.is_empty())
         {
-            let (y, pen) = (top + LINE / 2, style::colour(index).stroke_width(2));
+            let y = top + LINE / 2;
+            let pen = style::colour(index).stroke_width(2);
             canvas.draw(&PathElement::new([(MARGIN, y), (MARGIN + 24, y)], pen))?;
             style::marker(canvas, index, (MARGIN + 12, y))?;
             write(canvas, &lines, &plain(HPos::Left), (MARGIN + KEY, top))?;
@@ -81,7 +82,9 @@ impl Chart for Curves {
                 let trace = |part: fn(&Estimate) -> f64| -> Vec<(i32, i32)> {
                     points.iter().map(|(x, y)| pixel(*x, part(y))).collect()
                 };
-                let (line, lows, highs) = (trace(|y| y.value), trace(|y| y.low), trace(|y| y.high));
+                let line = trace(|y| y.value);
+                let lows = trace(|y| y.low);
+                let highs = trace(|y| y.high);
                 for (&low, &high) in lows.iter().zip(&highs).filter(|(low, high)| low != high) {
                     canvas.draw(&PathElement::new([low, high], colour))?;
                 }

@@ -53,7 +53,8 @@ impl HeatMap {
     }
 
     fn draw_names(&self, canvas: &Canvas, width: i32) -> Drawn {
-        let ((left, side), (head, is_upright)) = (self.columns(width), self.head(width));
+        let (left, side) = self.columns(width);
+        let (head, is_upright) = self.head(width);
         for (column, label) in
             (0..).zip(&self.labels).step_by(((LINE - 1) / side.max(1) + 1) as usize)
         {
@@ -84,8 +85,9 @@ impl Chart for HeatMap {
     }
 
     fn draw(&self, canvas: &Canvas, width: i32) -> Drawn {
-        let (rows, (left, side), centred) =
-            (self.rows(width), self.columns(width), plain(HPos::Center));
+        let rows = self.rows(width);
+        let (left, side) = self.columns(width);
+        let centred = plain(HPos::Center);
         let largest =
             self.scores.iter().flatten().flatten().fold(0.001, |most, it| it.lead.abs().max(most));
         self.draw_names(canvas, width)?;
@@ -116,7 +118,8 @@ impl Chart for HeatMap {
 
 /// As much of the number as a cell has room for.
 fn cell_text(Score { rate, lead, is_significant }: Score, side: i32) -> String {
-    let (star, decimals) = (if is_significant { "*" } else { "" }, usize::from(side >= 46));
+    let star = if is_significant { "*" } else { "" };
+    let decimals = usize::from(side >= 46);
     match rate {
         _ if side < 32 => star.to_owned(),
         Some(rate) => format!("{:.decimals$}{star}", 100.0 * rate),
@@ -128,7 +131,8 @@ fn draw_scale(canvas: &Canvas, (middle, top): (i32, i32), largest: f64) -> Drawn
     const STEPS: i32 = 10;
     const STEP: i32 = 10;
     for step in -STEPS..=STEPS {
-        let (x, strength) = (middle + step * STEP, f64::from(step) / f64::from(STEPS));
+        let x = middle + step * STEP;
+        let strength = f64::from(step) / f64::from(STEPS);
         let corners = [(x - STEP / 2, top), (x + STEP / 2, top + 12)];
         canvas.draw(&Rectangle::new(corners, shade(strength).filled()))?;
         if step % STEPS == 0 {

@@ -68,7 +68,8 @@ impl Chart for Intervals {
         let labels = self.label_width(width);
         let shown = |mark: &Mark| self.unit.show(mark.estimate.value).replace('-', "−");
         let values = self.marks().map(|mark| text_width(&shown(mark))).max().unwrap_or(0);
-        let (left, right) = (labels + 2 * MARGIN, (values + 2 * MARGIN).min(width / 3));
+        let left = labels + 2 * MARGIN;
+        let right = (values + 2 * MARGIN).min(width / 3);
         let reach = self.marks().flat_map(|Mark { estimate, par, .. }| {
             [estimate.low, estimate.value, estimate.high].into_iter().chain(*par)
         });

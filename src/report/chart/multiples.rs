@@ -36,14 +36,12 @@ impl Multiples {
         (left, top): (i32, i32),
         width: i32,
     ) -> Drawn {
-        let (xs, ys) =
-            ((left + GUTTER, left + width - MARGIN), (top + PANEL.1 - BAND - 4, top + BAND));
+        let xs = (left + GUTTER, left + width - MARGIN);
+        let ys = (top + PANEL.1 - BAND - 4, top + BAND);
         let has_zero = self.y == Unit::Gap;
         let heights = panel.points.iter().flat_map(|(_, y)| [y.low, y.high]);
-        let (x, y) = (
-            Axis::around(panel.points.iter().map(|it| it.0), self.x, 3),
-            Axis::around(heights, self.y, 4),
-        );
+        let x = Axis::around(panel.points.iter().map(|it| it.0), self.x, 3);
+        let y = Axis::around(heights, self.y, 4);
         let title = wrap(&panel.label, (width - 2 * MARGIN) * 8 / 10);
         let title = title.first().map_or(String::new(), |first| {
             format!("{first}{}", if title.len() > 1 { "…" } else { "" })
@@ -59,7 +57,8 @@ impl Multiples {
         }
         let mut taken = left;
         for (tick, label) in x.labels() {
-            let (across, half) = (x.map(&tick, xs), text_width(&label) / 2);
+            let across = x.map(&tick, xs);
+            let half = text_width(&label) / 2;
             if taken < across - half && across + half < left + width {
                 canvas.draw_text(&label, &plain(HPos::Center), (across, ys.0 + LINE / 2 + 4))?;
                 taken = across + half + 4;
@@ -75,7 +74,9 @@ impl Multiples {
                 .map(|(across, height)| (x.map(across, xs), y.map(&part(height), ys)))
                 .collect()
         };
-        let (line, lows, highs) = (trace(|y| y.value), trace(|y| y.low), trace(|y| y.high));
+        let line = trace(|y| y.value);
+        let lows = trace(|y| y.low);
+        let highs = trace(|y| y.high);
         let band: Vec<_> = lows.into_iter().chain(highs.into_iter().rev()).collect();
         canvas.draw(&Polygon::new(band, style::BLUE.mix(0.25).filled()))?;
         canvas.draw(&PathElement::new(line.clone(), style::BLUE.stroke_width(2)))?;

@@ -9,7 +9,8 @@ use crate::report::board::STYLES;
 const HEIGHT: f64 = 1000.0;
 
 pub(super) fn graph(replay: &ReplayResult) -> Markup {
-    let (game, steps) = (&replay.game, replay.steps.len().max(1));
+    let game = &replay.game;
+    let steps = replay.steps.len().max(1);
     let line = |side: usize| {
         let points = replay
             .chances

@@ -35,12 +35,14 @@ struct Still {
 
 impl Film {
     fn of(replay: &ReplayResult) -> Self {
-        let (game, mut film) = (&replay.game, Self::default());
+        let game = &replay.game;
+        let mut film = Self::default();
         let svg = Svg::new(game);
         let mut shoot = |position: &Position, chosen: Option<Move>| {
             let lines =
                 svg.marble_layer(position, chosen).lines().map(|it| film.number(it)).collect();
-            let (arm, position) = (position.mover(), game.position_text(position));
+            let arm = position.mover();
+            let position = game.position_text(position);
             let now = &replay.chances[film.frames.len()];
             let chances = (0..game.sides())
                 .map(|side| (1000.0 * now.fraction(side)).round() as u16)
@@ -71,7 +73,8 @@ pub fn replay_page(replay: &ReplayResult) -> String {
         format!("<g data-arm=\"{arm}\">{}</g>\n", Svg::new(game).numbered_for(arm).board_layer())
     };
     let layers = game.arms().iter().map(board).collect::<String>() + "<g id=\"marbles\"></g>\n";
-    let (title, last) = (&replay.title, replay.steps.len() + 1);
+    let title = &replay.title;
+    let last = replay.steps.len() + 1;
     let body = html! {
             header {
                 h1 { (title) }
@@ -159,7 +162,8 @@ addEventListener("load", () => document.body.textContent = [...document.querySel
     #[ignore = "needs `chromium` on the PATH"]
     fn in_a_browser_keys_and_buttons_step_through_the_game() {
         let strategies = "random:label=<b>,random:label=</script>,greedy".to_owned();
-        let (conditions, eval) = (Default::default(), "race".to_owned());
+        let conditions = Default::default();
+        let eval = "race".to_owned();
         let request =
             Replay { strategies, conditions, from: None, file: None, game: 0, worst: 5, eval };
         let replay = request.play(&Options::default(), replay_page).unwrap();

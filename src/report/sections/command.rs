@@ -63,10 +63,8 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
             )
         }
         FileKind::Losses | FileKind::Mistakes => {
-            let (games, by) = (
-                count(row, column::GAMES)?.to_string(),
-                (kind == FileKind::Mistakes).then(|| "kind".to_owned()),
-            );
+            let games = count(row, column::GAMES)?.to_string();
+            let by = (kind == FileKind::Mistakes).then(|| "kind".to_owned());
             (
                 " loss",
                 vec![
@@ -85,10 +83,9 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
             ],
         ),
         FileKind::Tuning | FileKind::Fit => {
-            let (specs, request) = (
-                lineup?,
-                rows.iter().map(|it| it.text(column::REQUEST)).find(|it| !it.is_empty())?,
-            );
+            let specs = lineup?;
+            let request =
+                rows.iter().map(|it| it.text(column::REQUEST)).find(|it| !it.is_empty())?;
             let start = syntax::split(specs[0], '+').ok()?[0];
             let mut flags =
                 vec![("strategy", Some(start.to_owned())), ("against", Some(specs[1..].join(",")))];

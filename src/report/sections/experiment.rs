@@ -33,7 +33,8 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         }
     }
     let factors = slowest_first(&cells, factors);
-    let (mut rates, mut lengths) = (Vec::new(), Vec::new());
+    let mut rates = Vec::new();
+    let mut lengths = Vec::new();
     for cell in &cells {
         let mut levels = levels(cell[0], &factors);
         let label = levels.pop().unwrap_or_else(|| format!("cell {}", cell[0].text(column::CELL)));
@@ -131,7 +132,8 @@ fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>>
     }
     let name = &factor[FACTOR.len()..];
     let figure = |lines: &[Line]| {
-        let (mut series, mut pars) = (Vec::new(), Vec::new());
+        let mut series = Vec::new();
+        let mut pars = Vec::new();
         for ((levels, place), rows) in lines {
             let mut points = Vec::new();
             for (_, row) in rows {
@@ -144,7 +146,8 @@ fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>>
             series.push(Series { label: [&[who], &levels[..]].concat().join(", "), points });
         }
         let par = pars[0].filter(|_| pars.iter().all(|par| *par == pars[0]));
-        let (x, y) = ((name.to_owned(), Unit::Number), ("Win rate".to_owned(), Unit::Rate));
+        let x = (name.to_owned(), Unit::Number);
+        let y = ("Win rate".to_owned(), Unit::Rate);
         let caption = if par.is_some() { CAPTION } else { "Win rates with 95% intervals." };
         Ok(Figure::new(format!("Win rate by {name}"), caption, Curves { x, y, par, series }))
     };

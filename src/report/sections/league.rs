@@ -24,7 +24,8 @@ pub fn ratings(rows: &[ParsedRow]) -> Result<Vec<Mark>> {
 }
 
 pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
-    let (marks, mut figures) = (ratings(rows)?, Vec::new());
+    let marks = ratings(rows)?;
+    let mut figures = Vec::new();
     if !marks.is_empty() {
         let groups = vec![MarkGroup { title: String::new(), marks }];
         let caption = "Ratings with 95% intervals. The dashed line is 0.";
@@ -47,10 +48,9 @@ pub fn caption(rows: &[ParsedRow]) -> &'static str {
 }
 
 pub fn crosstable(rows: &[ParsedRow]) -> Result<HeatMap> {
-    let (marks, named) = (
-        ratings(rows)?,
-        rows.iter().flat_map(|row| [row.text(column::STRATEGY), row.text(column::OPPONENT)]),
-    );
+    let marks = ratings(rows)?;
+    let named =
+        rows.iter().flat_map(|row| [row.text(column::STRATEGY), row.text(column::OPPONENT)]);
     let bots = grouped(marks.iter().map(|mark| mark.label.as_str()).chain(named), |&bot| bot);
     ensure!(bots.len() <= MAX_BOTS, "more than {MAX_BOTS} strategies: split the league");
     let labels: Vec<String> = bots.iter().map(|bot| bot.0.to_owned()).collect();

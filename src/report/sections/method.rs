@@ -25,7 +25,8 @@ fn has_sequences(version: &str) -> bool {
 
 impl Method {
     pub fn of(kind: FileKind, rows: &[ParsedRow]) -> Self {
-        let (row, command) = (&rows[0], command(kind, rows));
+        let row = &rows[0];
+        let command = command(kind, rows);
         let filled = |column| {
             Some(row.text(column))
                 .filter(|text| !text.is_empty() && rows.iter().all(|it| it.text(column) == *text))
@@ -101,7 +102,8 @@ fn sequential_test(row: &ParsedRow) -> Option<String> {
     let [h0, h1, llr, low, high] =
         [H0_WIN_RATE, H1_WIN_RATE, LLR, LLR_LOW, LLR_HIGH].map(|it| row.number(it).ok());
     // Wald's bounds are the logarithms of beta / (1 - alpha) and (1 - beta) / alpha.
-    let (lower, upper) = (libm::exp(low?), libm::exp(high?));
+    let lower = libm::exp(low?);
+    let upper = libm::exp(high?);
     let [alpha, beta] =
         [1.0 - lower, lower * (upper - 1.0)].map(|it| (1e6 * it / (upper - lower)).round() / 1e6);
     Some(format!(

@@ -97,16 +97,15 @@ impl Section {
             FileKind::Board | FileKind::Decisions => |_: &[ParsedRow]| Ok(Vec::new()),
             FileKind::Mistakes => loss::by_kind,
             FileKind::Games => {
-                let ((figures, table), (gallery, method)) =
-                    (games::summarise(rows)?, Default::default());
+                let (figures, table) = games::summarise(rows)?;
                 return Ok(Self {
                     kind,
                     file,
                     figures,
-                    gallery,
+                    gallery: Default::default(),
                     tables: vec![Table::of_numbers(&table)],
                     table,
-                    method,
+                    method: Default::default(),
                 });
             }
         };

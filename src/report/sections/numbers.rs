@@ -42,8 +42,8 @@ impl Numbers {
         table.warnings.extend(Self::CAVEATS.iter().filter(applies).map(|(_, caveat)| caveat));
         let is_opinion = |row: &ParsedRow| !["", PERFECT].contains(&row.text(column::JUDGE));
         table.warnings.extend(rows.iter().any(is_opinion).then_some(Self::OPINION));
-        let (factors, parameters) =
-            (rows[0].columns_from(column::FACTOR), rows[0].columns_from(column::PARAMETER));
+        let factors = rows[0].columns_from(column::FACTOR);
+        let parameters = rows[0].columns_from(column::PARAMETER);
         let [keys, results, settings] =
             [KEYS, RESULTS, SETTINGS].map(|group| group.iter().map(|it| it.0).collect::<Vec<_>>());
         for column in

@@ -35,7 +35,8 @@ pub fn win_rates<'a>(
     label: fn(&ParsedRow) -> String,
 ) -> Result<MarkGroup> {
     let mark = |row: &ParsedRow| {
-        let (estimate, par) = (row.estimate(ESTIMATE)?, row.optional(column::FAIR_SHARE)?);
+        let estimate = row.estimate(ESTIMATE)?;
+        let par = row.optional(column::FAIR_SHARE)?;
         Ok(Mark { label: label(row), series: 0, estimate, par })
     };
     Ok(MarkGroup { title, marks: rows.into_iter().map(mark).collect::<Result<_>>()? })

@@ -16,7 +16,8 @@ display! {
 }
 
 fn rankings(rollouts: &Rollouts) -> String {
-    let (contest, judge) = (&rollouts.contest, &rollouts.judge);
+    let contest = &rollouts.contest;
+    let judge = &rollouts.judge;
     let Contest { game, start, entrants, .. } = contest;
     let header = ["roll", "move", "win", "95% interval", "difference", "95% interval", ""];
     let mut rows = vec![header.map(String::from).to_vec()];
@@ -104,7 +105,8 @@ pub(crate) fn replay_verdict(replay: &ReplayResult) -> String {
 }
 
 fn accounts(replay: &ReplayResult) -> String {
-    let (game, now) = (&replay.game, replay.chances.len() - 1);
+    let game = &replay.game;
+    let now = replay.chances.len() - 1;
     let mut rows = vec![
         ["side", "chance at first", "luck", "own mistakes", "the rest", "chance at last"]
             .map(String::from)

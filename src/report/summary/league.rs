@@ -6,7 +6,9 @@ use crate::lab::study::{Cell, Roster, Schedule};
 use crate::lab::{LeagueResult, Pair, Rating};
 
 pub(super) fn summary(league: &LeagueResult) -> String {
-    let (roster, cells, pairs) = (league.study.roster(), &league.study.cells, &league.pairs);
+    let roster = league.study.roster();
+    let cells = &league.study.cells;
+    let pairs = &league.pairs;
     let mut order: Vec<usize> = (0..roster.bots.len()).collect();
     let rating = |bot: usize| league.ratings[bot].elo.map_or(0.0, |rating| rating.value);
     order.sort_by(|&a, &b| rating(b).total_cmp(&rating(a)));
@@ -27,7 +29,8 @@ fn ratings(ratings: &[Rating], order: &[usize]) -> String {
     header.extend(ratings.iter().any(|it| it.time_per_decision.is_some()).then_some("µs/decision"));
     let mut rows = vec![header.into_iter().map(String::from).collect()];
     for (rank, &bot) in (1..).zip(order) {
-        let (member, rating) = (&ratings[bot], ratings[bot].elo);
+        let member = &ratings[bot];
+        let rating = ratings[bot].elo;
         let mut row = vec![
             format!("{rank}"),
             told_apart(

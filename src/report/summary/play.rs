@@ -31,7 +31,9 @@ impl PlayView {
     /// It ends with the question, on an open line.
     pub fn prompt(&mut self, prompt: &Prompt) -> String {
         let &Prompt { record, news, roll, moves, ref reply } = prompt;
-        let (game, position, lately) = (&*record.game, record.position(), &record.plies()[news..]);
+        let game = &*record.game;
+        let position = record.position();
+        let lately = &record.plies()[news..];
         let name = |arm: usize| self.name(arm, &record.label(arm));
         let mut text = String::new();
         if self.shown.is_none() {

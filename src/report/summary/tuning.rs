@@ -22,8 +22,8 @@ fn terms(terms: &[Term]) -> String {
     if terms.is_empty() {
         return String::new();
     }
-    let (mut terms, worth) =
-        (Vec::from_iter(terms), |term: &Term| term.worth.map_or(f64::MIN, |it| it.value));
+    let mut terms = Vec::from_iter(terms);
+    let worth = |term: &Term| term.worth.map_or(f64::MIN, |it| it.value);
     terms.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut rows = vec![
         ["parameter", "tuned", "points lost at zero", "95% interval"].map(String::from).to_vec(),

@@ -80,9 +80,12 @@ impl Process {
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, stdout), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
 
-        let ((requests, inbox), (outbox, events)) = (channel(), channel());
-        let (log, (logging, log_ended)) = (Arc::default(), channel());
-        let (alarm, shared_log) = (outbox.clone(), Arc::clone(&log));
+        let (requests, inbox) = channel();
+        let (outbox, events) = channel();
+        let log = Arc::default();
+        let (logging, log_ended) = channel();
+        let alarm = outbox.clone();
+        let shared_log = Arc::clone(&log);
         thread::Builder::new().spawn(move || converse(stdin, stdout, &inbox, &outbox))?;
         thread::Builder::new().spawn(move || {
             keep_log(stderr, &shared_log, &alarm);
@@ -97,7 +100,8 @@ impl Process {
         self.requests.send(line + "\n").map_err(|_| NoReply::Closed)?;
         let mut waited = Duration::ZERO;
         loop {
-            let (tick, began) = (Work::TICK.min(timeout.saturating_sub(waited)), Instant::now());
+            let tick = Work::TICK.min(timeout.saturating_sub(waited));
+            let began = Instant::now();
             let event = self.events.recv_timeout(tick);
             // A tick that ran far over is one in which this process was stopped, or the machine asleep.
             waited +=
@@ -115,9 +119,9 @@ impl Process {
     /// Closes the program's input, and gives it a moment to end before it is killed.
     pub fn dismiss(self, job: &Cancel) {
         drop(self.requests);
-        let (began, is_running) = (Instant::now(), || {
-            self.log_ended.recv_timeout(Work::TICK) == Err(RecvTimeoutError::Timeout)
-        });
+        let began = Instant::now();
+        let is_running =
+            || self.log_ended.recv_timeout(Work::TICK) == Err(RecvTimeoutError::Timeout);
         while is_running() && began.elapsed() < GRACE && !job.is_cancelled() {}
     }
 

@@ -40,8 +40,9 @@ impl Program {
             bad_input!("it has no command: name one, as in `exec:cmd='python3 bot.py'`")
         })?;
         files_named_by(command).iter().for_each(|path| setup.work.reads(path));
-        let (name, arguments, job) =
-            (name.clone(), arguments.to_vec(), setup.work.job_cancel.clone());
+        let name = name.clone();
+        let arguments = arguments.to_vec();
+        let job = setup.work.job_cancel.clone();
         let mut program = Self { name, arguments, timeouts, process: None, job };
         let is_cancelled = || setup.work.cancel.is_cancelled();
         match program.greeted(setup.game(), is_cancelled) {
@@ -90,7 +91,8 @@ pub(crate) fn files_named_by(command: &str) -> BTreeSet<PathBuf> {
 
 impl Strategy for Program {
     fn choose(&mut self, decision: &Decision) -> Choice {
-        let (game, is_cancelled) = (decision.game(), || decision.is_cancelled());
+        let game = decision.game();
+        let is_cancelled = || decision.is_cancelled();
         let process = match self.process.take() {
             Some(process) => process,
             None => self.greeted(game, is_cancelled).map_err(|reason| {
@@ -104,7 +106,8 @@ impl Strategy for Program {
                 Ok(chosen)
             }
             Err(failure) => {
-                let (kind, reason) = (failure.kind(), process.explain(failure));
+                let kind = failure.kind();
+                let reason = process.explain(failure);
                 Err(Fault::Program(kind, format!("in {}, {reason}", decision.text())))
             }
         }

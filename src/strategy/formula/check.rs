@@ -236,7 +236,8 @@ impl<'a> Scope<'a, '_> {
     }
 
     fn call(&mut self, name: &'a Name, arguments: &'a [Expr]) -> Checked<()> {
-        let (text, given) = (&*name.text, arguments.len());
+        let text = &*name.text;
+        let given = arguments.len();
         let wanted = match (text, arguments) {
             _ if self.names.contains(&text) => {
                 return Err(mistake!(

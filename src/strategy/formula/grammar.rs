@@ -80,7 +80,8 @@ peg::parser! {
         rule arguments() -> Vec<Expr> = mark("(") all:list(<generator()>) ")" { all }
         rule generator() -> Expr = item:expression() clauses:(first:each() rest:clause()* { (first, rest) })? {
             let Some((first, rest)) = clauses else { return item };
-            let (at, end) = (item.at, item.end);
+            let at = item.at;
+            let end = item.end;
             Expr { at, end, kind: ExprKind::Generator(item.into(), [first].into_iter().chain(rest).collect()) }
         }
         rule each() -> Clause = word("for") name:name() word("in") list:disjunction() { Clause::For(name, list) }
@@ -115,7 +116,8 @@ fn prefixed(places: Vec<usize>, operand: Expr, kind: fn(Box<Expr>) -> ExprKind) 
 }
 
 fn conditional(mut value: Expr, rest: Vec<(Expr, Expr)>) -> Expr {
-    let (at, mut cases) = (value.at, Vec::new());
+    let at = value.at;
+    let mut cases = Vec::new();
     for (test, next) in rest {
         cases.push((std::mem::replace(&mut value, next), test));
     }
@@ -192,9 +194,8 @@ fn explained(line: &str, offset: usize, base: usize) -> Mistake {
     let found =
         ADVICE.iter().find_map(|(all, advice)| Some((all.split(' ').find(matches)?, advice)));
     let at = base + start;
-    let (text, count) = (line.trim_start(), |word| {
-        line.split(|it| !is_letter(it)).filter(|&it| it == word).count()
-    });
+    let text = line.trim_start();
+    let count = |word| line.split(|it| !is_letter(it)).filter(|&it| it == word).count();
     match (found, rest.chars().next()) {
         _ if ["+", "-", "*", "/", "and ", "or "].iter().any(|it| text.starts_with(it)) => {
             mistake!(

@@ -283,7 +283,8 @@ impl Graph {
         let Step { op, operands: [test, yes, no], .. } = self.step(choice);
         let is_far = self.value(no).is_some_and(|it| it.abs() > i8::MAX.into());
         (op == Op::Select && is_far && self.step(yes).op != Op::Select).then(|| {
-            let (yes, no) = (compare(self, yes), compare(self, no));
+            let yes = compare(self, yes);
+            let no = compare(self, no);
             self.select(test, yes, no)
         })
     }

@@ -38,7 +38,8 @@ pub(super) struct Tables {
 
 impl Tables {
     pub fn new(game: &Game) -> Self {
-        let (mut faces, mut stars) = ([[0; PLACES]; PLACES], [0; 16]);
+        let mut faces = [[0; PLACES]; PLACES];
+        let mut stars = [0; 16];
         for (from, roll) in
             game.board().places().flat_map(|from| Roll::ALL.map(|roll| (from, roll)))
         {
@@ -56,8 +57,8 @@ impl Tables {
     #[inline(always)]
     fn is_off_star<B: Backend>(&self, cpu: B, places: B::Register) -> B::Mask {
         const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
-        let (low, high) =
-            (cpu.and(places, cpu.splat(15)), cpu.and(cpu.shift_right32(places, 4), cpu.splat(15)));
+        let low = cpu.and(places, cpu.splat(15));
+        let high = cpu.and(cpu.shift_right32(places, 4), cpu.splat(15));
         cpu.equal(cpu.and(cpu.lookup(&self.stars, low), cpu.lookup(&BITS, high)), cpu.splat(0))
     }
 }
@@ -83,10 +84,8 @@ impl Instruction {
         number: usize,
         all: &'a [Register<T>],
     ) -> impl Fn(usize) -> [T; BLOCK] + use<'a, T> {
-        let (register, mask) = (
-            &all[self.operands[number] as usize],
-            if self.are_constant[number] { 0 } else { usize::MAX },
-        );
+        let register = &all[self.operands[number] as usize];
+        let mask = if self.are_constant[number] { 0 } else { usize::MAX };
         #[inline(always)]
         move |block| register[(block & mask) % BLOCKS].get().0
     }
@@ -97,7 +96,8 @@ macro_rules! each {
     ($to:expr, $from:expr, $it:expr, $blocks:expr, |$($name:ident: $number:literal),*| $value:expr) => {{
         let ($($name,)*) = ($($it.operand($number, $from),)*);
         for (block, result) in $to[$it.result as usize][..$blocks].iter().enumerate() {
-            let (mut values, $($name,)*) = ([Default::default(); BLOCK], $($name(block),)*);
+            let mut values = [Default::default(); BLOCK];
+            $(let $name = $name(block);)*
             for lane in 0..BLOCK {
                 let ($($name,)*) = ($($name[lane],)*);
                 values[lane] = $value;
@@ -146,9 +146,10 @@ impl Machine {
             [Block([value; BLOCK]); BLOCKS].map(Cell::new)
         }
         let [truths, bytes, words, floats] = program.registers;
-        let (mut truths, mut bytes) =
-            (vec![Truths(Default::default()); truths], vec![filled(0); bytes]);
-        let (mut words, mut floats) = (vec![filled(0); words], vec![filled(0.0); floats]);
+        let mut truths = vec![Truths(Default::default()); truths];
+        let mut bytes = vec![filled(0); bytes];
+        let mut words = vec![filled(0); words];
+        let mut floats = vec![filled(0.0); floats];
         for &(width, register, value) in &program.constants {
             match width {
                 Width::Bit => truths[register].0.fill(Cell::new(u64::MAX * value as u64)),
@@ -247,13 +248,17 @@ impl Registers<'_> {
         let truth = |register: u32| &truths[register as usize].0;
         macro_rules! compare {
             ($flip:expr, $also:expr, |$a:ident, $b:ident| $mask:expr) => {{
-                let (a, b) = (it.operand(0, bytes), it.operand(1, bytes));
+                let a = it.operand(0, bytes);
+                let b = it.operand(1, bytes);
                 for (block, (result, also)) in
                     truth(it.result)[..blocks].iter().zip($also).enumerate()
                 {
-                    let (a, b, mut bits) = (a(block), b(block), 0);
+                    let a = a(block);
+                    let b = b(block);
+                    let mut bits = 0;
                     for first in (0..BLOCK).step_by(size_of::<B::Register>()) {
-                        let ($a, $b) = (load::<B>(&a, first), load::<B>(&b, first));
+                        let $a = load::<B>(&a, first);
+                        let $b = load::<B>(&b, first);
                         bits |= (cpu.mask_bits($mask) as u64) << first;
                     }
                     result.set(also & if $flip { !bits } else { bits });
@@ -262,7 +267,8 @@ impl Registers<'_> {
         }
         macro_rules! logic {
             (|$($name:ident: $number:literal),*| $value:expr) => {{
-                let (mut values, $($name,)*) = ([0; BLOCKS], $(truth(it.operands[$number]),)*);
+                let mut values = [0; BLOCKS];
+                $(let $name = truth(it.operands[$number]);)*
                 for block in 0..BLOCKS {
                     let ($($name,)*) = ($($name[block].get(),)*);
                     values[block] = $value;
@@ -299,8 +305,9 @@ impl Registers<'_> {
             (Action::Apply(Op::Equal), Width::Bit) => logic!(|a: 0, b: 1| !(a ^ b)),
             (Action::Apply(_), Width::Bit) => logic!(|a: 0, b: 1, c: 2| a & b | !a & c),
             (Action::Apply(Op::Select), Width::Byte) => {
-                let (yes, no, tests) =
-                    (it.operand(1, bytes), it.operand(2, bytes), truth(it.operands[0]));
+                let yes = it.operand(1, bytes);
+                let no = it.operand(2, bytes);
+                let tests = truth(it.operands[0]);
                 for (block, result) in bytes[it.result as usize][..blocks].iter().enumerate() {
                     result.set(select(cpu, tests[block].get(), yes(block), no(block)));
                 }
@@ -313,7 +320,8 @@ impl Registers<'_> {
                 }
             }
             (Action::Apply(Op::Faces), _) => {
-                let (from, to) = (it.operand(0, bytes), it.operand(1, bytes));
+                let from = it.operand(0, bytes);
+                let to = it.operand(1, bytes);
                 for (block, result) in bytes[it.result as usize][..blocks].iter().enumerate() {
                     result.set(faces_between(&tables.faces, &from(block), &to(block)));
                 }
@@ -348,7 +356,8 @@ fn load<B: Backend>(block: &[i8; BLOCK], first: usize) -> B::Register {
 
 #[inline(always)]
 fn select<B: Backend>(cpu: B, tests: u64, yes: [i8; BLOCK], no: [i8; BLOCK]) -> Block<i8> {
-    let (mut chosen, lanes) = ([0; BLOCK], size_of::<B::Register>());
+    let mut chosen = [0; BLOCK];
+    let lanes = size_of::<B::Register>();
     for first in (0..BLOCK).step_by(lanes) {
         let part = cpu.select(
             cpu.mask_of((tests >> first).into()),

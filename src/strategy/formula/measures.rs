@@ -62,14 +62,16 @@ pub(super) struct Measures<'a> {
 
 impl<'a> Measures<'a> {
     pub fn new(game: &'a Game) -> Self {
-        let (mut graph, players) = (Graph::default(), game.arms().len());
+        let mut graph = Graph::default();
+        let players = game.arms().len();
         let mut marble =
             |slot, number| graph.input(Input::Board(Column::Marble(slot, number)), Place::BASE.0);
         let marbles = (0..players as u8)
             .map(|slot| (0..game.rules().marbles).map(|number| marble(slot, number)).collect());
-        let (marbles, players) = (marbles.collect(), players as u8);
-        let (roller, zero) =
-            (graph.input(Input::Board(Column::Roller), players), graph.constant(0.0));
+        let marbles = marbles.collect();
+        let players = players as u8;
+        let roller = graph.input(Input::Board(Column::Roller), players);
+        let zero = graph.constant(0.0);
         let me = Player { world: Rc::new(World { marbles, roller }), slot: zero, is_nobody: zero };
         Self { graph, game, me, players }
     }
@@ -94,14 +96,10 @@ impl<'a> Measures<'a> {
         let most: usize = Roll::ALL.into_iter().map(most).fold(1, usize::max);
         let count = self.graph.input(Input::Board(Column::Count), most as u8 + 1);
         let listed = |number: usize| {
-            let (mv, below) = (
-                self.move_at(|part| Input::Board(Column::Move(number as u8, part))),
-                self.graph.constant(number as u8),
-            );
-            let (is_there, moves_a_marble) = (
-                self.graph.op(Op::Less, below, count),
-                self.graph.with(Op::Less, mv[1], Place::BASE.0),
-            );
+            let mv = self.move_at(|part| Input::Board(Column::Move(number as u8, part)));
+            let below = self.graph.constant(number as u8);
+            let is_there = self.graph.op(Op::Less, below, count);
+            let moves_a_marble = self.graph.with(Op::Less, mv[1], Place::BASE.0);
             (self.graph.and(is_there, moves_a_marble), mv)
         };
         (0..most).map(listed).collect()
@@ -136,7 +134,8 @@ impl<'a> Measures<'a> {
 
     /// Clockwise from the player: its rivals, or its teammates.
     pub fn others(&mut self, player: &Player, are_rivals: bool) -> Vec<Player> {
-        let (sides, is_nobody) = (self.game.sides() as u8, self.me.is_nobody);
+        let sides = self.game.sides() as u8;
+        let is_nobody = self.me.is_nobody;
         let aheads = (1..self.players).filter(|ahead| (ahead % sides != 0) == are_rivals);
         aheads
             .map(|ahead| Player {
@@ -148,10 +147,8 @@ impl<'a> Measures<'a> {
     }
 
     pub fn on_turn(&mut self, player: &Player) -> Node {
-        let (is_roller, is_somebody) = (
-            self.graph.op(Op::Equal, player.slot, player.world.roller),
-            self.graph.not(player.is_nobody),
-        );
+        let is_roller = self.graph.op(Op::Equal, player.slot, player.world.roller);
+        let is_somebody = self.graph.not(player.is_nobody);
         self.graph.and(is_roller, is_somebody)
     }
 
@@ -173,15 +170,15 @@ impl<'a> Measures<'a> {
             for first in 0..unsorted {
                 let [a, b] = [places[first], places[first + 1]];
                 let [key_a, key_b] = [a, b].map(|place| {
-                    let (is_home, is_out) =
-                        (self.in_home(place), self.graph.with(Op::Less, place, Place::BASE.0));
+                    let is_home = self.in_home(place);
+                    let is_out = self.graph.with(Op::Less, place, Place::BASE.0);
                     let late = self.graph.with(Op::Add, place, Place::CENTRE.0);
                     let key = self.graph.select(is_home, late, place);
                     self.graph.select_or(is_out, key, -1.0)
                 });
                 let swaps = self.graph.op(Op::Less, key_b, key_a);
-                (places[first], places[first + 1]) =
-                    (self.graph.select(swaps, b, a), self.graph.select(swaps, a, b));
+                places[first] = self.graph.select(swaps, b, a);
+                places[first + 1] = self.graph.select(swaps, a, b);
             }
         }
         places
@@ -203,10 +200,8 @@ impl<'a> Measures<'a> {
 
     pub fn in_home(&mut self, place: Node) -> Node {
         let last = self.graph.constant(self.game.board().last_hole.0);
-        let (is_past, is_within) = (
-            self.graph.op(Op::Less, last, place),
-            self.graph.with(Op::Less, place, Place::CENTRE.0),
-        );
+        let is_past = self.graph.op(Op::Less, last, place);
+        let is_within = self.graph.with(Op::Less, place, Place::CENTRE.0);
         self.graph.and(is_past, is_within)
     }
 
@@ -217,8 +212,8 @@ impl<'a> Measures<'a> {
 
     pub fn depth(&mut self, place: Node) -> Node {
         let board = self.game.board();
-        let (in_home, capped) =
-            (self.in_home(place), self.graph.with(Op::Min, place, board.home_end.0));
+        let in_home = self.in_home(place);
+        let capped = self.graph.with(Op::Min, place, board.home_end.0);
         let depth = self.graph.with(Op::Subtract, capped, board.last_hole.0);
         let depth = self.graph.with(Op::Max, depth, 0.0);
         self.graph.select_or(in_home, depth, 0.0)
@@ -226,12 +221,10 @@ impl<'a> Measures<'a> {
 
     pub fn progress(&mut self, place: Node) -> Node {
         let board = self.game.board();
-        let (capped, is_walking) = (
-            self.graph.with(Op::Min, place, board.home_end.0),
-            self.graph.with(Op::Less, place, Place::CENTRE.0),
-        );
-        let (walked, in_centre) =
-            (self.graph.with(Op::Add, capped, ENTRY_PROGRESS), self.is_at(place, Place::CENTRE));
+        let capped = self.graph.with(Op::Min, place, board.home_end.0);
+        let is_walking = self.graph.with(Op::Less, place, Place::CENTRE.0);
+        let walked = self.graph.with(Op::Add, capped, ENTRY_PROGRESS);
+        let in_centre = self.is_at(place, Place::CENTRE);
         let elsewhere = self.graph.with(Op::Multiply, in_centre, board.progress(Place::CENTRE));
         self.graph.select(is_walking, walked, elsewhere)
     }
@@ -255,11 +248,11 @@ impl<'a> Measures<'a> {
     pub fn holes_to_star(&mut self, place: Node) -> Node {
         let stars = self.game.board().stars();
         let last = stars.last().map_or(0, |star| star.0);
-        let (mut next, has_one) =
-            (self.graph.constant(last), self.graph.with(Op::Less, place, last));
+        let mut next = self.graph.constant(last);
+        let has_one = self.graph.with(Op::Less, place, last);
         for star in stars.iter().rev().skip(1) {
-            let (is_ahead, star) =
-                (self.graph.with(Op::Less, place, star.0), self.graph.constant(star.0));
+            let is_ahead = self.graph.with(Op::Less, place, star.0);
+            let star = self.graph.constant(star.0);
             next = self.graph.select(is_ahead, star, next);
         }
         let holes = self.graph.op(Op::Subtract, next, place);
@@ -268,7 +261,8 @@ impl<'a> Measures<'a> {
 
     /// The holes from the start of `me` to that of this slot.
     fn offset(&mut self, slot: Node) -> Node {
-        let (board, arms) = (self.game.board(), self.game.arms());
+        let board = self.game.board();
+        let arms = self.game.arms();
         let seat = self.graph.input(Input::Board(Column::Seat), self.players - 1);
         let of_slot = |slot: usize| {
             let holes = |seat: usize| {
@@ -285,11 +279,13 @@ impl<'a> Measures<'a> {
 
     /// Whether the player in `slot` can stand on the marble's hole of the track, and its number for it.
     fn hole_in(&mut self, marble: &Marble, slot: Node) -> (Node, Node) {
-        let (own, other, ring) =
-            (self.offset(marble.owner.slot), self.offset(slot), self.game.board().ring);
+        let own = self.offset(marble.owner.slot);
+        let other = self.offset(slot);
+        let ring = self.game.board().ring;
         let ahead = self.wrap(other, own, ring);
         let hole = self.wrap(marble.place, ahead, ring);
-        let (here, there) = (self.on_track(marble.place), self.on_track(hole));
+        let here = self.on_track(marble.place);
+        let there = self.on_track(hole);
         (self.graph.and(here, there), hole)
     }
 
@@ -301,25 +297,24 @@ impl<'a> Measures<'a> {
     /// A marble off the track sorts after every hole, so nothing is ahead of it.
     pub fn distance_to(&mut self, marble: &Marble, other: &Marble) -> Node {
         let (is_shared, hole) = self.hole_in(other, marble.owner.slot);
-        let (holes, is_ahead) = (
-            self.graph.op(Op::Subtract, hole, marble.place),
-            self.graph.op(Op::AtMost, marble.place, hole),
-        );
+        let holes = self.graph.op(Op::Subtract, hole, marble.place);
+        let is_ahead = self.graph.op(Op::AtMost, marble.place, hole);
         let is_reached = self.graph.and(is_shared, is_ahead);
         self.graph.select_or(is_reached, holes, FAR)
     }
 
     /// [`crate::game::Board::seen_by`].
     fn seen_by(&mut self, marble: &Marble, slot: Node) -> Node {
-        let ((is_shared, hole), in_centre) =
-            (self.hole_in(marble, slot), self.is_at(marble.place, Place::CENTRE));
+        let (is_shared, hole) = self.hole_in(marble, slot);
+        let in_centre = self.is_at(marble.place, Place::CENTRE);
         let elsewhere = self.graph.select_or(in_centre, marble.place, Place::NOWHERE.0);
         self.graph.select(is_shared, hole, elsewhere)
     }
 
     pub fn threats(&mut self, marble: &Marble) -> Node {
         let of_rival = |this: &mut Self, rival: Player| {
-            let (target, none) = (this.seen_by(marble, rival.slot), this.graph.constant(0.0));
+            let target = this.seen_by(marble, rival.slot);
+            let none = this.graph.constant(0.0);
             let faces = this.places(&rival).into_iter().fold(none, |all, from| {
                 let faces = this.graph.op(Op::Faces, from, target);
                 this.graph.op(Op::Union, all, faces)
@@ -331,7 +326,8 @@ impl<'a> Measures<'a> {
             .into_iter()
             .map(|rival| of_rival(self, rival))
             .collect();
-        let (threats, none) = (self.sum(each), self.graph.constant(0.0));
+        let threats = self.sum(each);
+        let none = self.graph.constant(0.0);
         let is_safe = match self.game.rules().safe {
             Safe::None => return threats,
             Safe::Start => self.is_at(marble.place, Place::START),
@@ -346,9 +342,11 @@ impl<'a> Measures<'a> {
 
     /// For each slot but the first: where the move lands in its numbers, and whether it stands there.
     fn landings(&mut self, [_, to, _]: MoveParts) -> Vec<(Node, Node)> {
-        let (world, target) = (self.me.world.clone(), self.mine(to));
+        let world = self.me.world.clone();
+        let target = self.mine(to);
         let landing = |slot: u8| {
-            let (number, none) = (self.graph.constant(slot), self.graph.constant(0.0));
+            let number = self.graph.constant(slot);
+            let none = self.graph.constant(0.0);
             let there = self.seen_by(&target, number);
             let is_hit = world.marbles[usize::from(slot)].iter().fold(none, |any, &place| {
                 let is_there = self.graph.op(Op::Equal, place, there);
@@ -360,7 +358,8 @@ impl<'a> Measures<'a> {
     }
 
     pub fn hit(&mut self, mv: MoveParts) -> Node {
-        let (sides, none) = (self.game.sides(), self.graph.constant(0.0));
+        let sides = self.game.sides();
+        let none = self.graph.constant(0.0);
         (1..).zip(self.landings(mv)).fold(none, |hit, (slot, (_, is_hit)): (usize, _)| {
             let sign = self.graph.constant(if slot % sides == 0 { -1.0 } else { 1.0 });
             self.graph.select(is_hit, sign, hit)
@@ -368,23 +367,26 @@ impl<'a> Measures<'a> {
     }
 
     pub fn victim(&mut self, mv: MoveParts) -> Marble {
-        let (mut slot, mut place) = (self.me.slot, self.graph.constant(Place::BASE.0));
+        let mut slot = self.me.slot;
+        let mut place = self.graph.constant(Place::BASE.0);
         for (number, (there, is_hit)) in (1_u8..).zip(self.landings(mv)) {
-            let (number, there) =
-                (self.graph.constant(number), self.graph.with(Op::Min, there, Place::BASE.0));
-            (slot, place) =
-                (self.graph.select(is_hit, number, slot), self.graph.select(is_hit, there, place));
+            let number = self.graph.constant(number);
+            let there = self.graph.with(Op::Min, there, Place::BASE.0);
+            slot = self.graph.select(is_hit, number, slot);
+            place = self.graph.select(is_hit, there, place);
         }
         Marble { owner: Player { slot, is_nobody: self.graph.not(slot), ..self.me.clone() }, place }
     }
 
     pub fn after(&mut self, mv: MoveParts) -> Player {
-        let ([from, to, _], before) = (mv, self.me.world.clone());
-        let (base, mut is_waiting) = (self.graph.constant(Place::BASE.0), self.graph.constant(1.0));
+        let [from, to, _] = mv;
+        let before = self.me.world.clone();
+        let base = self.graph.constant(Place::BASE.0);
+        let mut is_waiting = self.graph.constant(1.0);
         // Of several marbles in base, only the first enters.
         let own = before.marbles[0].iter().map(|&place| {
-            let (is_there, is_elsewhere) =
-                (self.graph.op(Op::Equal, place, from), self.graph.op(Op::Unequal, place, from));
+            let is_there = self.graph.op(Op::Equal, place, from);
+            let is_elsewhere = self.graph.op(Op::Unequal, place, from);
             let moves = self.graph.and(is_waiting, is_there);
             is_waiting = self.graph.and(is_waiting, is_elsewhere);
             self.graph.select(moves, to, place)
@@ -398,7 +400,8 @@ impl<'a> Measures<'a> {
             marbles.push(places.iter().map(remains).collect());
         }
 
-        let (roll, enters) = (self.roll(), self.is_at(from, Place::BASE));
+        let roll = self.roll();
+        let enters = self.is_at(from, Place::BASE);
         let [on_entry, on_walk] = [Kind::Enter, Kind::Walk].map(|kind| {
             let again = |pips| {
                 Roll::new(pips).is_some_and(|roll| self.game.rules().rolls_again(roll, kind))
@@ -407,15 +410,15 @@ impl<'a> Measures<'a> {
                 (0..=6).map(again).map(|again| self.graph.constant(u8::from(again))).collect();
             self.graph.pick(roll, &by_roll)
         });
-        let (mut again, next) =
-            (self.graph.select(enters, on_entry, on_walk), self.slot_ahead(before.roller, 1));
+        let mut again = self.graph.select(enters, on_entry, on_walk);
+        let next = self.slot_ahead(before.roller, 1);
         if self.game.rules().again_on_capture {
             let hit = self.hit(mv);
             let hits_opponent = self.graph.with(Op::Equal, hit, 1.0);
             again = self.graph.or(again, hits_opponent);
         }
-        let (roller, mut is_won) =
-            (self.graph.select(again, before.roller, next), self.graph.constant(1.0));
+        let roller = self.graph.select(again, before.roller, next);
+        let mut is_won = self.graph.constant(1.0);
         for &place in marbles.iter().step_by(self.game.sides()).flatten() {
             let in_home = self.in_home(place);
             is_won = self.graph.and(is_won, in_home);

@@ -160,11 +160,10 @@ impl Formula {
 
     /// With its place, and the line itself.
     fn shown(&self, Mistake { at, message }: &Mistake) -> Error {
-        let (before, text) = (&self.text[..*at], &self.text);
-        let (line, column) = (
-            before.matches('\n').count() + 1,
-            before.rsplit('\n').next().unwrap_or_default().chars().count() + 1,
-        );
+        let before = &self.text[..*at];
+        let text = &self.text;
+        let line = before.matches('\n').count() + 1;
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
         let word = text[*at..]
             .find(|it: char| !it.is_alphanumeric() && it != '_')
             .unwrap_or(text.len() - at);

@@ -12,7 +12,9 @@ pub(super) const MAX_NESTING: usize = 50;
 /// The text with spaces in place of comments and of line ends within a logical line, so that every
 /// offset stays.
 fn joined(text: &str) -> Checked<String> {
-    let (mut plain, mut open, mut in_comment) = (String::new(), Vec::new(), false);
+    let mut plain = String::new();
+    let mut open = Vec::new();
+    let mut in_comment = false;
     for (at, letter) in text.char_indices() {
         in_comment = letter == '#' || (in_comment && letter != '\n');
         let continues = |at: usize| text[at..].starts_with("\\\n");
@@ -48,10 +50,12 @@ struct LogicalLine {
 type Lines = Peekable<std::vec::IntoIter<LogicalLine>>;
 
 fn lines(text: &str) -> Checked<Lines> {
-    let (plain, mut lines, mut start) = (joined(text)?, Vec::new(), 0);
+    let plain = joined(text)?;
+    let mut lines = Vec::new();
+    let mut start = 0;
     for line in plain.split('\n') {
-        let (span, content) =
-            (start..start + line.trim_end().len(), line.trim_start_matches([' ', '\t', '\x0c']));
+        let span = start..start + line.trim_end().len();
+        let content = line.trim_start_matches([' ', '\t', '\x0c']);
         start += line.len() + 1;
         if !span.is_empty() {
             let margin =
@@ -107,9 +111,11 @@ fn body(lines: &mut Lines, header: LogicalLine, depth: usize) -> Checked<Vec<Sta
             "blocks may nest {MAX_NESTING} deep: return early, or use `elif`"
         ));
     }
-    let (mut block, mut takes_else) = (Vec::new(), false);
+    let mut block = Vec::new();
+    let mut takes_else = false;
     while let Some(mut line) = next_line(lines, indent)? {
-        let (at, header) = (line.at, line.header.take());
+        let at = line.at;
+        let header = line.header.take();
         let is_open = std::mem::replace(
             &mut takes_else,
             matches!(header, Some(Header::If(_) | Header::Elif(_))),
@@ -143,7 +149,8 @@ fn body(lines: &mut Lines, header: LogicalLine, depth: usize) -> Checked<Vec<Sta
 }
 
 pub(super) fn module(text: &str) -> Checked<Module> {
-    let (mut lines, mut module) = (lines(text)?, Module::default());
+    let mut lines = lines(text)?;
+    let mut module = Module::default();
     while let Some(mut line) = next_line(&mut lines, [0, 0])? {
         let misplaced = mistake!(
             line.at,
@@ -185,7 +192,9 @@ fn parameter(text: &str, name: Name, at: usize, arguments: &[Expr]) -> Checked<P
         number.filter(|number| (*number as f32).is_finite()).ok_or_else(|| misshapen(it.at))
     };
     let span: Range<usize> = default.at..default.end;
-    let (default, low, high) = (number(default)?, number(low)?, number(high)?);
+    let default = number(default)?;
+    let low = number(low)?;
+    let high = number(high)?;
     if low >= high || !(low..=high).contains(&default) {
         return Err(mistake!(
             span.start,

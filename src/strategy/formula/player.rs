@@ -32,7 +32,8 @@ struct Runner {
 
 impl Runner {
     fn of(compiled: &Compiled, program: &Option<Arc<Program>>) -> Option<Self> {
-        let (compiled, program) = (compiled.clone(), program.clone()?);
+        let compiled = compiled.clone();
+        let program = program.clone()?;
         Some(Self { compiled, program, machine: None })
     }
 
@@ -125,11 +126,14 @@ impl FormulaPlayer {
         chosen: &mut [u8; Boards::SIZE],
     ) {
         let Some(runner) = &mut self.score else { return };
-        let (ranks, kernel, mut best_rows) =
-            (&self.ranks, runner.compiled.kernel, [Row::default(); Boards::SIZE]);
-        let (froms, tos) = (boards.moves(Part::From), boards.moves(Part::To));
+        let ranks = &self.ranks;
+        let kernel = runner.compiled.kernel;
+        let mut best_rows = [Row::default(); Boards::SIZE];
+        let froms = boards.moves(Part::From);
+        let tos = boards.moves(Part::To);
         runner.machine().run(boards, wanted, |rows, scores| {
-            let (keys, mut best) = (&mut self.keys, 0);
+            let keys = &mut self.keys;
+            let mut best = 0;
             keys.resize(keys.len().max(rows.len()), 0);
             kernel.vectorised(
                 #[inline(always)]
@@ -176,16 +180,17 @@ impl FormulaPlayer {
     /// By move, or `None` if the formula leaves this decision to `greedy`. They are the log-odds of
     /// the mover's side if they come from `worth`: a chance would soon round to 0 or 1.
     fn values(&mut self, decision: &Decision) -> Option<Vec<f32>> {
-        let (game, position, boards) =
-            (decision.game(), decision.position(), self.boards.get_or_insert_with(Boards::new));
+        let game = decision.game();
+        let position = decision.position();
+        let boards = self.boards.get_or_insert_with(Boards::new);
         if let Some(runner) =
             if decision.roll().is_some() { &mut self.score } else { &mut self.give }
         {
             boards.put(0, game, (position, position.mover()), decision.roll(), decision.moves());
             return Some(runner.results(boards, 1));
         }
-        let (runner, mut values) =
-            (self.worth.as_mut().filter(|_| decision.roll().is_some())?, Vec::new());
+        let runner = self.worth.as_mut().filter(|_| decision.roll().is_some())?;
+        let mut values = Vec::new();
         let afters: Vec<Position> = decision.moves().iter().map(|&mv| decision.after(mv)).collect();
         runner.worths(boards, &afters, |after, sums| {
             let others = || {
@@ -279,13 +284,12 @@ impl FormulaEvaluator {
 impl Evaluator for FormulaEvaluator {
     fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
-        let (kept, new) = (spare().pop(), || {
-            Some((Runner::of(&self.compiled, &self.compiled.worth)?, Boards::new()))
-        });
+        let kept = spare().pop();
+        let new = || Some((Runner::of(&self.compiled, &self.compiled.worth)?, Boards::new()));
         let Some((mut runner, mut boards)) = kept.or_else(new) else { return };
         runner.worths(&mut boards, positions, |position, sums| {
-            let (highest, mut logits) =
-                (sums.iter().copied().fold(f32::MIN, f32::max), [0; MAX_ARMS]);
+            let highest = sums.iter().copied().fold(f32::MIN, f32::max);
+            let mut logits = [0; MAX_ARMS];
             logits.iter_mut().zip(sums).for_each(|(logit, sum)| {
                 *logit = ((sum - highest) * LOGIT_UNIT as f32).round() as i32
             });

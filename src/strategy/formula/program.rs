@@ -51,10 +51,12 @@ pub(super) struct Program {
 impl Program {
     pub fn new(graph: Graph, result: Node) -> Self {
         let recipes = Recipes::new(graph, result);
-        let (graph, needs) = (&recipes.graph, |slot| recipes.of(slot).and_then(|it| it.1));
+        let graph = &recipes.graph;
+        let needs = |slot| recipes.of(slot).and_then(|it| it.1);
 
         // Depth first, so that values are used soon after they are made, and few are alive at once.
-        let (mut order, mut last_use) = (Vec::new(), HashMap::<Slot, usize>::new());
+        let mut order = Vec::new();
+        let mut last_use = HashMap::<Slot, usize>::new();
         let mut stack = vec![(result, Width::Float)];
         while let Some(&slot) = stack.last() {
             match needs(slot).into_iter().flatten().find(|it| !last_use.contains_key(it)) {
@@ -68,10 +70,12 @@ impl Program {
             }
         }
 
-        let (mut program, mut register_of) = (Self::default(), HashMap::<Slot, usize>::new());
+        let mut program = Self::default();
+        let mut register_of = HashMap::<Slot, usize>::new();
         let mut free: [Vec<usize>; 4] = Default::default();
         for (index, &(node, width)) in order.iter().enumerate() {
-            let (needed, constant) = (needs((node, width)), graph.value(node));
+            let needed = needs((node, width));
+            let constant = graph.value(node);
             let operands = needed.map_or([0; 3], |all| all.map(|it| register_of[&it] as u32));
             for slot in needed
                 .into_iter()
@@ -84,10 +88,9 @@ impl Program {
             let count = &mut program.registers[width as usize];
             program.result = reused.unwrap_or_else(|| std::mem::replace(count, *count + 1));
             register_of.insert((node, width), program.result);
-            let (result, are_constant) = (
-                program.result,
-                needed.map_or([false; 3], |all| all.map(|it| graph.value(it.0).is_some())),
-            );
+            let result = program.result;
+            let are_constant =
+                needed.map_or([false; 3], |all| all.map(|it| graph.value(it.0).is_some()));
             program.constants.extend(constant.map(|value| (width, result, value)));
             let instruction = |(action, _)| Instruction {
                 action,

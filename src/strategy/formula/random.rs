@@ -57,8 +57,9 @@ pub(crate) fn random_formula(rng: &mut Pcg64Mcg) -> String {
     let mut number = |unseen| {
         std::iter::repeat_with(|| expanded("$N + $N", 3, unseen, rng)).flatten().next().unwrap()
     };
-    let (score, give, worth) =
-        (number(&[]), number(&["move", "roll"]), number(&["move", "roll", "me"]));
+    let score = number(&[]);
+    let give = number(&["move", "roll"]);
+    let worth = number(&["move", "roll", "me"]);
     format!(
         "{FILE}def score(move):\n player = move.after\n return move.gain + {score}\n\
          def give(player): return {give}\n\

@@ -29,7 +29,8 @@ pub(super) struct Recipes {
 
 impl Recipes {
     pub fn new(mut graph: Graph, result: Node) -> Self {
-        let (always, mut uses) = (graph.constant(1.0), vec![0; graph.steps.len()]);
+        let always = graph.constant(1.0);
+        let mut uses = vec![0; graph.steps.len()];
         uses[result.0 as usize] = 1;
         for (node, &Step { op, operands: [a, b, c], .. }) in graph.steps.iter().enumerate().rev() {
             if uses[node] > 0 && !matches!(op, Op::Constant(_) | Op::Input(_)) {
@@ -83,8 +84,8 @@ impl Recipes {
 
     /// How a slot is filled, and from which others. `None` for a constant.
     pub fn of(&self, (node, width): Slot) -> Option<(Action, Option<[Slot; 3]>)> {
-        let (Step { op, operands: operands @ [a, b, _], .. }, working) =
-            (self.graph.step(node), self.working_width(node));
+        let Step { op, operands: operands @ [a, b, _], .. } = self.graph.step(node);
+        let working = self.working_width(node);
         let own = if self.compares_bytes(node) { Width::Bit } else { working };
         let (action, needed) = match op {
             Op::Constant(_) => return None,

@@ -157,7 +157,8 @@ impl<'a> Interpreter<'a> {
     }
 
     fn of_move(&self, mv: Move, name: &str) -> Value {
-        let (game, play) = (self.game, Play { me: self.me, mv });
+        let game = self.game;
+        let play = Play { me: self.me, mv };
         Value::Number(match name {
             "source" => return Value::Marble(play.source()),
             "target" => return Value::Marble(play.target(game)),
@@ -172,9 +173,9 @@ impl<'a> Interpreter<'a> {
     }
 
     fn of_player(&self, player: Player, name: &str) -> Value {
-        let (game, list) = (self.game, |players: Vec<Player>| {
-            Value::List(players.into_iter().map(Value::Player).collect())
-        });
+        let game = self.game;
+        let list =
+            |players: Vec<Player>| Value::List(players.into_iter().map(Value::Player).collect());
         match name {
             "marbles" => Value::List(player.marbles(game).into_iter().map(Value::Marble).collect()),
             "progress" => Value::Number(player.progress(game) as f32),

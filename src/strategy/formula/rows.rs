@@ -55,26 +55,31 @@ impl Rows {
 
     /// Takes the moves of as many of these boards as fit, and returns how many that is.
     pub fn fill(&mut self, boards: &Boards, wanted: &[u16]) -> usize {
-        let (mut count, mut runs, mut taken) = (0, 0, 0);
+        let mut count = 0;
+        let mut runs = 0;
+        let mut taken = 0;
         for &board in wanted {
             if count > Self::MOST - MAX_MOVES {
                 break;
             }
-            let (moves, mut first) =
-                (usize::from(boards.column(Column::Count)[Row(board).board()]), 0);
+            let moves = usize::from(boards.column(Column::Count)[Row(board).board()]);
+            let mut first = 0;
             loop {
                 let run: [Row; RUN] =
                     std::array::from_fn(|next| Row(board + ((first + next) * Row::STRIDE) as u16));
                 self.rows[(count + first) % Self::MOST..][..RUN].copy_from_slice(&run);
                 self.runs[runs % Self::MOST] = (board, (count + first) as u16);
-                (runs, first) = (runs + 1, first + RUN);
+                runs = runs + 1;
+                first = first + RUN;
                 if first >= moves {
                     break;
                 }
             }
-            (count, taken) = (count + moves, taken + 1);
+            count = count + moves;
+            taken = taken + 1;
         }
-        (self.count, self.run_count) = (count, runs);
+        self.count = count;
+        self.run_count = runs;
         taken
     }
 

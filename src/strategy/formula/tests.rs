@@ -22,15 +22,18 @@ fn formula(text: &str) -> Result<Formula> {
 
 #[test]
 fn random_formulas_give_what_the_reference_gives() {
-    let (mut rng, mut compared, mut gives) = (Pcg64Mcg::seed_from_u64(1), 0, 0);
-    let (stream, cancelled) =
-        (Stream { key: Key::new(0, Purpose::Bots), rolls: 0 }, &AtomicBool::new(false));
+    let mut rng = Pcg64Mcg::seed_from_u64(1);
+    let mut compared = 0;
+    let mut gives = 0;
+    let stream = Stream { key: Key::new(0, Purpose::Bots), rolls: 0 };
+    let cancelled = &AtomicBool::new(false);
     for kernel in Kernel::available().into_iter().cycle().take(600) {
-        let (text, game) = (random_formula(&mut rng), &Arc::new(random_game(&mut rng)));
+        let text = random_formula(&mut rng);
+        let game = &Arc::new(random_game(&mut rng));
         let formula = formula(&text).unwrap_or_else(|error| panic!("{error}"));
         let compiled = formula.compile(&[1.5], game, kernel).unwrap();
-        let (mut player, evaluator) =
-            (FormulaPlayer::new(&compiled), FormulaEvaluator::new(compiled));
+        let mut player = FormulaPlayer::new(&compiled);
+        let evaluator = FormulaEvaluator::new(compiled);
         for position in &Vec::from_iter((0..8).map(|_| random_position(game, &mut rng))) {
             let place = format!("{}, {}:\n{text}", game.rules(), game.position_text(position));
             for (roll, moves) in game.choices(position) {
@@ -56,7 +59,8 @@ fn random_formulas_give_what_the_reference_gives() {
                         "{score} for {expected}: {roll:?} {}, {place}",
                         game.move_text(*mv)
                     );
-                    (compared, gives) = (compared + 1, gives + usize::from(roll.is_none()));
+                    compared = compared + 1;
+                    gives = gives + usize::from(roll.is_none());
                 }
             }
 
@@ -64,8 +68,8 @@ fn random_formulas_give_what_the_reference_gives() {
             let worth = |arm| plain.run("worth", reference::Value::player(*position, arm));
             let sums: Vec<f32> =
                 (0..game.sides()).map(|side| game.arms_of(side).map(worth).sum()).collect();
-            let (highest, mut chances) =
-                (sums.iter().copied().fold(f32::MIN, f32::max), Vec::new());
+            let highest = sums.iter().copied().fold(f32::MIN, f32::max);
+            let mut chances = Vec::new();
             evaluator.evaluate(&[*position], &mut chances);
             if sums.iter().all(|sum| sum.is_finite()) && game.winner(position).is_none() {
                 let logits: Vec<i32> = sums
@@ -88,10 +92,8 @@ fn the_heuristic_as_a_formula_plays_the_same_games() {
             let side = vec![name; team_size].join("+");
             let simulation = Simulation::new(&vec![side; players / team_size].join(","))
                 .rules(rules.parse().unwrap());
-            let (contest, work) = (
-                simulation.bot(Bot::from_formula("mine", HEURISTIC).unwrap()).contest(),
-                crate::system::Work::default(),
-            );
+            let contest = simulation.bot(Bot::from_formula("mine", HEURISTIC).unwrap()).contest();
+            let work = crate::system::Work::default();
             let mut referee = crate::engine::Referee::new(&contest, &work).unwrap();
             crate::engine::simd::Games::new(work.kernel, &mut referee)
                 .play(&mut referee, 0..1000, None)
@@ -187,10 +189,8 @@ fn built_in_formulas_keep_their_checksums() {
 
 #[test]
 fn no_text_panics() {
-    let (random, game) = (
-        random_formula(&mut Pcg64Mcg::seed_from_u64(2)),
-        Arc::new(Game::new(&Rules::czech(), 3, 1).unwrap()),
-    );
+    let random = random_formula(&mut Pcg64Mcg::seed_from_u64(2));
+    let game = Arc::new(Game::new(&Rules::czech(), 3, 1).unwrap());
     crate::fuzz::fuzz_bytes(&[HEURISTIC, CAUTIOUS, &random].map(str::as_bytes), 3000, |bytes| {
         let Ok(formula) = formula(&String::from_utf8_lossy(bytes)) else { return false };
         let defaults: Vec<f64> = formula.module.parameters.iter().map(|it| it.default).collect();

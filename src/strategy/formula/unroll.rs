@@ -42,7 +42,8 @@ pub(super) fn unroll(
     game: &Game,
     is_trial: bool,
 ) -> Checked<(Graph, Node)> {
-    let (mut measures, mut globals) = (Measures::new(game), BTreeMap::new());
+    let mut measures = Measures::new(game);
+    let mut globals = BTreeMap::new();
     let parameters = module.parameters.iter().map(|it| &*it.name.text).zip(values.iter().copied());
     let constants = check::constants(game).map(|(name, value)| -> (&str, f32) { (name, value) });
     for (name, value) in constants.chain(parameters) {
@@ -89,7 +90,8 @@ impl<'a> Unroller<'a> {
     }
 
     fn nested<T>(&mut self, at: usize, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
-        (self.steps, self.depth) = (self.steps + 1, self.depth + 1);
+        self.steps = self.steps + 1;
+        self.depth = self.depth + 1;
         if self.depth > MAX_DEPTH {
             return Err(mistake!(
                 at,
@@ -156,7 +158,8 @@ impl<'a> Unroller<'a> {
         locals: &mut Locals<'a>,
         is_entry: bool,
     ) -> Checked<(Returned, bool)> {
-        let (mut returned, always) = (None::<(Node, Value)>, self.graph().constant(1.0));
+        let mut returned = None::<(Node, Value)>;
+        let always = self.graph().constant(1.0);
         for statement in block {
             let (at, (later, goes_on)) = match statement {
                 Statement::Assign(name, value) => {
@@ -201,7 +204,8 @@ impl<'a> Unroller<'a> {
     ) -> Checked<(Returned, bool)> {
         let mut cases = Vec::new();
         for (test, block) in branches {
-            let (holds, mut own) = (self.test(test, locals)?, locals.clone());
+            let holds = self.test(test, locals)?;
+            let mut own = locals.clone();
             self.steps += own.len();
             cases.push((test.at, holds, self.block(block, &mut own, is_entry)?, own));
         }
@@ -258,10 +262,8 @@ impl<'a> Unroller<'a> {
                 };
             }
             ExprKind::Member(of, name, arguments) => {
-                let (of, arguments) = (
-                    self.value(of, locals)?,
-                    arguments.as_ref().map(|it| self.values(it, locals)).transpose()?,
-                );
+                let of = self.value(of, locals)?;
+                let arguments = arguments.as_ref().map(|it| self.values(it, locals)).transpose()?;
                 return self.measures.member(&of, name, arguments.as_deref());
             }
             ExprKind::Call(name, arguments) => match self.module.function(&name.text) {
@@ -295,7 +297,8 @@ impl<'a> Unroller<'a> {
                         left.kind()
                     ));
                 }
-                let (mut left, mut all) = (left.number(first.at)?, self.graph().constant(1.0));
+                let mut left = left.number(first.at)?;
+                let mut all = self.graph().constant(1.0);
                 for (operator, right) in rest {
                     let right = self.number(right, locals)?;
                     let holds = self.apply(*operator, std::mem::replace(&mut left, right), right);
@@ -306,7 +309,8 @@ impl<'a> Unroller<'a> {
             ExprKind::Conditional(cases, otherwise) => {
                 let otherwise = self.value(otherwise, locals)?;
                 return cases.iter().rev().try_fold(otherwise, |otherwise, (value, test)| {
-                    let (yes, holds) = (self.value(value, locals)?, self.test(test, locals)?);
+                    let yes = self.value(value, locals)?;
+                    let holds = self.test(test, locals)?;
                     self.choose(value.at, holds, &yes, &otherwise)
                 });
             }
@@ -349,7 +353,8 @@ impl<'a> Unroller<'a> {
         arguments: &'a [Expr],
         locals: &mut Locals<'a>,
     ) -> Checked<Node> {
-        let (function, always) = (&*name.text, self.graph().constant(1.0));
+        let function = &*name.text;
+        let always = self.graph().constant(1.0);
         let mut terms = Vec::new();
         match (function, &arguments[0].kind) {
             ("len", _) => terms.extend(
@@ -411,8 +416,8 @@ impl<'a> Unroller<'a> {
                 self.test(test, locals).and_then(|holds| go_on(self, holds, locals))
             }
             Clause::For(name, list) => {
-                let (items, outer) =
-                    (self.items(list, locals, in_order)?, locals.remove(&*name.text));
+                let items = self.items(list, locals, in_order)?;
+                let outer = locals.remove(&*name.text);
                 for (is_there, value) in
                     items.into_iter().take(if self.is_trial { 1 } else { usize::MAX })
                 {
@@ -428,13 +433,14 @@ impl<'a> Unroller<'a> {
 
     fn reduce(&mut self, function: &str, terms: &[(Node, Node)]) -> Node {
         let graph = self.graph();
-        let (mut total, mut has_any) =
-            (graph.constant(u8::from(function == "all")), graph.constant(0.0));
+        let mut total = graph.constant(u8::from(function == "all"));
+        let mut has_any = graph.constant(0.0);
         for &(counts, term) in terms {
             let (op, term) = match function {
                 "sum" | "len" => (Op::Add, graph.select_or(counts, term, 0.0)),
                 "any" | "all" => {
-                    let (holds, is_all) = (graph.truth(term), function == "all");
+                    let holds = graph.truth(term);
+                    let is_all = function == "all";
                     (
                         if is_all { Op::Min } else { Op::Max },
                         graph.select_or(counts, holds, u8::from(is_all)),
@@ -444,8 +450,8 @@ impl<'a> Unroller<'a> {
                     let best =
                         graph.op(if function == "min" { Op::Min } else { Op::Max }, total, term);
                     let best = graph.select(has_any, best, term);
-                    (total, has_any) =
-                        (graph.select(counts, best, total), graph.or(has_any, counts));
+                    total = graph.select(counts, best, total);
+                    has_any = graph.or(has_any, counts);
                     continue;
                 }
             };

@@ -103,11 +103,13 @@ impl Measures<'_> {
             "hit" => Value::Number(self.hit(mv)),
             "shortcut" => Value::Number(is_shortcut),
             "gain" => {
-                let (after, before) = (self.progress(to), self.progress(from));
+                let after = self.progress(to);
+                let before = self.progress(from);
                 Value::Number(self.graph.op(Op::Subtract, after, before))
             }
             "captured" => {
-                let (hit, victim) = (self.hit(mv), self.victim(mv));
+                let hit = self.hit(mv);
+                let victim = self.victim(mv);
                 let progress = self.progress(victim.place);
                 Value::Number(self.graph.op(Op::Multiply, hit, progress))
             }
@@ -156,7 +158,8 @@ impl Measures<'_> {
         match list {
             Value::List(items) => Some(items.to_vec()),
             Value::Marbles(owner) => {
-                let (always, places) = (self.graph.constant(1.0), self.places(owner));
+                let always = self.graph.constant(1.0);
+                let places = self.places(owner);
                 let places = if in_order { self.sorted(places) } else { places };
                 Some(
                     places
@@ -193,7 +196,8 @@ impl Measures<'_> {
             (Value::List(yes), Value::List(no)) if Rc::ptr_eq(yes, no) => Value::List(yes.clone()),
             // Both lists in a row, of which only one is there.
             _ => {
-                let (otherwise, mut all) = (self.graph.not(test), Vec::new());
+                let otherwise = self.graph.not(test);
+                let mut all = Vec::new();
                 for (test, list) in [(test, yes), (otherwise, no)] {
                     all.extend(
                         self.items(list, true)?

@@ -41,7 +41,8 @@ impl Backend for V3 {
         fn mask_not(a: Ymm) -> Ymm = self.xor(a, self.splat(u8::MAX));
         fn mask_bits(a: Ymm) -> u128 = u128::from(self.avx2._mm256_movemask_epi8(a) as u32);
         fn mask_of(bits: u128) -> Ymm = {
-            let (own, bytes) = (cast([OWN_BITS; 4]), cast([[0_u8; 8], [1; 8], [2; 8], [3; 8]]));
+            let own = cast([OWN_BITS; 4]);
+            let bytes = cast([[0_u8; 8], [1; 8], [2; 8], [3; 8]]);
             self.equal(self.and(self.avx2._mm256_shuffle_epi8(self.splat32(bits as u32), bytes), own), own)
         };
 

@@ -121,7 +121,8 @@ impl Mistakes {
 
     pub(super) fn example_cells(&self, game: &Game) -> Row {
         (0..EXAMPLES).fold(Row::default(), |row, number| {
-            let (example, name) = (self.examples.get(number), |name| example_column(name, number));
+            let example = self.examples.get(number);
+            let name = |name| example_column(name, number);
             row.with(name(column::POSITION), example.map(|it| game.position_text(&it.position)))
                 .with(
                     name(column::ROLL),

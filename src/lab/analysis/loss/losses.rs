@@ -68,7 +68,8 @@ impl Losses {
         outcomes: impl Iterator<Item = &'a Outcome>,
         decisions: impl Iterator<Item = Example>,
     ) {
-        let (mut block, mut by_kind) = (Block::default(), BTreeMap::<_, i64>::new());
+        let mut block = Block::default();
+        let mut by_kind = BTreeMap::<_, i64>::new();
         for decision in decisions {
             let loss = (decision.loss * UNITS).round() as i64;
             block[LOSS] += loss;
@@ -155,13 +156,15 @@ impl Losses {
     fn ratio(&self, top: usize, bottom: usize, unit: f64) -> Estimate {
         let ratio_in = |sums: &[i128]| sums[top] as f64 / sums[bottom].max(1) as f64;
         let padded = self.with_imagined_blocks();
-        let (value, centre) = (ratio_in(&self.blocks.sums), ratio_in(&padded.sums));
+        let value = ratio_in(&self.blocks.sums);
+        let centre = ratio_in(&padded.sums);
         let scatter = padded.covariance(top, top) - 2.0 * centre * padded.covariance(top, bottom)
             + centre * centre * padded.covariance(bottom, bottom);
         let unbiased = padded.blocks as f64 / (padded.blocks - 1) as f64;
         let error = (scatter.max(0.0) * unbiased).sqrt() / padded.sums[bottom] as f64;
         let margin = critical_value() * error;
-        let (low, high) = ((centre - margin).clamp(0.0, value), (centre + margin).max(value));
+        let low = (centre - margin).clamp(0.0, value);
+        let high = (centre + margin).max(value);
         Estimate { value: value / unit, low: low / unit, high: high / unit }
     }
 
@@ -185,7 +188,8 @@ impl Losses {
     /// Each kind of mistake by what was played and what was better, with its loss in a game and its
     /// share of the whole. The costliest come first.
     pub fn by_kind(&self) -> Vec<([&'static str; 2], &Mistakes, Estimate, f64)> {
-        let (blocks, whole) = (self.blocks.blocks, self.per_game().value);
+        let blocks = self.blocks.blocks;
+        let whole = self.per_game().value;
         let mut kinds: Vec<_> = self
             .kinds
             .iter()
@@ -217,7 +221,8 @@ impl Losses {
                     .with(column::SHARE, share)
                     .followed_by(mistakes.example_cells(game))
             };
-        let (mut kinds, none) = (self.by_kind(), Mistakes::default());
+        let mut kinds = self.by_kind();
+        let none = Mistakes::default();
         kinds.extend(kinds.is_empty().then(|| (["", ""], &none, self.per_game(), 0.0)));
         kinds.into_iter().map(of_kind).map(row).collect()
     }
@@ -259,7 +264,8 @@ mod tests {
         const SEEDS: u64 = 2000;
         const MAX_LOSS: f64 = 0.02;
         let covers = |&seed: &u64| {
-            let (mut rng, mut losses) = (Pcg64Mcg::seed_from_u64(seed), Losses::new());
+            let mut rng = Pcg64Mcg::seed_from_u64(seed);
+            let mut losses = Losses::new();
             for _ in 0..blocks {
                 let decisions = rng.random_range(1..40);
                 let mistakes = decisions * i64::from(rng.random_bool(bad_share));

@@ -46,24 +46,29 @@ pub struct LossResult {
 
 impl Default for Loss {
     fn default() -> Self {
-        let (strategies, against, eval, conditions, by_kind) = Default::default();
-        Self { strategies, against, eval, conditions, games: 10_000, by_kind }
+        Self {
+            strategies: String::new(),
+            against: None,
+            eval: None,
+            conditions: Conditions::default(),
+            games: 10_000,
+            by_kind: false,
+        }
     }
 }
 
 impl Loss {
     pub fn play(&self, options: &Options) -> Played<LossResult> {
-        let (work, (matches, opponent, judge)) = (options.work()?, self.matches(options)?);
+        let work = options.work()?;
+        let (matches, opponent, judge) = self.matches(options)?;
         // Before a game is solved for nothing.
         Files::check("csv", options, &work)?;
         let preparing = work.busy(Phase::Preparing);
         let contests =
             matches.iter().map(|it| it.contest(&work)).collect::<Result<Vec<Contest>>>()?;
         let judge = Judge::new(&judge, &contests[0].game, &work)?;
-        let (files, blocks) = (
-            Files::single("loss", "csv", options, &work)?,
-            blocks_for(&contests[0], self.games, &work)?,
-        );
+        let files = Files::single("loss", "csv", options, &work)?;
+        let blocks = blocks_for(&contests[0], self.games, &work)?;
         let games = contests.iter().map(|it| blocks * it.games_per_block()).sum();
         drop(preparing);
         let playing = work.begin(Phase::Playing, Some(games), 0);
@@ -114,7 +119,8 @@ impl Loss {
 }
 
 fn measure(worker: &mut Worker, judge: &Judge, blocks: &Range<u64>) -> Result<Losses> {
-    let (game, mut losses) = (&*worker.referee.contest.game, Losses::new());
+    let game = &*worker.referee.contest.game;
+    let mut losses = Losses::new();
     for block in worker.first_decisions(blocks)?.chunks(game.sides()) {
         let plies: Vec<_> =
             block.iter().flat_map(|(_, plies)| plies).map(|ply| (ply, ply.moves(game))).collect();

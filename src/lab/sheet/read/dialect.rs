@@ -31,14 +31,17 @@ impl Dialect {
     /// The header is the first line that names the columns of some kind.
     pub fn find(head: &[u8], kinds: &[FileKind]) -> Result<Self> {
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
-        let (mut body_start, mut nearest) = (0, None::<(usize, String)>);
+        let mut body_start = 0;
+        let mut nearest = None::<(usize, String)>;
         let mut unread = None;
         let lines = head.split_inclusive(|&byte| byte == line_end).take(MAX_TITLE_LINES);
         for (header_line, line) in (1..).zip(lines) {
             body_start += line.len();
             let Ok(sniffed) = csv_nose::Sniffer::new().sniff_bytes(line) else { continue };
-            let (delimiter, decimal_mark) = (sniffed.dialect.delimiter, None);
-            let (kind, columns) = (FileKind::Run, Vec::new());
+            let delimiter = sniffed.dialect.delimiter;
+            let decimal_mark = None;
+            let kind = FileKind::Run;
+            let columns = Vec::new();
             let mut dialect =
                 Self { kind, columns, delimiter, line_end, decimal_mark, header_line, body_start };
             let record = dialect.records(line).into_byte_records().flatten().next();

@@ -37,7 +37,8 @@ impl Reader {
 
     pub fn of_kinds(path: &Path, kinds: &[FileKind], work: &Work) -> Result<Self> {
         work.reads(path);
-        let (mut head, fail) = (Vec::new(), |error| Error::reading(path, error));
+        let mut head = Vec::new();
+        let fail = |error| Error::reading(path, error);
         let mut text = decoded(files::open(path)?);
         text.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(fail)?;
         // The head may end within a letter, so its last line is checked as a row.

@@ -33,7 +33,8 @@ pub(super) fn parse(cell: &str, file_mark: Option<char>) -> Result<f64, &'static
 pub(super) fn decimal_mark(cell: &str) -> Option<char> {
     let (text, is_percent) = bare(cell);
     let at = text.rfind(['.', ','])?;
-    let (whole, mark) = (text[..at].trim_start_matches(['-', '+']), text[at..].chars().next()?);
+    let whole = text[..at].trim_start_matches(['-', '+']);
+    let mark = text[at..].chars().next()?;
     let fraction = &text[at + 1..];
     let ends_like_group = fraction.len() == 3 && fraction.bytes().all(|byte| byte.is_ascii_digit());
     let starts_like_group = (1..=3).contains(&whole.len()) && !whole.starts_with('0');

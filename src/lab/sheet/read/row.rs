@@ -57,7 +57,8 @@ impl ParsedRow {
     }
 
     pub(super) fn checked(self) -> Result<Self> {
-        let (line, columns) = (self.line, self.dialect.columns.len());
+        let line = self.line;
+        let columns = self.dialect.columns.len();
         ensure!(
             self.cells.iter().skip(columns).all(str::is_empty),
             "line {line} has {} cells under {columns} columns. Put quotes around a cell that holds {}",

@@ -140,9 +140,12 @@ fn relative_scores(fit: &Fit, spec: &Spec, places: &[Places]) -> Result<Option<V
 impl Block {
     /// Blocks with no terms yet.
     fn layout(fit: &Fit) -> (Vec<Self>, Vec<Places>) {
-        let (mut offset, rank) = (0, |place| Policy::rank(fit.game.board(), place));
+        let mut offset = 0;
+        let rank = |place| Policy::rank(fit.game.board(), place);
         let block = |decisions: &[Judged]| {
-            let (mut losses, mut counts, mut places) = (Vec::new(), Vec::new(), Vec::new());
+            let mut losses = Vec::new();
+            let mut counts = Vec::new();
+            let mut places = Vec::new();
             for judged in decisions {
                 let moves = judged.saved.decision(&fit.game, fit.work.cancel.flag()).moves();
                 let mut order: Vec<usize> =
@@ -172,12 +175,15 @@ impl Block {
 
     fn sums(&self, weights: &[f64], price: f32) -> Measured {
         let mut sums = Measured { loss: 0.0, soft_loss: 0.0, cost: 0.0, slope: Vec::new() };
-        let (scores, mut pulls, mut end) = (self.scores(weights), vec![0.0; self.losses.len()], 0);
+        let scores = self.scores(weights);
+        let mut pulls = vec![0.0; self.losses.len()];
+        let mut end = 0;
         for &count in &self.counts {
             let moves = end..end + usize::from(count);
             end = moves.end;
-            let (scores, losses, chances) =
-                (&scores[moves.clone()], &self.losses[moves.clone()], &mut pulls[moves]);
+            let scores = &scores[moves.clone()];
+            let losses = &self.losses[moves.clone()];
+            let chances = &mut pulls[moves];
             let best = (1..scores.len())
                 .fold(0, |best, it| if scores[it] > scores[best] { it } else { best });
             chances
@@ -190,7 +196,8 @@ impl Block {
             let mean = |of: &dyn Fn(usize) -> f32| {
                 (0..scores.len()).map(|mv| chances[mv] * of(mv)).sum::<f32>()
             };
-            let (soft_loss, usual) = (mean(&|mv| losses[mv]), mean(&cost));
+            let soft_loss = mean(&|mv| losses[mv]);
+            let usual = mean(&cost);
             sums.loss += f64::from(losses[best]);
             sums.soft_loss += f64::from(soft_loss);
             sums.cost += f64::from(usual - price * libm::logf(total));
@@ -204,7 +211,9 @@ impl Block {
 
 /// In eight running sums, which fill a vector register.
 fn dot(a: &[f32], b: &[f32]) -> f64 {
-    let (mut sums, (a, a_rest), (b, b_rest)) = ([0.0; 8], a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    let (a, a_rest) = a.as_chunks::<8>();
+    let (b, b_rest) = b.as_chunks::<8>();
     for (a, b) in a.iter().zip(b) {
         sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
     }

@@ -113,7 +113,8 @@ fn draw(
     judge: Option<&Judge>,
     work: &Work,
 ) -> Result<Vec<Judged>> {
-    let (game, _playing) = (&*contest.game, work.busy(Phase::Preparing));
+    let game = &*contest.game;
+    let _playing = work.busy(Phase::Preparing);
     let play = |workers: &mut [Worker], blocks: Range<u64>| {
         let numbers = contest.games_of(&blocks);
         let judged =
@@ -124,10 +125,8 @@ fn draw(
                     judge.map_or(Vec::new(), |judge| judge.worths(game, listed)).into_iter();
                 let judged = (0..).zip(plies.iter().zip(&moves)).map(|(rolls, (ply, moves))| {
                     let own: Vec<f64> = worths.by_ref().take(moves.len()).collect();
-                    let (best, stream) = (
-                        own.iter().copied().fold(0.0, f64::max),
-                        Stream { key: Key::default().child(number), rolls },
-                    );
+                    let best = own.iter().copied().fold(0.0, f64::max);
+                    let stream = Stream { key: Key::default().child(number), rolls };
                     let losses = own.iter().map(|worth| ((best - worth) * UNITS) as u32).collect();
                     Judged {
                         saved: SavedDecision::new(ply.position, ply.roll, moves, stream),
@@ -138,7 +137,8 @@ fn draw(
             });
         Ok(judged.collect::<Vec<_>>())
     };
-    let (mut decisions, mut idle) = (Vec::new(), 0);
+    let mut decisions = Vec::new();
+    let mut idle = 0;
     play_blocks(std::slice::from_ref(contest), 0..u64::from(u32::MAX), work, play, |games| {
         for own in games {
             idle = if own.is_empty() { idle + 1 } else { 0 };
