@@ -43,14 +43,30 @@ pub(crate) struct Digest {
 }
 
 impl Digest {
+    /// Every file that ends in its own checksum, as weights and tables do, has this one in all.
+    const OF_SEALED_FILES: u32 = 0x2144_df1c;
+
     pub fn of(bytes: &[u8]) -> Self {
         let mut digest = Self::default();
         digest.extend(bytes);
-        digest
+        digest.unsealed(bytes)
     }
 
     pub fn of_file(path: &Path, work: &Work) -> Result<Self> {
-        Self::of_start(path, u64::MAX, work, &mut |_| Ok(()))
+        let mut tail = Vec::new();
+        let digest = Self::of_start(path, u64::MAX, work, &mut |part| {
+            tail.extend(&part[part.len().saturating_sub(size_of::<u32>())..]);
+            Ok(())
+        })?;
+        Ok(digest.unsealed(&tail))
+    }
+
+    /// A file that ends in its own checksum is known by that one.
+    fn unsealed(self, tail: &[u8]) -> Self {
+        match tail.last_chunk().filter(|_| self.checksum == Self::OF_SEALED_FILES) {
+            Some(own) => Self { checksum: u32::from_le_bytes(*own), ..self },
+            None => self,
+        }
     }
 
     /// That of a file's first bytes, which `each` sees part by part. They may be gigabytes.

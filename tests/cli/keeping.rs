@@ -65,6 +65,15 @@ fn a_longer_job_replaces_a_shorter_one_and_never_the_other_way_round() {
 }
 
 #[test]
+fn weights_of_the_same_size_are_told_apart() {
+    let here = Workplace::new();
+    here.ok("train --set marbles=1 --games 30 --out w.weights");
+    let first = std::fs::read(here.path("w.weights")).unwrap();
+    here.ok("train --set marbles=1 --games 60 --out w.weights");
+    assert!(std::fs::read(here.path("w.weights.old1")).unwrap() == first);
+}
+
+#[test]
 fn a_result_that_somebody_has_edited_is_no_longer_the_jobs_own() {
     let here = Workplace::new();
     let run = "--strategies greedy,random --out p.csv --resume";
