@@ -74,6 +74,24 @@ fn weights_of_the_same_size_are_told_apart() {
 }
 
 #[test]
+fn another_jobs_result_is_set_aside_with_its_checkpoint_and_so_is_a_foreign_draft() {
+    let here = Workplace::new();
+    here.ok("--strategies greedy,random --games 200 --out p.csv");
+    here.write("games.csv.partial", "mine");
+    here.ok("--strategies greedy,random --games 20 --seed 2 --out p.csv --game-records games.csv");
+    assert_eq!(set_aside(&here), ["games.csv.old1", "p.csv.checkpoint.old1", "p.csv.old1"]);
+}
+
+#[test]
+fn an_edited_result_of_an_earlier_release_is_set_aside() {
+    let here = Workplace::new();
+    here.write("a.csv.checkpoint", include_str!("../samples/run-v2.checkpoint"));
+    here.write("a.csv", "my notes");
+    here.ok("--strategies greedy,random --games 200 --dice fresh --out a.csv --resume");
+    assert_eq!(here.read("a.csv.old1"), "my notes");
+}
+
+#[test]
 fn a_result_that_somebody_has_edited_is_no_longer_the_jobs_own() {
     let here = Workplace::new();
     let run = "--strategies greedy,random --out p.csv --resume";

@@ -140,7 +140,7 @@ impl Files {
         let old = Digest::of_file(path, &self.work.part()).ok();
         let is_own =
             |old: Digest| old == new || old.bytes == 0 || self.checkpoint.outputs.contains(&old);
-        if old.is_some_and(is_own) || self.is_earlier_releases_result(path) {
+        if old.is_some_and(is_own) || self.is_earlier_releases_partial(path) {
             return Ok(());
         }
         let target = paths::target(path);
@@ -152,10 +152,9 @@ impl Files {
         Ok(())
     }
 
-    /// A checkpoint of an earlier release does not list its outputs, but the result lies beside it.
-    fn is_earlier_releases_result(&self, path: &Path) -> bool {
-        let is_beside = self.checkpoint.path() == Some(&super::output::checkpoint_beside(path));
-        self.checkpoint.lacks_outputs && self.is_study && is_beside
+    /// A checkpoint of an earlier release does not list its outputs, but a partial result says what it is.
+    fn is_earlier_releases_partial(&self, path: &Path) -> bool {
+        self.checkpoint.lacks_outputs && self.partials().iter().any(|partial| partial == path)
     }
 
     /// The partial results that are there, but for any that the job reads.
@@ -179,7 +178,13 @@ impl Files {
 
     /// Once the result is written, what it makes needless goes. Left behind, that would do no harm.
     pub(super) fn clear_up(&mut self) {
-        let needless = self.predecessor.take_if(|it| it.relation != Relation::Shortens);
+        let is_needless = |earlier: &mut Predecessor| match earlier.relation {
+            Relation::Covers => true,
+            Relation::Shortens => false,
+            // A result that is set aside can be extended only with its checkpoint.
+            Relation::Unrelated => self.set_aside.is_empty(),
+        };
+        let needless = self.predecessor.take_if(is_needless);
         let inputs = super::real_inputs(&self.work);
         for path in self.own_partials().into_iter().chain(needless.map(|it| it.path)) {
             let _ = inputs.contains(&paths::target(&path)) || fs::remove_file(path).is_ok();

@@ -54,7 +54,6 @@ pub(crate) struct Files {
     written: Vec<Digest>,
     /// The new names of the files that it would have overwritten.
     set_aside: Vec<PathBuf>,
-    is_study: bool,
     took_stdout: bool,
     work: Work,
     _locks: Vec<Lock>,
@@ -102,7 +101,6 @@ impl Files {
             predecessor: None,
             written: Vec::new(),
             set_aside: Vec::new(),
-            is_study: is_study || is_merge,
             took_stdout: written.iter().any(|(path, _)| paths::is_stdout(path)),
             work: work.clone(),
         })

@@ -101,7 +101,9 @@ fn open_draft(path: &Path, written: Digest, header: &[u8], work: &Work) -> Resul
     let target = paths::target(path);
     let fail = |error| Error::writing(&draft, error);
     let source = if written.bytes == 0 { None } else { Some(find(path, written, work)?) };
-    let has_rows = fs::metadata(&draft).is_ok_and(|about| about.len() > header.len() as u64);
+    let is_short = fs::metadata(&draft).is_ok_and(|about| about.len() <= header.len() as u64);
+    let is_bare = is_short && fs::read(&draft).is_ok_and(|bytes| header.starts_with(&bytes));
+    let has_rows = draft.is_file() && !is_bare;
     if has_rows && source.as_ref() != Some(&draft) {
         let kept = aside(&target, free_number(std::slice::from_ref(&target)));
         fs::rename(&draft, &kept).map_err(fail)?;
