@@ -135,3 +135,21 @@ def test_to_csv_sets_other_contents_aside(caplog):
     assert sorted(path.name for path in Path().iterdir()) == ["a.csv", "a.csv.old1"]
     assert Path("a.csv.old1").read_text() == "mine"
     assert "a.csv.old1" in caplog.text
+
+
+def test_a_bot_with_dice_of_its_own_resumes_but_cannot_be_swapped_for_another():
+    own_dice = random.Random(1)
+
+    def mine(decision):
+        return own_dice.choice(decision.moves)
+
+    simulate([mine, "greedy"], games=20, out="a.csv")
+    assert simulate([mine, "greedy"], games=40, out="a.csv", resume=True)[0]["games"] == 40
+
+    def mine(decision):
+        return decision.moves[-1]
+
+    with pytest.raises(ValueError, match="no longer the same bot"):
+        simulate([mine, "greedy"], games=60, out="a.csv", resume=True)
+    with pytest.raises(ValueError, match="no longer the same bot"):
+        replay(from_="a.csv", bots={"mine": mine})

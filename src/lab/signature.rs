@@ -17,6 +17,8 @@ use crate::system::{Phase, Work};
 
 /// A slow bot gets no more questions after this long.
 const MAX_TIME: Duration = Duration::from_secs(2);
+/// The share of unsteady answers is itself an estimate, which adds half to the variance of a count.
+const VARIANCE_FACTOR: f64 = 1.5;
 /// The answer of a bot that resigned or made an illegal move.
 const NO_MOVE: u8 = u8::MAX;
 
@@ -57,6 +59,14 @@ pub(super) fn check_same(stored: &[Signature], current: &[Signature]) -> Result<
     stored.iter().zip(current).try_for_each(|(stored, current)| stored.check_same(current))
 }
 
+/// Refuses a bot of this match that plays otherwise than when a stored run at the same table began.
+pub(super) fn check_unchanged(stored: &[Signature], matchup: &Match, work: &Work) -> Result<()> {
+    if stored.is_empty() {
+        return Ok(());
+    }
+    check_same(stored, &of_matches([matchup], work)?)
+}
+
 impl Signature {
     pub fn of(spec: &Spec, game: &Arc<Game>, start: Position, work: &Work) -> Result<Self> {
         let _checking = work.busy(Phase::Preparing);
@@ -83,15 +93,22 @@ impl Signature {
             let is_same = current.files.get(name).is_none_or(|other| other == checksum);
             ensure!(is_same, "{label} is no longer the same bot: its file {} differs", quote(name));
         }
-        let unsteady = self.unsteady.max(current.unsteady) as f64;
-        let by_chance = if unsteady == 0.0 { 0.0 } else { unsteady + 4.0 * unsteady.sqrt() + 4.0 };
+        let asked = self.answers.len().min(current.answers.len());
         let changed = differences(&self.answers, &current.answers);
+        // The same bot differs from its earlier answers as often as it differs from itself.
+        let share = f64::midpoint(self.unsteady_share(), current.unsteady_share());
+        let expected = share * asked as f64;
+        let deviation = (VARIANCE_FACTOR * expected * (1.0 - share)).sqrt();
+        let by_chance = if share == 0.0 { 0.0 } else { expected + 4.0 * deviation + 2.0 };
         ensure!(
             changed as f64 <= by_chance,
-            "{label} is no longer the same bot: it makes another move in {changed} of {} test positions",
-            self.answers.len().min(current.answers.len())
+            "{label} is no longer the same bot: it makes another move in {changed} of {asked} test positions"
         );
         Ok(())
+    }
+
+    fn unsteady_share(&self) -> f64 {
+        self.unsteady as f64 / self.answers.len().max(1) as f64
     }
 }
 

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use crate::error::{Result, bad_input, ensure};
+use crate::lab::files::Checkpoint;
 use crate::lab::sheet::{ParsedRow, Reader, column, place};
-use crate::lab::{Conditions, Dice, Entry, Match, parse};
+use crate::lab::study::{Form, Study};
+use crate::lab::{Conditions, Dice, Entry, Match, parse, signature};
 use crate::strategy::{Catalogue, EvaluatorSpec, syntax};
 use crate::system::{Note, Phase, Work};
 
@@ -26,12 +28,22 @@ pub(super) fn read(
     let run = rows.all().and_then(|rows| {
         let rows = one_run(rows, cell)?;
         let table = match_of(&rows, game, catalogue, work)?;
+        check_bots(path, &table, work)?;
         let specs = table.entries.iter().flat_map(|entry| &entry.members);
         let mut evaluators: Vec<_> = specs.filter_map(|spec| spec.evaluator.clone()).collect();
         evaluators.extend(catalogue.evaluator(rows[0].text(column::LUCK)).ok());
         Ok((table, evaluators))
     });
     run.map_err(|error| error.within(place(path)))
+}
+
+/// A result knows a caller's own bot only by its name, but its checkpoint knows how that bot played.
+fn check_bots(path: &Path, matchup: &Match, work: &Work) -> Result<()> {
+    let stored = Checkpoint::of_result(path, work).and_then(|text| Study::from_text(&text).ok());
+    match stored.filter(|study| study.form == Form::Run) {
+        Some(study) => signature::check_unchanged(&study.signatures, matchup, work),
+        None => Ok(()),
+    }
 }
 
 fn match_of(rows: &[ParsedRow], game: u64, catalogue: &Catalogue, work: &Work) -> Result<Match> {

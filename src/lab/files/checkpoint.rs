@@ -49,6 +49,13 @@ impl Checkpoint {
         read_text(path, MAX_MEGABYTES)
     }
 
+    /// The text of the checkpoint beside a result, if it is that of the job which wrote this result.
+    pub fn of_result(result: &Path, work: &Work) -> Option<String> {
+        let text = Self::read(&super::output::checkpoint_beside(result)).ok()?;
+        let digest = Digest::of_file(result, work).ok()?;
+        format::outputs_in(&text)?.contains(&digest).then_some(text)
+    }
+
     /// The state to go on from, if that is asked for, as `read` makes it from the stored text.
     pub fn resume<State>(
         &mut self,
