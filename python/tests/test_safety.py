@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from aggravation import Batched, BatchEnv, league, run, simulate, sprt, tune
+from aggravation import Batched, BatchEnv, league, replay, run, simulate, sprt, tune
 
 CALLS = {
     "simulate": lambda **more: simulate("greedy,random", games=4, **more),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::error::{Result, quote};
-use crate::lab::{Conditions, Dice, Kernel, Options, Output, Shard, parse};
+use crate::lab::{Conditions, Defaults, Dice, Kernel, Options, Output, Shard, parse};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -149,6 +149,9 @@ pub(super) struct StudyArgs {
     /// Play one share of the games, such as 2/8; `sim merge` joins the shares
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Play with the defaults of an earlier release, such as 0.2, to finish a set of its shards
+    #[arg(long, value_name = "RELEASE")]
+    defaults: Option<Defaults>,
     /// Also write a CSV file with a row for each game
     #[arg(long, value_name = "FILE")]
     game_records: Option<PathBuf>,
@@ -165,6 +168,7 @@ impl StudyArgs {
         self.save.apply(options);
         options.board_records = self.board_records;
         options.shard = self.shard;
+        options.defaults = self.defaults;
         options.game_records = self.game_records;
         options.decision_records = self.decision_records;
     }

@@ -6,7 +6,7 @@ use super::Conditions;
 use crate::engine::{Contest, Entrant};
 use crate::error::{Result, ensure, quote};
 use crate::game::{Game, MAX_ARMS};
-use crate::strategy::{Catalogue, Defaults, Spec, syntax};
+use crate::strategy::{Catalogue, Spec, syntax};
 use crate::system::Work;
 
 /// An entrant that has no game yet.
@@ -93,7 +93,7 @@ impl Match {
     pub fn parse(strategies: &str, conditions: &Conditions, catalogue: &Catalogue) -> Result<Self> {
         let entries = Entry::parse_all(strategies, conditions.team_size, catalogue)?;
         let mut table = Self::between(entries, conditions)?;
-        if catalogue.defaults >= Defaults::V0_3 {
+        if catalogue.defaults.give_copies_fresh_dice() {
             table.conditions.dice = conditions.dice;
         }
         Ok(table)

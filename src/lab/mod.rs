@@ -72,6 +72,7 @@ pub use {cluster::Gathering, files::write_csv};
 pub use crate::engine::Dice;
 pub use crate::stats::{Estimate, Verdict};
 
+pub use crate::strategy::Defaults;
 pub use crate::system::{Cancel, Event, Kernel, Note, Phase};
 
 pub(crate) use lineup::{Entry, Match};

@@ -7,7 +7,7 @@ use super::{Shard, built_in_bots, parse};
 use crate::error::{Result, ensure};
 use crate::eval::CustomEvaluator;
 use crate::game::Rules;
-use crate::strategy::{Bot, Catalogue};
+use crate::strategy::{Bot, Catalogue, Defaults};
 use crate::system::{Cancel, Event, Kernel, Work};
 
 const MAX_THREADS: usize = 1024;
@@ -61,6 +61,9 @@ pub struct Options {
     pub resume: bool,
     /// The share of the games to play. [`Merge`](super::Merge) joins the shares.
     pub shard: Option<Shard>,
+    /// The release whose defaults apply, for shards that must merge with shards of that release. By
+    /// default a job has the latest, or those that it began with if it resumes.
+    pub defaults: Option<Defaults>,
     /// A CSV file to write a row for each game to.
     pub game_records: Option<PathBuf>,
     /// A CSV file to write a row for each decision to.
@@ -120,6 +123,8 @@ impl Options {
     }
 
     pub(crate) fn catalogue(&self) -> Catalogue {
-        Catalogue::new([self.bots.clone(), built_in_bots()].concat(), self.evaluators.clone())
+        let bots = [self.bots.clone(), built_in_bots()].concat();
+        let latest = Catalogue::new(bots, self.evaluators.clone());
+        latest.with_defaults(self.defaults.unwrap_or(Defaults::LATEST))
     }
 }

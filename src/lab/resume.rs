@@ -24,7 +24,7 @@ pub(super) fn catalogue(
     settings: &dyn Fn(&Catalogue, Work) -> Result<Settings>,
 ) -> Result<Catalogue> {
     let latest = options.catalogue();
-    if !options.resume {
+    if !options.resume || options.defaults.is_some() {
         return Ok(latest);
     }
     let work = options.work()?.without_notes();

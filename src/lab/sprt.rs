@@ -98,7 +98,7 @@ impl Sprt {
 
     fn hypotheses(&self, sides: usize, defaults: Defaults) -> Result<Hypotheses> {
         let (name, leads) = match self.lead {
-            Lead::Auto if self.luck.is_some() && defaults >= Defaults::V0_3 => ("elo", [0.0, 1.0]),
+            Lead::Auto if self.luck.is_some() => ("elo", [0.0, defaults.elo_with_luck()]),
             Lead::Auto => ("elo", [0.0, 5.0]),
             Lead::Elo(h0, h1) => ("elo", [h0, h1]),
             Lead::Points(h0, h1) => ("points", [h0, h1]),

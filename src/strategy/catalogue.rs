@@ -131,8 +131,7 @@ impl Catalogue {
     }
 
     fn users_own(&self, source: Source) -> EvaluatorSpec {
-        let ties = if self.defaults < Defaults::V0_3 { Ties::First } else { Ties::Greedy };
-        EvaluatorSpec { source, checksum: None, ties }
+        EvaluatorSpec { source, checksum: None, ties: self.defaults.ties() }
     }
 
     fn source(&self, name: &str, checksum: Option<u32>) -> Result<Source> {

@@ -135,7 +135,7 @@ fn auto(defaults: Defaults, game: &Game, work: &Work) -> Result<NamedEvaluator> 
     let built_in = BuiltIn::for_auto(game, defaults);
     let chosen = match built_in {
         Some(weights) => learned(weights.load()?, game, work)?,
-        None if defaults < Defaults::V0_3 => race(game),
+        None if !defaults.learn_weights() => race(game),
         None => return learned(Tailored::Quick.weights(game, work)?, game, work),
     };
     let latest = BuiltIn::for_auto(game, Defaults::LATEST);

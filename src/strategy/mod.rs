@@ -22,6 +22,7 @@ pub(crate) mod weights;
 
 pub use bot::{Bot, Setup};
 pub use decision::{Choice, Decision, Fault};
+pub use defaults::Defaults;
 #[doc(hidden)]
 pub use evaluator::names as evaluator_names;
 pub use features::{Feature, Weights};
@@ -32,7 +33,6 @@ pub use policy::Policy;
 
 pub(crate) use catalogue::Catalogue;
 pub(crate) use decision::{FaultKind, SavedDecision, Stream};
-pub(crate) use defaults::Defaults;
 pub(crate) use evaluator::{EvaluatorSpec, NamedEvaluator};
 pub(crate) use features::REACH;
 pub(crate) use param::{Domain, Value};

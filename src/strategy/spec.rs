@@ -147,7 +147,7 @@ impl Spec {
                 let ties = self.ties.unwrap_or(evaluator.ties);
                 if evaluator.is_users_own() && ties == Ties::First && self.ties.is_none() {
                     work.note(format!(
-                        "`{}` takes the first of equally good moves, as it did in release 0.2. New jobs break ties better, with `{TIES}=greedy`",
+                        "`{}` takes the first of equally good moves, as this spec did in release 0.2. With `{TIES}=greedy` it may play far better",
                         self.label
                     ));
                 }

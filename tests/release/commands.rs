@@ -92,6 +92,15 @@ fn stored_work_goes_on_with_its_own_defaults() {
 }
 
 #[test]
+fn new_shards_take_the_defaults_of_an_earlier_release_on_request() {
+    let job = "--strategies learned,learned --set gap=0 --games 40 --defaults 0.2";
+    let command = format!(
+        "for n in 1 2; do sim {job} --shard $n/2 --out $n.csv >&2; done && sim merge 1.csv 2.csv --out -"
+    );
+    assert_same_csv("shards", &printed_by(&command), include_str!("v0.2.0/copies.expected"));
+}
+
+#[test]
 fn a_stored_job_with_no_name_is_found_by_its_own_defaults() {
     let job = "--strategies learned,learned --set gap=0 --games 40";
     let command = format!(

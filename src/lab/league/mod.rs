@@ -12,7 +12,7 @@ pub use crosstable::{LeagueResult, Pair, Rating};
 use super::study::{Form, MAX_BOTS, Member, Plan, Roster, Until};
 use super::{Conditions, Entry, Options, Played};
 use crate::error::{Result, ensure, quote};
-use crate::strategy::{Catalogue, Defaults};
+use crate::strategy::Catalogue;
 
 /// Rates many strategies.
 ///
@@ -90,8 +90,10 @@ impl League {
         let field = field.transpose()?;
         // All tables have the same kind of dice, so copies among other bots do not change it.
         let are_copies = field.is_none() && bots.iter().all(|bot| bot.is_copy_of(&bots[0]));
-        let dice =
-            self.conditions.dice.among(are_copies && plan.catalogue.defaults >= Defaults::V0_3);
+        let dice = self
+            .conditions
+            .dice
+            .among(are_copies && plan.catalogue.defaults.give_copies_fresh_dice());
         let conditions = Conditions { dice, ..self.conditions.clone() };
         let (schedule, cells) = schedule::cells(&bots, field, &conditions)?;
         let until = Until::precision(self.precision)?;

@@ -25,9 +25,14 @@ impl Merger {
                 settings_of_all_shards(sum).difference(&settings_of_all_shards(&study))
         {
             let first = sum.shard.and_then(|first| self.sources.get(&first.number));
+            let first = first.map_or("", |it| it);
+            let remedy = if sum.defaults == study.defaults {
+                ""
+            } else {
+                ". They are of two releases: play the newer shards again with the `defaults` of the earlier release"
+            };
             return Err(bad_input!(
-                "{source} belongs to another run than {}: it has {difference}",
-                first.map_or("", |it| it)
+                "{source} belongs to another run than {first}: it has {difference}{remedy}"
             ));
         }
         if let Some(sum) = &self.sum {

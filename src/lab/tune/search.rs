@@ -15,7 +15,7 @@ use super::{Generation, Objective, TuneResult};
 use crate::error::{Error, Result, bad_input};
 use crate::lab::analysis::MILLION;
 use crate::lab::files::Checkpoint;
-use crate::strategy::{Defaults, Spec};
+use crate::strategy::Spec;
 use crate::system::Event;
 
 /// By wins, the result is the mean of the centres of the last generations: one in this many.
@@ -185,7 +185,7 @@ impl Search<'_> {
         let Tuning { space, defaults, .. } = self.tuning;
         let History { candidates, centres, .. } = &*self.history;
         let Some(last) = centres.last() else { return Ok(space.start.clone()) };
-        if *defaults < Defaults::V0_3 {
+        if defaults.tune_to_last_centre() {
             return self.spec_at(&last.point);
         }
         // A loss has no noise, so the best candidate is just that.

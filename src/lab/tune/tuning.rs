@@ -241,7 +241,7 @@ impl<'a> Tuning<'a> {
         mut search: Search,
         result: &mut TuneResult,
     ) -> Result<Spec> {
-        if self.defaults < Defaults::V0_3 {
+        if self.defaults.tune_to_last_centre() {
             return search.run(result);
         }
         let Scan { scales, best: (scanned, scanned_loss) } = Scan::of(fit, &self.space)?;
