@@ -164,7 +164,7 @@ fn checkpoints() {
         if let MergeResult::League(league) = &result {
             league.crosstable();
         }
-        !result.to_string().is_empty() && !crate::lab::sheet::csv_bytes(&rows).is_empty()
+        !result.to_string().is_empty() && !crate::store::sheet::csv_bytes(&rows).is_empty()
     });
     #[cfg(feature = "tune")]
     fuzz_stored(

@@ -32,6 +32,7 @@ pub mod report;
 pub mod search;
 pub mod solver;
 mod stats;
+mod store;
 pub mod strategy;
 mod system;
 

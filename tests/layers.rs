@@ -5,16 +5,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may use only those before it.
-const ORDER: [&str; 12] = [
-    "error", "system", "game", "stats", "eval", "solver", "strategy", "engine", "search", "lab",
-    "report", "cli",
+const ORDER: [&str; 13] = [
+    "error", "system", "game", "stats", "eval", "store", "solver", "strategy", "engine", "search",
+    "lab", "report", "cli",
 ];
 const TOP: [&str; 3] = ["fuzz", "lib", "main"];
 
 const HOMES: [(&str, &[&str]); 8] = [
     ("rayon", &["system", "eval", "solver", "lab"]),
     ("statrs", &["stats"]),
-    ("csv", &["lab"]),
+    ("csv", &["store"]),
     ("cmaes", &["lab"]),
     ("plotters", &["report"]),
     ("maud", &["report"]),

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::exit;
 use crate::error::Result;
-use crate::lab::files::unless_reader_left;
 use crate::lab::{Played, Results};
-use crate::system::files;
+use crate::store::files;
+use crate::store::outputs::unless_reader_left;
 
 /// A line on standard error. Unlike `eprintln!`, it survives a closed pipe.
 pub(super) fn say(line: &str) {

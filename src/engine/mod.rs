@@ -2,6 +2,7 @@
 
 mod contest;
 mod deal;
+pub(crate) mod luck;
 mod outcome;
 mod plain;
 mod referee;

@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::network::{GROUP, Group, MAX_OUTPUT, Network};
 use super::scope::Scope;
 use crate::error::{Error, Result, bad_input, ensure};
-use crate::system::files;
 
 const MAGIC: &str = "aggravation-weights";
 const VERSION: u32 = 1;
@@ -83,12 +82,6 @@ pub(crate) fn is_partial(path: &Path) -> bool {
 /// The checksum that ends the file, which also names the weights in a strategy's spec.
 pub(crate) fn fingerprint(bytes: &[u8]) -> u32 {
     bytes.last_chunk().map_or(0, |checksum| u32::from_le_bytes(*checksum))
-}
-
-/// The [`fingerprint`] of the weights in a file, if it holds any.
-pub(crate) fn fingerprint_at(path: &Path) -> Option<u32> {
-    let bytes = is_at(path).then(|| files::read_bytes(path, MAX_MEGABYTES).ok())??;
-    Some(fingerprint(&bytes))
 }
 
 /// [`decode`], but the cells of an experiment and the threads of a run all get the same copy.

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::format::{Format, damaged};
-use super::files::{Files, Outputs};
 use super::study::{Merger, Study};
 use super::{MergeResult, Options, Played};
 use crate::error::{Result, ensure};
+use crate::store::format::{Format, damaged};
+use crate::store::outputs::{Files, Naming};
+use crate::store::{paths, read_text};
 use crate::strategy::formula;
-use crate::system::{Work, paths, read_text};
+use crate::system::Work;
 
 const FORMAT: Format = Format { name: "aggravation-shards", version: 2 };
 
@@ -27,12 +28,7 @@ impl Gathering {
     /// The job is cut into `count` shards, unless it resumes with another number. `words` are its
     /// line-ups or its document, and `folder` is that document's: no file that they name is replaced.
     pub fn open(count: u64, words: &str, folder: &Path, options: &Options) -> Result<Self> {
-        let outputs = Outputs {
-            title: "cluster",
-            extension: "csv",
-            fingerprint: Some("cluster"),
-            ..Outputs::default()
-        };
+        let naming = Naming { title: "cluster", extension: "csv", fingerprint: Some("cluster") };
         let work = options.work()?;
         let named = paths::named_in(words, Path::new(""));
         named.iter().chain(&paths::named_in(words, folder)).for_each(|path| work.reads(path));
@@ -41,7 +37,7 @@ impl Gathering {
             Some((name.to_owned(), read_text(path, 1).ok()?))
         };
         let formulas = named.iter().filter_map(with_text).collect();
-        let mut files = Files::claim(outputs, options, &work)?;
+        let mut files = Files::claim(&options.named_files(), naming, &work)?;
         let merger = files.checkpoint.resume(read, &work)?.unwrap_or_default();
         if let Some(count) = merger.count() {
             work.note(format!("resuming after {} of {count} shards", merger.sources.len()));

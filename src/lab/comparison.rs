@@ -3,10 +3,10 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
+use crate::engine::luck::{LuckByGame, WIN};
 use crate::engine::{Contest, Outcome, Worker, play_blocks};
 use crate::error::Result;
 use crate::eval::Evaluator;
-use crate::lab::study::luck::{LuckByGame, WIN};
 use crate::stats::{Estimate, JointScores};
 use crate::system::Work;
 

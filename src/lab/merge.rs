@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::{Files, Outputs};
-use super::sheet::csv_bytes;
-use super::sheet::{Reader, column, place};
 use super::study::{Form, Merger, Study};
 use super::{ExperimentResult, LeagueResult, Options, Played, RunResult};
 use crate::error::{Result, bad_input};
+use crate::store::outputs::{Files, Naming};
+use crate::store::sheet::{Reader, column, csv_bytes, place};
 use crate::system::{Phase, Work};
 
 /// Joins the shards of a run, a league or an experiment. It needs none of their bots.
@@ -58,14 +57,10 @@ impl Merge {
 
     /// Joins them. With its checkpoint the whole can be extended, like any finished job.
     pub fn join(&self, options: &Options) -> Played<MergeResult> {
-        if options.resume {
-            return Err(bad_input!("a merge has no use for it: leave it out")
-                .in_setting("resume")
-                .into());
-        }
+        options.refuse_all_but(&["checkpoint", "board_records"])?;
         let work = options.work()?;
         self.files.iter().for_each(|path| work.reads(path));
-        Files::check("csv", options, &work)?;
+        options.check_files("csv", &work)?;
         let mut merger = Merger::default();
         let reading = work.begin(Phase::Reading, Some(self.files.len() as u64), 0);
         for path in &self.files {
@@ -85,14 +80,8 @@ impl Merge {
                 .into());
         }
         let fingerprint = whole.settings().fingerprint();
-        let outputs = Outputs {
-            title: "merged",
-            is_merge: true,
-            extension: "csv",
-            fingerprint: Some(&fingerprint),
-            ..Outputs::default()
-        };
-        let mut files = Files::claim(outputs, options, &work)?;
+        let naming = Naming { title: "merged", extension: "csv", fingerprint: Some(&fingerprint) };
+        let mut files = Files::claim(&options.named_files(), naming, &work)?;
         files.make_room(Study::earlier_work)?;
         files.compare_with_earlier(|text| whole.relation_to(text));
         let _writing = work.busy(Phase::Writing);

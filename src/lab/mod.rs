@@ -26,7 +26,6 @@ mod conditions;
 #[doc(hidden)]
 pub mod env;
 mod experiment;
-pub(crate) mod files;
 mod league;
 mod lineup;
 mod merge;
@@ -34,11 +33,9 @@ mod options;
 #[doc(hidden)]
 pub mod parse;
 pub(crate) mod play;
-mod results;
 mod resume;
 mod run;
 mod sample;
-pub(crate) mod sheet;
 mod signature;
 mod simulation;
 mod sprt;
@@ -51,14 +48,13 @@ mod train;
 mod tune;
 
 pub use bots::built_in_bots;
+pub use cluster::Gathering;
 pub use conditions::Conditions;
 pub use experiment::{CellResult, Experiment, ExperimentResult, Forecast};
 pub use league::{League, LeagueResult, Pair, Rating};
 pub use merge::{Merge, MergeResult};
-pub use options::{Options, Output};
-pub use results::{Failure, Played, Results};
+pub use options::{Options, write_csv};
 pub use run::{Run, RunResult};
-pub use sheet::{Datum, Row};
 pub use simulation::Simulation;
 pub use sprt::{Lead, Sprt, SprtResult};
 pub use starter::new_formula;
@@ -66,12 +62,11 @@ pub use study::{Shard, Standing};
 pub use train::{Train, TrainResult};
 #[cfg(feature = "tune")]
 pub use tune::{Generation, Objective, Term, Trial, Tune, TuneResult};
-#[doc(hidden)]
-pub use {cluster::Gathering, files::write_csv};
 
 pub use crate::engine::Dice;
 pub use crate::stats::{Estimate, Verdict};
 
+pub use crate::store::{Datum, Failure, Output, Played, Results, Row};
 pub use crate::strategy::Defaults;
 pub use crate::system::{Cancel, Event, Kernel, Note, Phase};
 

@@ -7,6 +7,8 @@ use super::{Shard, built_in_bots, parse};
 use crate::error::{Result, ensure};
 use crate::eval::CustomEvaluator;
 use crate::game::Rules;
+use crate::store::Output;
+use crate::store::outputs::{Files, Named, Naming};
 use crate::strategy::{Bot, Catalogue, Defaults};
 use crate::system::{Cancel, Event, Kernel, Work};
 
@@ -77,25 +79,6 @@ pub struct Options {
     inputs: Vec<PathBuf>,
 }
 
-/// Where a result goes.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Output {
-    /// It is only returned.
-    #[default]
-    Nowhere,
-    /// To this file, or for `-` to standard output.
-    File(PathBuf),
-    /// To a numbered file under `results/` that does not exist yet.
-    NewFile,
-}
-
-impl Output {
-    pub(crate) fn path(&self) -> Option<&Path> {
-        if let Self::File(path) = self { Some(path) } else { None }
-    }
-}
-
 impl Options {
     /// Reads a preset with any switches, such as `czech:hop=off`, or a rules file. No job with
     /// these options then replaces that file.
@@ -122,9 +105,54 @@ impl Options {
         Ok(work)
     }
 
+    /// The files that these options name.
+    pub(crate) fn named_files(&self) -> Named {
+        Named {
+            out: self.out.clone(),
+            checkpoint: self.checkpoint.clone(),
+            resumes: self.resume,
+            records: [self.game_records.clone(), self.decision_records.clone()],
+            others: self.board_records.iter().map(|path| (path.clone(), "csv")).collect(),
+        }
+    }
+
+    /// Checks the paths before bots are built or a game is solved for nothing. It leaves no file.
+    pub(crate) fn check_files(&self, extension: &str, work: &Work) -> Result<()> {
+        Files::check(&self.named_files(), extension, work)
+    }
+
+    /// Claims the file of a job that writes its result and nothing else.
+    pub(crate) fn claim_result(&self, title: &str, extension: &str, work: &Work) -> Result<Files> {
+        self.refuse_all_but(&[])?;
+        Files::claim(&self.named_files(), Naming { title, extension, fingerprint: None }, work)
+    }
+
+    /// Refuses any option about files that is set, unless it is one that the job uses.
+    pub(crate) fn refuse_all_but(&self, used: &[&str]) -> Result<()> {
+        for (name, is_set) in [
+            ("checkpoint", self.checkpoint.is_some()),
+            ("resume", self.resume),
+            ("shard", self.shard.is_some()),
+            ("game_records", self.game_records.is_some()),
+            ("decision_records", self.decision_records.is_some()),
+            ("board_records", self.board_records.is_some()),
+        ] {
+            ensure!(in name, !is_set || used.contains(&name), "this job has no use for it: leave it out");
+        }
+        Ok(())
+    }
+
     pub(crate) fn catalogue(&self) -> Catalogue {
         let bots = [self.bots.clone(), built_in_bots()].concat();
         let latest = Catalogue::new(bots, self.evaluators.clone());
         latest.with_defaults(self.defaults.unwrap_or(Defaults::LATEST))
     }
+}
+
+/// Writes the bytes of a CSV file as a job would write its result: whole or not at all, and with any
+/// other contents of that file set aside.
+pub fn write_csv(path: &Path, bytes: &[u8], options: &Options) -> Result<()> {
+    let options = Options { out: Output::File(path.to_owned()), ..options.clone() };
+    options.claim_result("", "csv", &options.work()?)?.finish_with((), bytes, Ok(()))?;
+    Ok(())
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::study::{MAX_GAMES, PRECISIONS};
 use crate::error::{Error, Result, bad_input, quote};
 use crate::game::{Roll, Rules};
-use crate::system::read_text;
+use crate::store::read_text;
 
 const MAX_RULES_MEGABYTES: u64 = 1;
 

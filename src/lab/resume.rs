@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::files::{self, Checkpoint};
-use super::study::Settings;
 use super::{Options, Output};
 use crate::error::Result;
+use crate::store::outputs::Checkpoint;
+use crate::store::{Settings, outputs};
 use crate::strategy::{Catalogue, Defaults};
 use crate::system::Work;
 
@@ -34,12 +34,12 @@ pub(super) fn catalogue(
     let found = if options.checkpoint.is_none() && options.out == Output::NewFile {
         Defaults::ALL.into_iter().find(|&defaults| {
             let path =
-                settings_with(defaults).map(|it| files::unnamed_checkpoint(&it.fingerprint()));
+                settings_with(defaults).map(|it| outputs::unnamed_checkpoint(&it.fingerprint()));
             let begun = path.and_then(|path| stored(&path));
             begun.is_some_and(|it| it.defaults.is_none_or(|own| own == defaults))
         })
     } else {
-        let begun = files::named_checkpoint(options).and_then(|path| stored(&path));
+        let begun = options.named_files().checkpoint_or_beside().and_then(|path| stored(&path));
         begun.map(|begun| {
             // The latest are tried last, as they may have to learn weights first.
             let mut releases = [Defaults::V0_2, Defaults::V0_1, Defaults::LATEST].into_iter();

@@ -11,8 +11,8 @@ use super::{Match, sample};
 use crate::engine::{Contest, Referee};
 use crate::error::{Result, ensure, quote};
 use crate::game::{Game, Position};
+use crate::store::files::Digest;
 use crate::strategy::{FaultKind, SavedDecision, Spec};
-use crate::system::files::Digest;
 use crate::system::{Phase, Work};
 
 /// A slow bot gets no more questions after this long.

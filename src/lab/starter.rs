@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::files::Files;
 use super::{Options, Output};
 use crate::error::{Result, ensure};
 use crate::strategy::{Bot, Catalogue, formula};
@@ -27,7 +26,7 @@ pub fn new_formula(path: &Path, from: Option<&str>) -> Result<()> {
 
     let mut options = Options::default();
     options.out = Output::File(path.to_owned());
-    let files = Files::single("", formula::EXTENSION, &options, &options.work()?)?;
+    let files = options.claim_result("", formula::EXTENSION, &options.work()?)?;
     ensure!(path.symlink_metadata().is_err(), "`{}` exists: choose another name", path.display());
     files.finish_with((), text.as_bytes(), Ok(()))?;
     Ok(())

@@ -4,18 +4,19 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{Earlier, Files, Outputs, format};
-use super::resume::{self, Begun};
-use super::study::{MAX_GAMES, Settings};
-use super::{Conditions, Options, Played, Results};
+use super::resume::Begun;
+use super::study::MAX_GAMES;
+use super::{Conditions, Options, Played, Results, resume};
 use crate::error::{Error, Result, ensure};
 use crate::eval::learning::{Progress, Recipe, Training};
 use crate::eval::network::GROUP;
 use crate::eval::scope::Scope;
 use crate::eval::weights_file;
 use crate::game::Rules;
-use crate::strategy::weights::{self, NamedWeights};
-use crate::strategy::{Catalogue, Defaults, syntax};
+use crate::store::outputs::{Earlier, Files, Naming};
+use crate::store::{Settings, format};
+use crate::strategy::weights::NamedWeights;
+use crate::strategy::{Catalogue, Defaults, syntax, weights};
 use crate::system::{Phase, Work};
 
 const FORMAT: format::Format = format::Format { name: "aggravation-training", version: 2 };
@@ -145,13 +146,9 @@ impl Train {
         let settings = settings_of(&training);
         let title = &self.rules.to_string();
         let fingerprint = settings.fingerprint();
-        let outputs = Outputs {
-            title,
-            extension: "weights",
-            fingerprint: Some(&fingerprint),
-            ..Outputs::default()
-        };
-        let mut files = Files::claim(outputs, options, &work)?;
+        options.refuse_all_but(&["checkpoint", "resume"])?;
+        let naming = Naming { title, extension: "weights", fingerprint: Some(&fingerprint) };
+        let mut files = Files::claim(&options.named_files(), naming, &work)?;
         let resume = |text: &str| {
             let stored: Stored = FORMAT.decode(text)?;
             settings.check_stored(&stored.settings)?;

@@ -7,9 +7,9 @@ use super::seal::Seal;
 use super::sections::Section;
 use super::{latex, markdown, page};
 use crate::error::{Error, Result, ensure};
-use crate::lab::files::Files;
 use crate::lab::{Options, Output};
-use crate::system::{Phase, paths};
+use crate::store::paths;
+use crate::system::Phase;
 
 /// Draws results as one HTML page, and each chart as an SVG file beside it. To a file that ends
 /// in `.md` or `.tex` it writes their tables and method, as Markdown or LaTeX.
@@ -80,10 +80,9 @@ impl Report {
         );
         options.out = Output::File(page.clone());
         self.files.iter().for_each(|file| work.reads(file));
-        let mut files = Files::single(
+        let mut files = options.claim_result(
             "report",
             if paper.is_some() { &ending } else { "html" },
-            &options,
             &work,
         )?;
 

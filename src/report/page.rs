@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::sections::{Figure, Gallery, Numbers, Section};
 use crate::error::Result;
-use crate::lab::sheet::Unit;
+use crate::store::sheet::Unit;
 use crate::system::Work;
 
 /// The width in pixels of a chart on a desktop and in its own file.

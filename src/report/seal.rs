@@ -5,8 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::system::files::{self, Digest};
-use crate::system::paths;
+use crate::store::files::Digest;
+use crate::store::{files, paths};
 
 const MARK: &str = "aggravation-report";
 const MAX_MEGABYTES: u64 = 1024;

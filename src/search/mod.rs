@@ -9,6 +9,7 @@
 mod expectiminimax;
 mod flat;
 
+mod judge;
 mod mcts;
 mod star1;
 #[cfg(test)]
@@ -16,6 +17,7 @@ mod tests;
 
 pub use expectiminimax::Expectiminimax;
 pub use flat::FlatPlayouts;
+pub(crate) use judge::Judge;
 pub use mcts::Mcts;
 
 use crate::eval::{Chances, Ties, best_for};

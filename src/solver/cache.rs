@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{Table, file, layout};
 use crate::error::Result;
 use crate::game::Game;
-use crate::system::cache::Cached;
-use crate::system::{Phase, Work, files};
+use crate::store::cache::Cached;
+use crate::store::files;
+use crate::system::{Phase, Work};
 
 /// Only the latest is kept: an experiment may go through many games, and a table is large.
 static LATEST: Mutex<Option<Arc<Table>>> = Mutex::new(None);

@@ -7,7 +7,7 @@ use super::bounds::CERTAIN;
 use super::layout::{Layout, MAX_MEGABYTES, seat_distance};
 use crate::error::{Error, Result, bad_input, ensure};
 use crate::game::{Game, Rules};
-use crate::system::files;
+use crate::store::files;
 
 const MAGIC: &[u8; 8] = b"AGGTABLE";
 const VERSION: u32 = 1;

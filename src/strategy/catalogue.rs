@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::evaluator::{self, AUTO, EvaluatorSpec, PERFECT, RACE, Source};
-use super::formula::{self, Formula};
-use super::weights::{BuiltIn, Tailored};
-use super::{Bot, Defaults, Param, Spec, syntax};
+use super::evaluator::{AUTO, EvaluatorSpec, PERFECT, RACE, Source};
+use super::formula::Formula;
+use super::weights::{BuiltIn, Tailored, checksum_at};
+use super::{Bot, Defaults, Param, Spec, evaluator, formula, syntax};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::eval::{CustomEvaluator, Ties, weights_file};
 
@@ -147,7 +147,7 @@ impl Catalogue {
             },
         };
         // A stored spec may mean a file whose name a later release gave to something built in.
-        let means_file = checksum.is_some() && weights_file::fingerprint_at(path) == checksum;
+        let means_file = checksum.is_some() && checksum_at(path) == checksum;
         match built_in {
             Some(source) if !means_file => Ok(source),
             _ if name.contains(['.', '/', '\\']) || path.exists() => {

@@ -5,7 +5,6 @@
 
 mod checkup;
 mod hard_cases;
-mod judge;
 mod loss;
 mod positions;
 mod questions;
@@ -15,8 +14,7 @@ mod rollout;
 mod saved_run;
 
 pub(crate) use checkup::{check_bot, every_table};
-pub(crate) use judge::Judge;
-pub(crate) use loss::{EXAMPLES, MILLION, example_column};
+pub(crate) use loss::{EXAMPLES, example_column};
 pub use loss::{Loss, LossResult};
 pub use positions::Positions;
 pub use questions::{Answers, Question};

@@ -10,7 +10,8 @@ use crate::eval::Chances;
 use crate::game::{Game, Position};
 use crate::lab::env::Encoding;
 use crate::lab::{Conditions, Options};
-use crate::system::{Phase, Work, paths, read_text};
+use crate::store::{paths, read_text};
+use crate::system::{Phase, Work};
 
 const MAX_MEGABYTES: u64 = 1024;
 /// Positions in one call of an evaluator.

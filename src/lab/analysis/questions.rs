@@ -10,12 +10,13 @@ use crate::engine::{Contest, Referee};
 use crate::error::{Result, bad_input, ensure, quote};
 use crate::game::dice::{Key, Purpose};
 use crate::game::{Game, Kind, Position, Roll};
-use crate::lab::files::check_ending;
-use crate::lab::sheet::{Datum, Row, append_rows, column};
 use crate::lab::{Options, Results};
 use crate::solver::Table;
+use crate::store::outputs::check_ending;
+use crate::store::sheet::{Datum, Row, append_rows, column};
+use crate::store::{files, paths};
 use crate::strategy::{Decision, Stream};
-use crate::system::{Phase, Work, files, paths};
+use crate::system::{Phase, Work};
 
 /// A question about each position.
 pub enum Question {

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::judge::Judge;
 use super::review::{MAX_PLIES, ReplayResult};
 use super::saved_run;
 use crate::engine::{Contest, Dealer, Referee};
 use crate::error::{Result, ensure};
 use crate::game::Game;
-use crate::lab::files::Files;
 use crate::lab::play::Record;
 use crate::lab::study::MAX_GAMES;
 use crate::lab::{Conditions, Match, Options, Played, Results};
+use crate::search::Judge;
+use crate::store::outputs::Files;
 use crate::strategy::EvaluatorSpec;
 use crate::strategy::evaluator::AUTO;
 use crate::system::{Phase, Work};
@@ -80,11 +80,11 @@ impl Replay {
         options: &Options,
         work: &Work,
     ) -> Result<(Files, Judge)> {
-        Files::check("html", options, work)?;
+        options.check_files("html", work)?;
         let _preparing = work.busy(Phase::Preparing);
         let judge = Judge::named_like(&self.eval, stored, game, &options.catalogue())?;
         let judge = Judge::new(&judge, game, work)?;
-        Ok((Files::single("game", "html", options, work)?, judge))
+        Ok((options.claim_result("game", "html", work)?, judge))
     }
 
     fn of_run(&self, options: &Options, work: Work) -> Result<(Files, ReplayResult)> {
@@ -94,7 +94,7 @@ impl Replay {
             Some((path, cell)) => saved_run::read(path, *cell, self.game, &catalogue, &work)?,
             None => (Match::parse(&self.strategies, &self.conditions, &catalogue)?, Vec::new()),
         };
-        Files::check("html", options, &work)?;
+        options.check_files("html", &work)?;
         let preparing = work.busy(Phase::Preparing);
         let contest = table.contest(&work)?;
         drop(preparing);

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::MILLION;
-use super::judge::Judge;
 use crate::engine::Ply;
+use crate::engine::luck::{Luck, WIN};
 use crate::error::Result;
 use crate::eval::Chances;
 use crate::game::{Game, Move, Position};
 use crate::lab::play::Record;
-use crate::lab::sheet::{Row, column};
-use crate::lab::study::luck::{Luck, WIN};
+use crate::search::Judge;
+use crate::store::sheet::{MILLION, Row, column};
 use crate::system::Work;
 
 /// Bounds the memory, and the size of a page. A game of the usual `max_rolls` always fits.

@@ -3,18 +3,18 @@
 use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 
-use crate::engine::{self, Contest, Deal, Dealer, GameState, Referee, Worker};
+use crate::engine;
+use crate::engine::luck::{Luck, WIN};
+use crate::engine::{Contest, Deal, Dealer, GameState, Referee, Worker};
 use crate::error::{Result, bad_input, ensure};
 use crate::eval::Ties;
 use crate::game::{Move, Position, Roll, Stage};
-use crate::lab::files::Files;
-use crate::lab::sheet::{Row, column};
 use crate::lab::study::Heading;
-use crate::lab::study::luck::{Luck, WIN};
 use crate::lab::{Conditions, Entry, Match, Options, Played};
 use crate::stats::{Estimate, JointScores, Scores};
-use crate::strategy::Policy;
-use crate::strategy::evaluator::{self, NamedEvaluator};
+use crate::store::sheet::{Row, column};
+use crate::strategy::evaluator::NamedEvaluator;
+use crate::strategy::{Policy, evaluator};
 use crate::system::{Phase, Work};
 
 /// Plays out the moves from the start of the conditions, for one roll or for all.
@@ -42,7 +42,7 @@ impl Analyse {
         let catalogue = options.catalogue();
         let spec = catalogue.spec(&self.strategy)?;
         let entry = Entry { label: spec.label.clone(), members: vec![spec; game.team_size()] };
-        Files::check("csv", options, &work)?;
+        options.check_files("csv", &work)?;
         let preparing = work.busy(Phase::Preparing);
         let contest =
             Match::between(vec![entry; game.sides()], &self.conditions)?.contest(&work)?;
@@ -50,7 +50,7 @@ impl Analyse {
             .evaluator(&self.eval)
             .and_then(|it| it.build(&game, &work))
             .map_err(|error| error.in_setting("eval"))?;
-        let files = Files::single("analysis", "csv", options, &work)?;
+        let files = options.claim_result("analysis", "csv", &work)?;
         drop(preparing);
         let rollouts = roll_out(&contest, self.roll, self.rollouts, judge, &work)?;
         let rows = rollouts.rows();

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crate::error::{Result, bad_input, ensure};
-use crate::lab::files::Checkpoint;
-use crate::lab::sheet::{ParsedRow, Reader, column, place};
 use crate::lab::study::{Form, Study};
 use crate::lab::{Conditions, Dice, Entry, Match, parse, signature};
+use crate::store::outputs::Checkpoint;
+use crate::store::sheet::{ParsedRow, Reader, column, place};
 use crate::strategy::{Catalogue, EvaluatorSpec, syntax};
 use crate::system::{Note, Phase, Work};
 

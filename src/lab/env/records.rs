@@ -6,7 +6,7 @@ use super::Encoding;
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::{Game, Moves, Roll, Rules, Stage};
 use crate::lab::Options;
-use crate::lab::sheet::{FileKind, ParsedRow, Reader, column, place};
+use crate::store::sheet::{FileKind, ParsedRow, Reader, column, place};
 
 /// A row or value for each decision.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::slot::{Series, Slot, Table};
 use crate::error::Result;
 use crate::game::MAX_ARMS;
-use crate::lab::files::format::Format;
+use crate::store::format::Format;
 
 const FORMAT: Format = Format { name: "aggravation-environment", version: 1 };
 

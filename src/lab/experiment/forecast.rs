@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use super::Experiment;
 use crate::error::{Error, Result};
 use crate::lab::Options;
-use crate::lab::files::Files;
 use crate::lab::study::{Recorder, Shard, Study, Until};
 use crate::system::Phase;
 
@@ -33,7 +32,7 @@ impl Experiment {
     /// Checks the document and the paths, and plays for a few seconds at most. It writes no file.
     pub fn forecast(&self, options: &Options) -> Result<Forecast> {
         let mut plan = self.plan(options)?;
-        Files::check("csv", options, &plan.work)?;
+        options.check_files("csv", &plan.work)?;
         // In a large plan only some cells are sampled, and each stands for those that follow it.
         plan.preparing = None;
         let count = plan.matches.len();

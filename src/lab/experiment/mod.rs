@@ -11,7 +11,7 @@ pub use forecast::Forecast;
 use super::study::{Cell, Form, Plan, Study};
 use super::{Options, Played, Standing};
 use crate::error::{Result, ensure};
-use crate::system::read_text;
+use crate::store::read_text;
 use cell::Combination;
 use document::Assignment;
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::lab::sheet::{Datum, Row, column};
 use crate::lab::study::{Cell, Heading, Member, Schedule, Study, Tally, Until, survives_forfeits};
 use crate::stats::{Estimate, Meeting, SIGNIFICANCE, Scores, Stopping, holm, ratings};
+use crate::store::sheet::{Datum, Row, column};
 
 /// Any number of seats that one bot can have divides this, so its wins per seat are whole.
 const PARTS: i64 = 60;

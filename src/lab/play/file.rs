@@ -8,9 +8,10 @@ use super::{Record, Seat};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::{Rules, Stage};
 use crate::lab::analysis::MAX_PLIES;
-use crate::lab::sheet::place;
 use crate::lab::{Conditions, parse};
-use crate::system::{Work, read_text};
+use crate::store::read_text;
+use crate::store::sheet::place;
+use crate::system::Work;
 
 pub(super) const EXTENSION: &str = "game";
 const MAGIC: &str = "aggravation-game";

@@ -10,14 +10,16 @@ use std::sync::Arc;
 pub(crate) use record::{Record, Seat};
 pub(crate) use session::{Prompt, Reply};
 
-use super::analysis::{Judge, ReplayResult};
-use super::files::Files;
-use super::sheet::place;
+use super::analysis::ReplayResult;
 use super::{Conditions, Options, Output, Played};
 use crate::engine::Contest;
 use crate::error::{Result, bad_input, ensure, quote};
+use crate::search::Judge;
+use crate::store::outputs::Files;
+use crate::store::paths;
+use crate::store::sheet::place;
 use crate::strategy::{Catalogue, Defaults, EvaluatorSpec, Spec, syntax};
-use crate::system::{Phase, Work, paths};
+use crate::system::{Phase, Work};
 use session::{Answer, Session};
 
 /// In place of a strategy: another person at the same keyboard.
@@ -50,7 +52,7 @@ impl Play {
         let work = options.work()?;
         let saved = self.saved(options)?;
         let catalogue = options.catalogue();
-        Files::check(file::EXTENSION, options, &work)?;
+        options.check_files(file::EXTENSION, &work)?;
         let preparing = work.busy(Phase::Preparing);
         let stored = saved.as_ref().map_or(Vec::new(), |saved| saved.evaluators(&catalogue));
         let record = match (saved, self.against.as_deref()) {
@@ -72,7 +74,7 @@ impl Play {
         let judge = Judge::new(&judge, &record.game, &work)?;
         let mut unresumed = options.clone();
         unresumed.resume = false;
-        let mut files = Files::single("game", file::EXTENSION, &unresumed, &work)?;
+        let mut files = unresumed.claim_result("game", file::EXTENSION, &work)?;
         drop(preparing);
 
         // A game that is resumed has just been read from that file.

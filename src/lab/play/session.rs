@@ -4,8 +4,8 @@ use super::Record;
 use crate::engine::{Contest, Referee};
 use crate::error::{Result, bad_input, quote};
 use crate::game::{Move, Roll};
-use crate::lab::analysis::Judge;
 use crate::lab::parse;
+use crate::search::Judge;
 use crate::strategy::Decision;
 use crate::system::Work;
 

@@ -6,7 +6,7 @@ use super::{Heading, Study};
 use crate::engine::{Outcome, Ply, Watcher};
 use crate::error::Result;
 use crate::game::{Game, Kind, Place};
-use crate::lab::sheet::{Row, column};
+use crate::store::sheet::{Row, column};
 
 /// The columns, in the order of their counts.
 pub(crate) const BOARD_COUNTS: [&str; 3] = [column::LANDINGS, column::CAPTURES, column::CAPTURED];

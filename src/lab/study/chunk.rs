@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::board::{BoardEvent, BoardEvents};
-use super::luck::LuckByGame;
 use super::records::{PlayedGame, Recorder};
 use super::state::Counts;
 use super::stop::Stop;
+use crate::engine::luck::LuckByGame;
 use crate::engine::{Dealer, Decisions, Outcome, Ply, Watcher, Worker};
 use crate::error::Result;
 use crate::eval::Evaluator;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Contest, Dice};
 use crate::game::MAX_ARMS;
-use crate::lab::sheet::{Row, column};
+use crate::store::sheet::{Row, column};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Heading {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Settings, Shard, Study};
+use super::{Shard, Study};
 use crate::error::{Result, bad_input, ensure};
 use crate::lab::signature;
+use crate::store::Settings;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Merger {

@@ -8,7 +8,6 @@ use super::stop::Stop;
 use super::{Cell, Form, Heading, MAX_GAMES, Study, Until};
 use crate::engine::Contest;
 use crate::error::{Result, ensure};
-use crate::lab::files::Files;
 use crate::lab::resume::Begun;
 use crate::lab::{Match, Options, resume};
 use crate::strategy::Catalogue;
@@ -62,7 +61,7 @@ impl<'a> Plan<'a> {
     }
 
     fn empty(form: Form, options: &'a Options, catalogue: Catalogue, work: Work) -> Result<Self> {
-        Files::check("csv", options, &work)?;
+        options.check_files("csv", &work)?;
         let study = Study {
             form,
             shard: options.shard,

@@ -9,10 +9,10 @@ use super::state::Counts;
 use super::{Cell, Evidence, Heading, Plan, Study, Until};
 use crate::engine::{Contest, Dice, play_blocks};
 use crate::error::{Error, Result, ensure};
-use crate::lab::files::{Files, Outputs, RecordFile};
-use crate::lab::sheet::{Row, csv_bytes};
 use crate::lab::{Played, signature};
-use crate::system::files::Digest;
+use crate::store::files::Digest;
+use crate::store::outputs::{Files, Naming, RecordFile};
+use crate::store::sheet::{Row, csv_bytes};
 use crate::system::{Event, Note, Phase, Work};
 
 impl Plan<'_> {
@@ -20,17 +20,11 @@ impl Plan<'_> {
     pub fn open(&mut self, title: &str, tables: Option<&Path>) -> Result<Files> {
         let fingerprint = self.study.settings_with_shard().fingerprint();
         let fingerprint = Some(&*fingerprint);
-        let others = &Vec::from_iter(tables.map(|path| (path, "csv")));
         self.tables = tables.map(Path::to_owned);
-        let outputs = Outputs {
-            title,
-            extension: "csv",
-            fingerprint,
-            is_study: true,
-            is_merge: false,
-            others,
-        };
-        let mut files = Files::claim(outputs, self.options, &self.work)?;
+        let mut named = self.options.named_files();
+        named.others.extend(self.tables.clone().map(|path| (path, "csv")));
+        let naming = Naming { title, extension: "csv", fingerprint };
+        let mut files = Files::claim(&named, naming, &self.work)?;
         self.study.records =
             files.records.each_ref().map(|it| it.as_ref().map(|_| Digest::default()));
         if files.checkpoint.path().is_some() || self.study.shard.is_some() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Study;
 use crate::engine::{Contest, Deal, Entrant, Outcome, Ply};
-use crate::lab::sheet::{append_rows, column};
+use crate::store::sheet::{append_rows, column};
 
 /// A column's name, and how its cell is made from a game and a part of it.
 type Column<Part> = (&'static str, fn(&PlayedGame, Part) -> String);

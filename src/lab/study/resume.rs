@@ -1,9 +1,10 @@
 //! When stored tallies may stand for the first blocks of a study.
 
-use super::{Form, Settings, Study, Until};
+use super::{Form, Study, Until};
 use crate::error::{Result, bad_input, ensure};
-use crate::lab::files::{Earlier, Relation};
 use crate::lab::signature;
+use crate::store::Settings;
+use crate::store::outputs::{Earlier, Relation};
 
 /// Release 0.1.0 stored some precisions with an error in their last digits.
 const ROUNDING: f64 = 1e-9;

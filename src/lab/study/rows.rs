@@ -1,8 +1,8 @@
 //! The rows of a study's result. `docs/runs.md` explains the columns.
 
 use super::{Cell, Evidence, Form, Study, Until};
-use crate::lab::sheet::{Row, column};
 use crate::stats::Verdict;
+use crate::store::sheet::{Row, column};
 
 impl Study {
     /// A league's crosstable is made from these.

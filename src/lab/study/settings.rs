@@ -1,76 +1,28 @@
-//! All that decides a study's games, by name, so that two studies' difference can be named.
-
-use serde::{Deserialize, Serialize};
+//! The settings of a study.
 
 use super::{Form, Heading, Study, Until};
 use crate::engine::Dice;
-use crate::error::{Result, bad_input, quote};
+use crate::store::Settings;
 
 const GOAL: &str = "as its goal";
 const TEST: &str = "a test of";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Settings(Vec<(String, String)>);
-
-impl Settings {
-    pub fn add(&mut self, name: impl Into<String>, value: impl ToString) {
-        self.0.push((name.into(), value.to_string()));
-    }
-
-    /// `place` follows each name.
-    pub fn add_table(&mut self, heading: &Heading, place: &str) {
-        let mut add = |name: &str, value: String| self.add(format!("{name}{place}"), value);
-        add("strategies", heading.lineup());
-        add("labels", heading.labels.join(","));
-        add("rules", heading.rules.clone());
-        add("arms", heading.arms_text());
-        add("start", heading.start.clone());
+impl Heading {
+    /// Adds its settings, with `place` after each name.
+    pub fn add_to(&self, settings: &mut Settings, place: &str) {
+        let mut add = |name: &str, value: String| settings.add(format!("{name}{place}"), value);
+        add("strategies", self.lineup());
+        add("labels", self.labels.join(","));
+        add("rules", self.rules.clone());
+        add("arms", self.arms_text());
+        add("start", self.start.clone());
         // Shared dice go unsaid, as they did before there were others.
-        let dice = if heading.dice == Dice::Shared {
+        let dice = if self.dice == Dice::Shared {
             String::new()
         } else {
-            format!(" with {} dice", heading.dice)
+            format!(" with {} dice", self.dice)
         };
-        add("seed", format!("{}{dice}", heading.seed));
-    }
-
-    /// The first setting in which `other` differs, with its value and this one's.
-    pub fn difference(&self, other: &Self) -> Option<String> {
-        let mut pairs = self.0.iter().zip(&other.0);
-        match pairs.find(|(own, other)| own != other) {
-            Some(((name, own), (_, other))) => {
-                let alike = own.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-                Some(format!("{name} {}, not {}", around(other, alike), around(own, alike)))
-            }
-            None => (self.0.len() != other.0.len()).then(|| "other settings".to_owned()),
-        }
-    }
-
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
-    }
-
-    /// Refuses the settings of a checkpoint, if they differ from these.
-    pub fn check_stored(&self, stored: &Self) -> Result<()> {
-        self.difference(stored).map_or(Ok(()), |difference| {
-            Err(bad_input!("it has {difference}. Use its settings, or start anew"))
-        })
-    }
-
-    /// Eight hexadecimal digits that tell these settings from others.
-    pub fn fingerprint(&self) -> String {
-        let mut hash = crc32fast::Hasher::new();
-        self.0.iter().for_each(|(name, value)| hash.update(format!("{name}={value};").as_bytes()));
-        format!("{:08x}", hash.finalize())
-    }
-}
-
-/// Quoted so that the letter at `index` shows, however long the text.
-fn around(text: &str, index: usize) -> String {
-    const LEAD: usize = 80;
-    match index.saturating_sub(LEAD) {
-        0 => quote(text),
-        skipped => quote(&format!("…{}", text.chars().skip(skipped).collect::<String>())),
+        add("seed", format!("{}{dice}", self.seed));
     }
 }
 
@@ -78,7 +30,7 @@ impl Study {
     /// Those that decide which games it plays, however many.
     pub(super) fn settings_of_games(&self) -> Settings {
         let mut settings = self.settings_with_shard();
-        settings.0.retain(|(name, value)| !name.starts_with(GOAL) || value.starts_with(TEST));
+        settings.retain(|name, value| !name.starts_with(GOAL) || value.starts_with(TEST));
         if self.shard.is_some() {
             self.cells.iter().for_each(|cell| settings.add("games", cell.max_games()));
         }
@@ -108,7 +60,7 @@ impl Study {
             let place =
                 if self.cells.len() > 1 { format!(" (cell {number})") } else { String::new() };
             settings.add(format!("tables{place}"), cell.headings.len());
-            cell.headings.iter().for_each(|heading| settings.add_table(heading, &place));
+            cell.headings.iter().for_each(|heading| heading.add_to(&mut settings, &place));
             settings.add(format!("luck{place}"), cell.luck.as_deref().unwrap_or("off"));
             let stop = match cell.stop.until {
                 Until::LastBlock => "a number of games".to_owned(),

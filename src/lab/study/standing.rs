@@ -2,8 +2,8 @@
 
 use super::tally::Sums;
 use super::{Heading, Tally};
-use crate::lab::sheet::{Row, column};
 use crate::stats::{Estimate, Stopping};
+use crate::store::sheet::{Row, column};
 
 /// How one entrant did: a row of the results file. Rates are fractions of 1.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,14 +5,14 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::board::BoardCounts;
-use super::stop::{self, MAX_GAMES, Stop, Until};
-use super::{Heading, Roster, Shard, Standing, Tally};
+use super::stop::{MAX_GAMES, Stop, Until};
+use super::{Heading, Roster, Shard, Standing, Tally, stop};
 use crate::error::Result;
-use crate::lab::files::format;
 use crate::lab::signature::Signature;
 use crate::stats::JointScores;
+use crate::store::files::Digest;
+use crate::store::format;
 use crate::strategy::Defaults;
-use crate::system::files::Digest;
 
 const FORMAT: format::Format = format::Format { name: "aggravation-tallies", version: 3 };
 

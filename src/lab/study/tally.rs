@@ -5,8 +5,8 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_GAMES, luck};
-use crate::engine::Outcome;
+use super::MAX_GAMES;
+use crate::engine::{Outcome, luck};
 use crate::game::MAX_ARMS;
 use crate::stats::{Estimate, Histogram, Hypotheses, JointScores, Scores, Stopping};
 use crate::strategy::FaultKind;

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::lab::files::format::Format;
-use crate::lab::files::{Earlier, Relation};
 use crate::lab::resume::Begun;
-use crate::lab::signature::{self, Signature};
-use crate::lab::study::Settings;
+use crate::lab::signature;
+use crate::lab::signature::Signature;
+use crate::store::Settings;
+use crate::store::format::Format;
+use crate::store::outputs::{Earlier, Relation};
 use crate::strategy::Defaults;
 
 const FORMAT: Format = Format { name: "aggravation-tuning", version: 3 };

@@ -19,11 +19,11 @@ pub use result::{Generation, TuneResult};
 pub use terms::Term;
 pub use trial::Trial;
 
-use super::files::{Files, Outputs};
 use super::starter::check_formula_name;
 use super::{Conditions, Options, Played, parse, resume};
 use crate::error::{Error, Result, bad_input};
-use crate::lab::sheet::csv_bytes;
+use crate::store::outputs::{Files, Naming};
+use crate::store::sheet::csv_bytes;
 use crate::strategy::{Catalogue, formula};
 use tuning::Tuning;
 
@@ -128,7 +128,7 @@ impl Tune {
     /// Searches, and then tries the result against the start on fresh dice.
     pub fn play(&self, options: &Options) -> Played<TuneResult> {
         let work = options.work()?;
-        Files::check("csv", options, &work)?;
+        options.check_files("csv", &work)?;
         let settings =
             |catalogue: &Catalogue, work| Ok(Tuning::new(self, catalogue, &work)?.settings());
         let catalogue = resume::catalogue(options, History::begun, &settings)?;
@@ -144,17 +144,12 @@ impl Tune {
         }
         let title = format!("tune-{}", tuning.space.start.label);
         let fingerprint = tuning.settings().fingerprint();
-        let others = [(&self.save, formula::EXTENSION), (&self.terms, "csv")];
-        let others =
-            others.into_iter().filter_map(|(path, ending)| Some((path.as_deref()?, ending)));
-        let outputs = Outputs {
-            title: &title,
-            extension: "csv",
-            fingerprint: Some(&fingerprint),
-            others: &others.collect::<Vec<_>>(),
-            ..Outputs::default()
-        };
-        let mut files = Files::claim(outputs, options, &work)?;
+        let mut named = options.named_files();
+        named.others.extend(self.save.clone().map(|path| (path, formula::EXTENSION)));
+        named.others.extend(self.terms.clone().map(|path| (path, "csv")));
+        options.refuse_all_but(&["checkpoint", "resume"])?;
+        let naming = Naming { title: &title, extension: "csv", fingerprint: Some(&fingerprint) };
+        let mut files = Files::claim(&named, naming, &work)?;
         let history = tuning.history(&mut files.checkpoint)?;
         let mut result =
             TuneResult { idle: tuning.hold_idle_parameters()?, ..TuneResult::default() };

@@ -4,9 +4,8 @@ use super::space::{Space, number};
 use super::tuning::Tuning;
 use super::{Objective, Term, Trial};
 use crate::game::dice::Purpose;
-use crate::lab::analysis::MILLION;
-use crate::lab::sheet::{Row, column};
 use crate::lab::study::Heading;
+use crate::store::sheet::{MILLION, Row, column};
 use crate::strategy::Spec;
 
 /// What a [`Tune`](super::Tune) found.

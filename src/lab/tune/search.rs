@@ -13,8 +13,8 @@ use super::history::{Candidate, Centre, History};
 use super::tuning::Tuning;
 use super::{Generation, Objective, TuneResult};
 use crate::error::{Error, Result, bad_input};
-use crate::lab::analysis::MILLION;
-use crate::lab::files::Checkpoint;
+use crate::store::outputs::Checkpoint;
+use crate::store::sheet::MILLION;
 use crate::strategy::Spec;
 use crate::system::Event;
 

@@ -3,8 +3,8 @@
 use super::space::{Space, number};
 use crate::error::Result;
 use crate::lab::comparison::Comparison;
-use crate::lab::sheet::{Row, column};
 use crate::stats::Estimate;
+use crate::store::sheet::{Row, column};
 use crate::strategy::Spec;
 
 /// The values around the tuned one lie this far from it, in units of its own size.

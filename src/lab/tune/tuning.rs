@@ -8,12 +8,13 @@ use super::{History, Objective, Term, Trial, Tune, TuneResult, idle, terms};
 use crate::engine::Contest;
 use crate::error::{Result, bad_input, ensure};
 use crate::game::dice::{Key, Purpose};
-use crate::lab::analysis::Judge;
 use crate::lab::comparison::Comparison;
-use crate::lab::files::{Checkpoint, Files, format};
-use crate::lab::signature::{self, Signature};
-use crate::lab::study::{Heading, MAX_GAMES, Settings};
-use crate::lab::{Entry, Match};
+use crate::lab::signature::Signature;
+use crate::lab::study::{Heading, MAX_GAMES};
+use crate::lab::{Entry, Match, signature};
+use crate::search::Judge;
+use crate::store::outputs::{Checkpoint, Files};
+use crate::store::{Settings, format};
 use crate::strategy::{Catalogue, Defaults, NamedEvaluator, Spec};
 use crate::system::{Event, Phase, Work};
 
@@ -124,7 +125,7 @@ impl<'a> Tuning<'a> {
     /// Without the number of generations, which a resumed search may raise.
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
-        settings.add_table(&self.heading, "");
+        self.heading.add_to(&mut settings, "");
         settings.add("ranges", self.space.ranges_text());
         settings.add("step", self.request.step);
         match (&self.judge, &self.luck) {

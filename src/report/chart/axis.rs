@@ -8,7 +8,7 @@ use plotters::prelude::*;
 
 use super::style::{FOOT, GRID, MARGIN, MUTED, font, text_width};
 use super::{Canvas, Drawn};
-use crate::lab::sheet::Unit;
+use crate::store::sheet::Unit;
 
 #[derive(Clone)]
 pub struct Axis {

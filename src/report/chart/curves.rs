@@ -4,10 +4,10 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, Frame};
-use super::style::{self, LINE, MARGIN, height_of, plain, wrap, write};
-use super::{Canvas, Chart, Drawn};
-use crate::lab::sheet::Unit;
+use super::style::{LINE, MARGIN, height_of, plain, wrap, write};
+use super::{Canvas, Chart, Drawn, style};
 use crate::stats::Estimate;
+use crate::store::sheet::Unit;
 
 /// The room for a sample of the line in the legend.
 const KEY: i32 = 32;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use plotters::prelude::*;
 
 use super::axis::{Axis, Frame};
-use super::style::{self, MARGIN};
-use super::{Canvas, Chart, Drawn};
-use crate::lab::sheet::Unit;
+use super::style::MARGIN;
+use super::{Canvas, Chart, Drawn, style};
+use crate::store::sheet::Unit;
 
 const MAX_BARS: u64 = 50;
 

@@ -4,10 +4,10 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::{Axis, Frame};
-use super::style::{self, FOOT, LINE, MARGIN, height_of, plain, text_width, wrap, write};
-use super::{Canvas, Chart, Drawn};
-use crate::lab::sheet::Unit;
+use super::style::{FOOT, LINE, MARGIN, height_of, plain, text_width, wrap, write};
+use super::{Canvas, Chart, Drawn, style};
 use crate::stats::Estimate;
+use crate::store::sheet::Unit;
 
 const ROW_PADDING: i32 = 10;
 

@@ -4,10 +4,10 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
-use super::style::{self, GRID, LINE, MARGIN, plain, text_width, wrap};
-use super::{Canvas, Chart, Drawn, Series};
-use crate::lab::sheet::Unit;
+use super::style::{GRID, LINE, MARGIN, plain, text_width, wrap};
+use super::{Canvas, Chart, Drawn, Series, style};
 use crate::stats::Estimate;
+use crate::store::sheet::Unit;
 
 const PANEL: (i32, i32) = (170, 128);
 /// Round the plot of a panel: for the ticks on its left and below it, and its title.

@@ -3,9 +3,9 @@
 use super::{Gallery, Picture, grouped};
 use crate::error::Result;
 use crate::game::Game;
-use crate::lab::sheet::{ParsedRow, column};
 use crate::lab::study::BOARD_COUNTS;
 use crate::report::board::Svg;
+use crate::store::sheet::{ParsedRow, column};
 
 const MAX_ENTRANTS: usize = 12;
 const CAPTIONS: [&str; 3] = ["Where its marbles land", "Where it captures", "Where it is captured"];

@@ -3,7 +3,7 @@
 use super::grouped;
 use crate::game::Game;
 use crate::lab::parse;
-use crate::lab::sheet::{FileKind, ParsedRow, column};
+use crate::store::sheet::{FileKind, ParsedRow, column};
 use crate::strategy::syntax;
 
 /// `None` if the file does not hold all that it needs, as one shard does not.

@@ -3,10 +3,10 @@
 use super::run::{CAPTION, ESTIMATE, entrant, win_rate_figure, win_rates};
 use super::{Figure, grouped};
 use crate::error::Result;
-use crate::lab::sheet::column::FACTOR;
-use crate::lab::sheet::{ParsedRow, Unit, column};
 use crate::report::chart::{Curves, Intervals, MAX_SERIES, Mark, MarkGroup, Series};
 use crate::stats::Estimate;
+use crate::store::sheet::column::FACTOR;
+use crate::store::sheet::{ParsedRow, Unit, column};
 
 /// Its levels need no name before them.
 const NAME: &str = "vary_name";

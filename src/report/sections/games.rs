@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Figure, Numbers};
 use crate::error::{Result, ensure};
-use crate::lab::sheet::{ParsedRow, Reader, Unit, column};
 use crate::report::chart::{Histogram, Intervals, Mark, MarkGroup};
 use crate::stats::Estimate;
+use crate::store::sheet::{ParsedRow, Reader, Unit, column};
 
 /// Of more winners than this in a cell, the chart shows those with the most wins.
 const MAX_WINNERS: usize = 200;

@@ -2,9 +2,9 @@
 
 use super::{Figure, grouped};
 use crate::error::{Result, ensure};
-use crate::lab::sheet::{ParsedRow, Unit, column};
 use crate::report::chart::{HeatMap, Intervals, Mark, MarkGroup, Score};
 use crate::stats::SIGNIFICANCE;
+use crate::store::sheet::{ParsedRow, Unit, column};
 
 const MAX_BOTS: usize = 100;
 

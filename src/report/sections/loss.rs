@@ -3,11 +3,11 @@
 use super::{Figure, Gallery, Picture, grouped};
 use crate::error::{Result, bad_input};
 use crate::game::Game;
-use crate::lab::analysis::{EXAMPLES, MILLION, example_column};
-use crate::lab::sheet::{ParsedRow, Unit, column};
+use crate::lab::analysis::{EXAMPLES, example_column};
 use crate::report::board::{STYLES, Svg};
 use crate::report::chart::{Intervals, Mark, MarkGroup};
 use crate::stats::Estimate;
+use crate::store::sheet::{MILLION, ParsedRow, Unit, column};
 
 /// For each bot: the costliest kinds that are in the chart, and those that get boards.
 const MAX_KINDS: usize = 15;

@@ -1,7 +1,7 @@
 //! How a file's numbers came about, in a paragraph, and the command that gives them again.
 
 use super::command::command;
-use crate::lab::sheet::{FileKind, ParsedRow, column};
+use crate::store::sheet::{FileKind, ParsedRow, column};
 use crate::strategy::evaluator::PERFECT;
 
 #[derive(Default)]

@@ -19,9 +19,9 @@ use std::path::Path;
 
 use super::chart::{Captioned, Chart};
 use crate::error::Result;
-use crate::lab::sheet::{FileKind, ParsedRow, Reader, column, place};
-
+use crate::store::sheet::{FileKind, ParsedRow, Reader, column, place};
 use crate::system::Work;
+
 pub(super) use method::Method;
 pub(super) use numbers::Numbers;
 pub(super) use tables::Table;

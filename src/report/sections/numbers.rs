@@ -1,8 +1,8 @@
 //! The numbers and settings of a file, as text.
 
 use crate::error::Result;
-use crate::lab::sheet::ParsedRow;
-use crate::lab::sheet::column::{self, KEYS, RESULTS, SETTINGS};
+use crate::store::sheet::column::{KEYS, RESULTS, SETTINGS};
+use crate::store::sheet::{ParsedRow, column};
 use crate::strategy::evaluator::PERFECT;
 
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use super::{Figure, grouped};
 use crate::error::Result;
-use crate::lab::sheet::{ParsedRow, Unit, column};
 use crate::report::chart::{Intervals, Mark, MarkGroup};
+use crate::store::sheet::{ParsedRow, Unit, column};
 
 pub const ESTIMATE: [&str; 3] = [column::WIN_RATE, column::CI_LOW, column::CI_HIGH];
 pub const CAPTION: &str = "Win rates with 95% intervals. The dashed line is par, an equal share.";

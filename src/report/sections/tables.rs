@@ -2,9 +2,9 @@
 
 use super::{Numbers, league, terms};
 use crate::error::Result;
-use crate::lab::sheet::{FileKind, ParsedRow, Unit, column};
 use crate::report::chart::{Score, Series};
 use crate::stats::Estimate;
+use crate::store::sheet::{FileKind, ParsedRow, Unit, column};
 
 pub(in crate::report) struct Table {
     pub caption: String,

@@ -2,9 +2,9 @@
 
 use super::{Figure, grouped};
 use crate::error::Result;
-use crate::lab::sheet::{ParsedRow, Unit, column};
 use crate::report::chart::{Intervals, Mark, MarkGroup, Multiples, Series};
 use crate::stats::Estimate;
+use crate::store::sheet::{ParsedRow, Unit, column};
 
 /// Each parameter's curve, with the win rate that is lost at zero. The most valuable come first.
 pub fn terms(rows: &[ParsedRow]) -> Result<Vec<(Series, Option<Estimate>)>> {

@@ -2,10 +2,10 @@
 
 use super::Figure;
 use crate::error::Result;
-use crate::lab::sheet::column::PARAMETER;
-use crate::lab::sheet::{ParsedRow, Unit, column};
 use crate::report::chart::{Curves, Multiples, Series};
 use crate::stats::Estimate;
+use crate::store::sheet::column::PARAMETER;
+use crate::store::sheet::{ParsedRow, Unit, column};
 
 pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     let history = |label: &str, column: &str| -> Result<Series> {

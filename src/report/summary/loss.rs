@@ -2,9 +2,10 @@
 
 use super::layout::{aligned, grouped, percent};
 use super::{display, told_apart};
-use crate::lab::analysis::{LossResult, MILLION};
+use crate::lab::analysis::LossResult;
 use crate::lab::study::Heading;
 use crate::stats::Estimate;
+use crate::store::sheet::MILLION;
 
 /// The CSV has the rest.
 const MAX_KINDS: usize = 10;

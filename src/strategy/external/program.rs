@@ -8,8 +8,9 @@ use super::process::{NoReply, Process};
 use super::protocol;
 use crate::error::{Error, Result, bad_input, quote};
 use crate::game::Game;
+use crate::store::paths;
 use crate::strategy::{Choice, Decision, Fault, FaultKind, Setup, Strategy};
-use crate::system::{Cancel, paths};
+use crate::system::Cancel;
 
 /// How long a [`Program`] may take.
 #[derive(Clone, Copy, Debug)]

@@ -13,7 +13,8 @@ pub(crate) use tailored::adapt_training;
 use crate::error::{Result, quote};
 use crate::eval::network::Network;
 use crate::eval::weights_file;
-use crate::system::{Work, files};
+use crate::store::files;
+use crate::system::Work;
 
 pub(crate) struct NamedWeights {
     /// The name without a checksum.
@@ -43,4 +44,11 @@ impl NamedWeights {
     pub fn as_start(&self) -> (&str, &Network) {
         (&self.name, &self.network)
     }
+}
+
+/// The checksum of the weights in a file, if it holds any.
+pub(super) fn checksum_at(path: &Path) -> Option<u32> {
+    let read = || files::read_bytes(path, weights_file::MAX_MEGABYTES).ok();
+    let bytes = weights_file::is_at(path).then(read)??;
+    Some(weights_file::fingerprint(&bytes))
 }

@@ -13,9 +13,10 @@ use crate::eval::learning::{Recipe, Training, quick};
 use crate::eval::scope::Scope;
 use crate::eval::{fit, weights_file};
 use crate::game::Game;
+use crate::store::cache::Cached;
+use crate::store::files;
 use crate::strategy::Defaults;
-use crate::system::cache::Cached;
-use crate::system::{Phase, Work, files};
+use crate::system::{Phase, Work};
 
 /// The games of `adapt` times their players, as a game takes longer with more.
 const ADAPT_SEATS: u64 = 800_000;

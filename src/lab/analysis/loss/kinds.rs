@@ -1,9 +1,9 @@
 //! Mistakes in groups, by the kind of move that was played and the kind that was better.
 
-use super::losses::{MILLION, UNITS, imagined_loss};
+use super::losses::{UNITS, imagined_loss};
 use crate::game::{Game, Kind, Move, Position, Roll};
-use crate::lab::sheet::{Row, column};
 use crate::stats::{Estimate, Scores};
+use crate::store::sheet::{MILLION, Row, column};
 use crate::strategy::Feature;
 
 /// The worst positions that are kept of each kind.

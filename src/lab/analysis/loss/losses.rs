@@ -6,13 +6,11 @@ use super::kinds::{Example, Mistakes, MoveKind};
 use super::standing::TooStrong;
 use crate::engine::Outcome;
 use crate::game::Game;
-use crate::lab::sheet::{Row, column};
 use crate::lab::study::Heading;
 use crate::solver::TOLERANCE;
 use crate::stats::{Estimate, JointScores, critical_value};
+use crate::store::sheet::{MILLION, Row, column};
 
-/// Losses are shown in millionths of a game, as six decimals would round them away.
-pub(crate) const MILLION: f64 = 1e6;
 /// What a whole game is in the sums. They are integers, so that threads cannot change a digit.
 pub(super) const UNITS: f64 = 1e9;
 /// The least loss of the imagined bad block, in games.

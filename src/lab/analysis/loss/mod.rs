@@ -7,17 +7,16 @@ mod standing;
 use std::ops::{ControlFlow, Range};
 
 pub(crate) use kinds::{EXAMPLES, example_column};
-pub(crate) use losses::{Losses, MILLION};
+pub(crate) use losses::Losses;
 
-use super::judge::Judge;
 use crate::engine::{Contest, Ply, Worker, play_blocks};
 use crate::error::{Result, ensure, quote};
 use crate::game::{Game, Kind, Move};
-use crate::lab::files::Files;
-use crate::lab::sheet::column;
 use crate::lab::study::{Heading, blocks_for};
 use crate::lab::{Conditions, Entry, Match, Options, Played};
+use crate::search::Judge;
 use crate::solver::TOLERANCE;
+use crate::store::sheet::column;
 use crate::strategy::EvaluatorSpec;
 use crate::strategy::evaluator::PERFECT;
 use crate::system::Phase;
@@ -62,12 +61,12 @@ impl Loss {
         let work = options.work()?;
         let (matches, opponent, judge) = self.matches(options)?;
         // Before a game is solved for nothing.
-        Files::check("csv", options, &work)?;
+        options.check_files("csv", &work)?;
         let preparing = work.busy(Phase::Preparing);
         let contests =
             matches.iter().map(|it| it.contest(&work)).collect::<Result<Vec<Contest>>>()?;
         let judge = Judge::new(&judge, &contests[0].game, &work)?;
-        let files = Files::single("loss", "csv", options, &work)?;
+        let files = options.claim_result("loss", "csv", &work)?;
         let blocks = blocks_for(&contests[0], self.games, &work)?;
         let games = contests.iter().map(|it| blocks * it.games_per_block()).sum();
         drop(preparing);

@@ -6,8 +6,8 @@
 use crate::engine::Contest;
 use crate::error::Result;
 use crate::lab::Match;
-use crate::lab::analysis::Judge;
 use crate::lab::comparison::Comparison;
+use crate::search::Judge;
 use crate::stats::Estimate;
 use crate::system::{Phase, Work};
 

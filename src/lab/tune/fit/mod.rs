@@ -15,7 +15,7 @@ use crate::engine::{Answer, Contest, Referee, Worker, play_blocks};
 use crate::error::{Result, ensure};
 use crate::game::Game;
 use crate::game::dice::Key;
-use crate::lab::analysis::Judge;
+use crate::search::Judge;
 use crate::strategy::{Decision, SavedDecision, Spec, Stream};
 use crate::system::{Phase, Work};
 use linear::Linear;

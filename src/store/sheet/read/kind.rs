@@ -1,6 +1,6 @@
 //! The kinds of CSV file.
 
-use crate::lab::sheet::column;
+use crate::store::sheet::column;
 
 /// Which command wrote a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::io::Read;
 use super::FileKind;
 use super::number::decimal_mark;
 use crate::error::{Result, bad_input, ensure};
-use crate::lab::sheet::writer::unguard;
-use crate::lab::sheet::{Unit, column};
+use crate::store::sheet::writer::unguard;
+use crate::store::sheet::{Unit, column};
 
 const MAX_TITLE_LINES: usize = 50;
 const MAX_COLUMNS: usize = 5000;

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use super::{Work, paths};
+use super::paths;
 use crate::error::{Error, Result, bad_input, ensure};
+use crate::system::Work;
 
 /// A file, or standard input for `-`.
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {

@@ -136,6 +136,9 @@ pub const LATER: &[&str] = &[
     TOO_STRONG,
 ];
 
+/// Losses are written in millionths of a win, as six decimals would round them away.
+pub const MILLION: f64 = 1e6;
+
 /// Begins the column of an experiment's factor.
 pub const FACTOR: &str = "vary_";
 /// Begins the column of a tuned parameter.

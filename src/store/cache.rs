@@ -6,8 +6,9 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Event, Lock, Phase, Work};
+use super::Lock;
 use crate::error::{Error, Result, bad_input};
+use crate::system::{Event, Phase, Work};
 
 const FOLDER_VARIABLE: &str = "AGGRAVATION_CACHE";
 /// The job that holds the lock may be suspended, so after this long each job does the work itself.

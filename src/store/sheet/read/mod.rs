@@ -10,7 +10,8 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::error::{Error, Result, bad_input, ensure};
-use crate::system::{Work, as_text, decoded, files};
+use crate::store::{as_text, decoded, files};
+use crate::system::Work;
 use dialect::Dialect;
 pub(crate) use kind::FileKind;
 pub(crate) use row::ParsedRow;

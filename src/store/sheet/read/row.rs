@@ -6,9 +6,8 @@ use super::dialect::Dialect;
 use super::number;
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::Rules;
-use crate::lab::parse;
-use crate::lab::sheet::{Unit, column};
 use crate::stats::Estimate;
+use crate::store::sheet::{Unit, column};
 
 const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "average", "mean", "count"];
 
@@ -132,7 +131,7 @@ impl ParsedRow {
     pub fn seed(&self) -> Result<u64> {
         // Written in full, it keeps 15 digits. With an exponent it may have lost any.
         let rounded_from = if self.text(column::SEED).contains(['e', 'E']) { 1e11 } else { 1e15 };
-        parse::seed(self.text(column::SEED)).or_else(|_| {
+        self.text(column::SEED).parse().or_else(|_| {
         let is_exact = |seed: &f64| seed.fract() == 0.0 && (0.0..rounded_from).contains(seed);
         let seed = self.number(column::SEED).ok().filter(is_exact);
         seed.map(|seed| seed as u64).ok_or_else(|| {

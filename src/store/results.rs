@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::sheet::{self, Row};
+use super::sheet;
+use super::sheet::Row;
 use crate::error::Error;
 
 /// The results of a finished job, or why there are none. `?` turns the latter into an [`Error`].
@@ -14,9 +15,9 @@ pub type Played<T> = Result<Results<T>, Failure<T>>;
 /// summary of the `sim` command.
 #[derive(Clone, Debug)]
 pub struct Results<T> {
-    pub(super) value: T,
-    pub(super) rows: Vec<Row>,
-    pub(super) file: Option<PathBuf>,
+    pub(crate) value: T,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) file: Option<PathBuf>,
     /// Whether any of the job's data went to standard output.
     pub(crate) took_stdout: bool,
 }

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Files, format, record_file};
+use super::{Files, record_file};
 use crate::error::{Error, Result};
-use crate::system::files::Digest;
-use crate::system::{Note, paths};
+use crate::store::files::Digest;
+use crate::store::{format, paths};
+use crate::system::Note;
 
 /// How far the work in a checkpoint had come, when other work starts in its place.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,8 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::files::Digest;
 use crate::error::{Error, Result, bad_input, ensure};
-use crate::system::files::Digest;
 
 /// The name of every format begins with this.
 pub(crate) const PREFIX: &str = "aggravation-";

@@ -3,9 +3,9 @@
 
 mod aside;
 mod checkpoint;
+mod destination;
 mod endings;
-pub(super) mod format;
-mod output;
+mod named;
 mod record_file;
 
 use std::collections::BTreeSet;
@@ -13,35 +13,31 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use aside::{Earlier, Relation};
 pub(crate) use checkpoint::Checkpoint;
+pub(crate) use destination::{unless_reader_left, unnamed_checkpoint};
 pub(crate) use endings::check_ending;
-pub(crate) use output::{named_checkpoint, unless_reader_left, unnamed_checkpoint};
-pub(super) use record_file::RecordFile;
+pub(crate) use named::Named;
+pub use named::Output;
+pub(crate) use record_file::RecordFile;
 
-use super::sheet::{self, Row, column};
-use super::{Failure, Options, Output, Played, Results};
+use super::files::Digest;
+use super::sheet::{Row, column};
+use super::{Failure, Lock, Played, Results, files, paths, sheet};
 use crate::error::{Result, ensure};
-use crate::system::files::Digest;
-use crate::system::{Lock, Work, files, paths};
+use crate::system::Work;
 use aside::Predecessor;
-use output::Destination;
+use destination::Destination;
 
 /// A checkpoint remembers this many outputs, the latest ones.
 const MAX_LISTED: usize = 32;
 
-/// What a job writes.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Outputs<'a> {
-    /// For the name of a new file.
+/// How a job's result is named if the user names no file.
+#[derive(Clone, Copy)]
+pub(crate) struct Naming<'a> {
     pub title: &'a str,
-    /// That of the result's format.
+    /// This is the ending of the result's format.
     pub extension: &'a str,
-    /// Tells its settings from others, if the job keeps a checkpoint.
+    /// It tells the job's settings from others. A job without one keeps no checkpoint.
     pub fingerprint: Option<&'a str>,
-    /// Whether it can be cut into shards, and keep records.
-    pub is_study: bool,
-    pub is_merge: bool,
-    /// Further results, such as a league's tables, each with the ending of its format.
-    pub others: &'a [(&'a Path, &'a str)],
 }
 
 pub(crate) struct Files {
@@ -60,44 +56,28 @@ pub(crate) struct Files {
 }
 
 impl Files {
-    /// For a job that writes its result and nothing else.
-    pub fn single(title: &str, extension: &str, options: &Options, work: &Work) -> Result<Self> {
-        Self::claim(Outputs { title, extension, ..Outputs::default() }, options, work)
+    /// Fails if one of these files could not be written. It leaves no file.
+    pub fn check(named: &Named, extension: &str, work: &Work) -> Result<()> {
+        check(&named.all(extension), work)
     }
 
-    /// Checks the paths that the options name, before bots are built or a game is solved for
-    /// nothing. It leaves no file.
-    pub fn check(extension: &str, options: &Options, work: &Work) -> Result<()> {
-        check(&named(extension, options, options.checkpoint.as_deref(), &[]), work)
-    }
-
-    /// Call it once `work` has read the job's inputs.
-    pub fn claim(outputs: Outputs, options: &Options, work: &Work) -> Result<Self> {
-        let Outputs { title, extension, fingerprint, is_study, is_merge, others } = outputs;
-        for (name, is_set, applies) in [
-            ("checkpoint", options.checkpoint.is_some(), fingerprint.is_some()),
-            ("resume", options.resume, fingerprint.is_some()),
-            ("shard", options.shard.is_some(), is_study),
-            ("game_records", options.game_records.is_some(), is_study),
-            ("decision_records", options.decision_records.is_some(), is_study),
-            ("board_records", options.board_records.is_some(), is_study || is_merge),
-        ] {
-            ensure!(in name, applies || !is_set, "this job has no use for it: leave it out");
-        }
-        check(&named(extension, options, options.checkpoint.as_deref(), others), work)?;
-        let out = Destination::new(&options.out, title, extension, fingerprint)?;
-        let checkpoint = match &options.checkpoint {
-            None if fingerprint.is_some() => out.checkpoint()?,
-            named => named.clone(),
+    /// Checks and locks the files. Call it once `work` has read the job's inputs.
+    pub fn claim(named: &Named, naming: Naming, work: &Work) -> Result<Self> {
+        Self::check(named, naming.extension, work)?;
+        let out = Destination::new(&named.out, naming)?;
+        let checkpoint = match &named.checkpoint {
+            None if naming.fingerprint.is_some() => out.checkpoint()?,
+            own => own.clone(),
         };
-        let written = named(extension, options, checkpoint.as_deref(), others);
+        let written =
+            Named { checkpoint: checkpoint.clone(), ..named.clone() }.all(naming.extension);
         check(&written, work)?;
         let locked = written.iter().filter(|(path, _)| !paths::is_stream(path));
         Ok(Self {
             _locks: locked.map(|(path, _)| Lock::take(path)).collect::<Result<_>>()?,
             out,
-            checkpoint: Checkpoint::new(checkpoint.clone(), options.resume)?,
-            records: [options.game_records.clone(), options.decision_records.clone()],
+            checkpoint: Checkpoint::new(checkpoint, named.resumes)?,
+            records: named.records.clone(),
             predecessor: None,
             written: Vec::new(),
             set_aside: Vec::new(),
@@ -194,31 +174,6 @@ impl Files {
         outputs.drain(..outputs.len().saturating_sub(MAX_LISTED));
         let _ = self.checkpoint.write();
     }
-}
-
-/// Writes the bytes of a CSV file as a job would write its result.
-pub fn write_csv(path: &Path, bytes: &[u8], options: &Options) -> Result<()> {
-    let mut options = options.clone();
-    options.out = Output::File(path.to_owned());
-    Files::single("", "csv", &options, &options.work()?)?.finish_with((), bytes, Ok(()))?;
-    Ok(())
-}
-
-/// Each path that a job writes, with the ending of its format.
-fn named<'a>(
-    extension: &'a str,
-    options: &'a Options,
-    checkpoint: Option<&'a Path>,
-    others: &[(&'a Path, &'a str)],
-) -> Vec<(PathBuf, &'a str)> {
-    let records = [&options.game_records, &options.decision_records].into_iter().flatten();
-    let drafts = records.clone().filter(|path| !paths::is_stream(path));
-    let mut all = Vec::from_iter(options.out.path().map(|path| (path.to_owned(), extension)));
-    all.extend(checkpoint.map(|path| (path.to_owned(), "checkpoint")));
-    all.extend(records.chain(&options.board_records).cloned().map(|path| (path, "csv")));
-    all.extend(others.iter().map(|&(path, extension)| (path.to_owned(), extension)));
-    all.extend(drafts.map(|path| (record_file::draft_of(path), "csv")));
-    all
 }
 
 fn check(written: &[(PathBuf, &str)], work: &Work) -> Result<()> {

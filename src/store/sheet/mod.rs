@@ -7,7 +7,7 @@ mod writer;
 
 pub use row::{Datum, Row};
 
-pub(crate) use column::Unit;
+pub(crate) use column::{MILLION, Unit};
 pub(crate) use read::{FileKind, ParsedRow, Reader, place};
 pub(crate) use row::{columns, csv_bytes};
 pub(crate) use writer::append_rows;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Expectiminimax;
 use crate::error::Result;
 use crate::eval::{Evaluator, Lookahead, Ties};
 use crate::game::{Game, Move, Position, Stage};
-use crate::search::Expectiminimax;
 use crate::solver::Table;
 use crate::strategy::evaluator::{AUTO, PERFECT};
 use crate::strategy::{

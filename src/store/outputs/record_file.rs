@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use super::Files;
 use super::aside::{aside, free_number};
 use crate::error::{Error, Result, bad_input};
-use crate::system::files::Digest;
-use crate::system::{Phase, Work, files, paths};
+use crate::store::files::Digest;
+use crate::store::{files, paths};
+use crate::system::{Phase, Work};
 
 /// Whether a file begins with what is `written`, which goes to `copy` meanwhile.
 fn begins_with(path: &Path, written: Digest, mut copy: impl Write, work: &Work) -> Result<bool> {

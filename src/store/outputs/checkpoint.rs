@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::format;
 use crate::error::{Result, ensure};
-use crate::system::files::Digest;
-use crate::system::{Note, Phase, Work, files, paths, read_text};
+use crate::store::files::Digest;
+use crate::store::{files, format, paths, read_text};
+use crate::system::{Note, Phase, Work};
 
 /// Several times that of the largest experiment.
 const MAX_MEGABYTES: u64 = 2048;
@@ -51,7 +51,7 @@ impl Checkpoint {
 
     /// The text of the checkpoint beside a result, if it is that of the job which wrote this result.
     pub fn of_result(result: &Path, work: &Work) -> Option<String> {
-        let text = Self::read(&super::output::checkpoint_beside(result)).ok()?;
+        let text = Self::read(&super::destination::checkpoint_beside(result)).ok()?;
         let digest = Digest::of_file(result, work).ok()?;
         format::outputs_in(&text)?.contains(&digest).then_some(text)
     }

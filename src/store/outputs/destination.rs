@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use super::{Naming, Output};
 use crate::error::{Error, Result, bad_input};
 use crate::eval::weights_file;
-use crate::lab::sheet::column;
-use crate::lab::{Options, Output};
-use crate::system::{files, paths};
+use crate::store::sheet::column;
+use crate::store::{files, paths};
 
 const RESULTS_FOLDER: &str = "results";
 const LONGEST_STEM: usize = 60;
@@ -23,11 +23,6 @@ pub(crate) fn unless_reader_left(error: Error) -> Result<()> {
 
 pub(super) fn checkpoint_beside(result: &Path) -> PathBuf {
     paths::with_ending(result, "checkpoint")
-}
-
-/// The checkpoint that the options name, or that goes beside the result that they name.
-pub(crate) fn named_checkpoint(options: &Options) -> Option<PathBuf> {
-    options.checkpoint.clone().or_else(|| options.out.path().map(checkpoint_beside))
 }
 
 /// The checkpoint of a job whose result is a new file.
@@ -48,13 +43,8 @@ pub(super) enum Destination {
 }
 
 impl Destination {
-    /// `title` and `extension` name the file if it is a new one.
-    pub fn new(
-        output: &Output,
-        title: &str,
-        extension: &str,
-        fingerprint: Option<&str>,
-    ) -> Result<Self> {
+    pub fn new(output: &Output, naming: Naming) -> Result<Self> {
+        let Naming { title, extension, fingerprint } = naming;
         let path = match output {
             Output::Nowhere => return Ok(Self::Nowhere),
             Output::File(path) if paths::is_stream(path) => return Ok(Self::Stream(path.clone())),

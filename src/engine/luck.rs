@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Ply, Watcher};
+use super::{Ply, Watcher};
 use crate::eval::{Chances, Evaluator, Lookahead};
 use crate::game::{Branches, Game, MAX_ARMS, Roll};
 
