@@ -9,6 +9,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::eval::weights_file;
 use crate::game::{Game, Rules};
+use crate::lab::driver::State;
 use crate::lab::study::Study;
 use crate::lab::{Entry, Experiment, MergeResult, Options, parse};
 use crate::system::Work;
@@ -135,7 +136,10 @@ fn saved_games() {
 fn experiments() {
     let sample = "strategies = 'shortcut:love={n},greedy'\nn = [1, 2]\n[[grid]]\narms = [0, 1]\ngames = 10\n\
                   [[grid]]\nplayers = 4\nteam_size = 2\nenter_on = [[1], [2, 6]]\nprecision = '1%'\n";
-    fuzz(&[sample], |text| Experiment::new(text).plan(&Options::default()).is_ok());
+    fuzz(&[sample], |text| {
+        let options = Options::default();
+        Experiment::new(text).plan(&options, &options.catalogue(), &options.work().unwrap()).is_ok()
+    });
 }
 
 /// Fuzzes the JSON of a stored line, with its checksum repaired: a checksum would stop nearly every mutant.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing
 from dataclasses import replace
@@ -29,46 +29,69 @@ ONE_MACHINE_ONLY = ["precision", "game_records", "decision_records", "board_reco
 
 
 def run_on(client: Client, job: Job, shards: int | None, progress: Progress) -> Result:
-    import distributed
-
     for name in ONE_MACHINE_ONLY:
         if job.keywords.get(name):
             raise ValueError(f"`{name}` does not work on a cluster: drop it, or drop `client`")
-    # Dask has few annotations.
-    dask: Any = distributed
-    cluster: Any = client
+    workers = _Workers(client, job, progress)
     if shards is None:
-        threads = sum(cluster.nthreads().values())
-        shards = min(max(SHARDS_PER_THREAD * threads, FEWEST_SHARDS), MAX_SHARDS)
+        shards = min(max(SHARDS_PER_THREAD * workers.threads(), FEWEST_SHARDS), MAX_SHARDS)
     if not 1 <= shards <= MAX_SHARDS:
         raise ValueError(f"cannot make {shards} shards: ask for 1 to {MAX_SHARDS}")
-    futures = []
-    abandoned = dask.Event(client=client)
-    gathering = _native.Gathering(shards, dict(job.keywords), progress)
     try:
-        missing = gathering.missing()
-        count = missing[0][1]
-        if "rules" in job.keywords:  # The workers may not have the file.
-            rules = _native.Game(rules=job.keywords["rules"]).rules
-            job = replace(job, keywords={**job.keywords, "rules": rules})
-        job = replace(job, bots=[*job.bots, *(FormulaBot(*it) for it in gathering.formulas())])
-        # As a task of its own the job is sent once, and survives the death of any worker.
-        futures.append(sent := cluster.submit(_arrived, job, pure=False))
-        futures += cluster.map(_play_shard, missing, job=sent, abandoned=abandoned, pure=False)
         with closing(progress):
-            progress.begin(count, count - len(missing), unit=" shards")
-            for future in dask.as_completed(futures[1:], loop=cluster.loop):
-                tallies, notes = future.result()
-                gathering.add(tallies)
-                for note in notes:
-                    progress.note(note)
-                progress.advance(1)
+            return Result(*_native.play_on_cluster(dict(job.keywords), shards, workers, progress))
     except BaseException:
-        gathering.abandon()
-        cluster.cancel(futures)
-        abandoned.set()  # Dask cannot stop a task that has begun.
+        workers.stop()
         raise
-    return Result(*gathering.finish())
+
+
+class _Workers:
+    """Plays the shards that the engine asks for, and hands them over as they finish."""
+
+    def __init__(self, client: Client, job: Job, progress: Progress) -> None:
+        import distributed
+
+        # Dask has few annotations.
+        self._dask: Any = distributed
+        self._client: Any = client
+        self._job = job
+        self._progress = progress
+        self._futures: list[Any] = []
+        self._finished: Iterator[Any] = iter([])
+        self._abandoned = self._dask.Event(client=client)
+
+    def threads(self) -> int:
+        return sum(self._client.nthreads().values())
+
+    def start(
+        self, shards: list[tuple[int, int]], defaults: str, formulas: list[tuple[str, str]]
+    ) -> None:
+        keywords = {**self._job.keywords, "defaults": defaults}
+        if "rules" in keywords:  # The workers may not have the file.
+            keywords["rules"] = _native.Game(rules=keywords["rules"]).rules
+        bots = [*self._job.bots, *(FormulaBot(*formula) for formula in formulas)]
+        job = replace(self._job, keywords=keywords, bots=bots)
+
+        # As a task of its own the job is sent once, and survives the death of any worker.
+        sent = self._client.submit(_arrived, job, pure=False)
+        played = self._client.map(
+            _play_shard, shards, job=sent, abandoned=self._abandoned, pure=False
+        )
+        self._futures = [sent, *played]
+        self._finished = iter(self._dask.as_completed(played, loop=self._client.loop))
+        _, count = shards[0]
+        self._progress.begin(count, count - len(shards), unit=" shards")
+
+    def next_tallies(self) -> str:
+        tallies, notes = next(self._finished).result()
+        for note in notes:
+            self._progress.note(note)
+        self._progress.advance(1)
+        return str(tallies)
+
+    def stop(self) -> None:
+        self._client.cancel(self._futures)
+        self._abandoned.set()  # Dask cannot stop a task that has begun.
 
 
 def _arrived(job: Job) -> Job:

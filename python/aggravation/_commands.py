@@ -14,7 +14,7 @@ from ._job import Count, File, Job, given
 from ._names import CallableBot, Names
 from ._progress import Progress
 from ._result import Result, Tuning, Verdict, Weights
-from ._strategies import Evaluator, Judge, Lineup, PythonStrategy, Strategy, TunedSpec
+from ._strategies import Evaluator, Judge, Lineup, PythonStrategy, Strategy, TunedSpec, bot
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -162,9 +162,14 @@ def tune(
     for name, words in ("fix", fixed), ("only", only or []):
         listed = [words] if isinstance(words, str) else words
         keys[name] = [each for it in listed for each in it.split(",")]
-    tuning = Tuning(*replace(job, keywords={**job.keywords, **keys}).play(Progress(progress)))
+    job = replace(job, keywords={**job.keywords, **keys})
+    found, spec, params = job.play(Progress(progress))
+    tuning = Tuning(*found)
+    tuning.params = params
+    tuning.spec = spec
     if isinstance(strategy, TunedSpec) or not isinstance(strategy, str | os.PathLike):
-        tuning._strategy = strategy
+        tuning.spec = TunedSpec(spec)
+        tuning.spec.bot = bot(strategy, **params)
     return tuning
 
 

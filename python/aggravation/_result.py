@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
@@ -12,7 +11,6 @@ from typing import Any
 
 from . import _native
 from ._progress import Progress
-from ._strategies import Strategy, TunedSpec, bot
 
 
 class Result(list[dict[str, Any]]):
@@ -53,24 +51,10 @@ class Verdict(Result):
 class Tuning(Result):
     """The result of `tune`. Its rows are the history of the search."""
 
-    # What was tuned, if text alone cannot name it.
-    _strategy: Strategy | None = None
-
-    @property
-    def spec(self) -> str:
-        """The tuned strategy, to pass to any command."""
-        if self._strategy is None:
-            return str(self[-1]["tuned"])
-        spec = TunedSpec(self[-1]["tuned"])
-        spec.bot = bot(self._strategy, **self.params)
-        return spec
-
-    @property
-    def params(self) -> dict[str, float]:
-        """The tuned strategy's value for each parameter that is a number."""
-        unquoted = re.sub("'[^']*'", "'", self[-1]["tuned"])
-        settings = re.findall(r":(\w+)=(-?\d+(?:\.\d+)?)(?=:|$)", unquoted)
-        return {key: float(text) if "." in text else int(text) for key, text in settings}
+    spec: str
+    """The tuned strategy, to pass to any command."""
+    params: dict[str, float]
+    """The tuned strategy's value for each parameter that is a number."""
 
 
 class Replay(Result):

@@ -1,70 +1,62 @@
 //! The caller's part of a job on a Dask cluster.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use aggravation::lab::{self, Event};
+use aggravation::lab::{Assignment, Cluster, Event, Workers};
+use aggravation::{Error, Result};
 use pyo3::prelude::*;
 
 use crate::commands::{Found, found};
-use crate::errors::{bad_value, exception};
+use crate::errors::exception;
 use crate::keywords::Keywords;
 use crate::watch::tell;
 
-/// It holds the job's files until `finish` or `abandon`.
-#[pyclass(frozen, module = "aggravation._native")]
-pub struct Gathering(Mutex<Option<lab::Gathering>>);
+/// A Python object with the methods `start` and `next_tallies`.
+struct DaskWorkers<'py>(Bound<'py, PyAny>);
 
-impl Gathering {
-    fn with<T>(
-        &self,
-        act: impl FnOnce(&mut Option<lab::Gathering>) -> Option<aggravation::Result<T>>,
-    ) -> PyResult<T> {
-        let done = act(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner));
-        done.ok_or_else(|| bad_value("the job has ended".to_owned()))?.map_err(exception)
+impl Workers for DaskWorkers<'_> {
+    fn start(&self, assignment: &Assignment) -> Result<()> {
+        let shards: Vec<_> = assignment.shards.iter().map(|it| (it.number(), it.count())).collect();
+        let arguments = (shards, assignment.defaults.to_string(), assignment.formulas.clone());
+        self.0.call_method1("start", arguments).map(drop).map_err(raised)
+    }
+
+    fn next_tallies(&self) -> Result<String> {
+        self.0.call_method0("next_tallies").and_then(|tallies| tallies.extract()).map_err(raised)
     }
 }
 
-#[pymethods]
-impl Gathering {
-    #[new]
-    fn new(count: u64, given: Keywords, listener: Py<PyAny>) -> PyResult<Self> {
-        let mut options = given.options(Vec::new())?;
-        given.conditions(&mut options)?; // For the rules file, which must not be replaced.
-        let experiment = given.value::<PathBuf>("experiment")?;
-        options.protect(experiment.clone());
-        let folder = experiment.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let mut words = String::new();
-        for name in ["strategies", "field", "luck", "text"] {
-            words += &(given.value::<String>(name)?.unwrap_or_default() + "\n");
+fn raised(error: PyErr) -> Error {
+    Error::Strategy(error.into())
+}
+
+/// It works on the caller's thread, which hears Ctrl-C while it waits for the workers.
+#[pyfunction]
+pub fn play_on_cluster<'py>(
+    given: Keywords,
+    shards: u64,
+    workers: Bound<'py, PyAny>,
+    listener: Py<PyAny>,
+) -> PyResult<Found<'py>> {
+    let mut options = given.options(Vec::new())?;
+    // Reading the rules file keeps it from being replaced.
+    given.conditions(&mut options)?;
+    options.observer = Some(Arc::new(move |event| {
+        if matches!(event, Event::Note(_)) {
+            Python::attach(|py| drop(tell(listener.bind(py), event)));
         }
-        options.observer = Some(Arc::new(move |event| {
-            if matches!(event, Event::Note(_)) {
-                Python::attach(|py| drop(tell(listener.bind(py), event)));
-            }
-        }));
-        Ok(Self(Mutex::new(Some(
-            lab::Gathering::open(count, &words, folder, &options).map_err(exception)?,
-        ))))
-    }
+    }));
 
-    fn missing(&self) -> PyResult<Vec<(u64, u64)>> {
-        self.with(|it| Some(Ok(it.as_ref()?.missing())))
+    let mut cluster = Cluster::new(shards);
+    for name in ["strategies", "luck", "text"] {
+        cluster.texts.extend(given.value::<String>(name)?);
     }
-
-    fn formulas(&self) -> PyResult<Vec<(String, String)>> {
-        self.with(|it| Some(Ok(it.as_ref()?.formulas.clone())))
+    if let Some(experiment) = given.value::<PathBuf>("experiment")? {
+        cluster.folder = experiment.parent().map(PathBuf::from).unwrap_or_default();
+        options.protect([experiment]);
     }
-
-    fn add(&self, tallies: &str) -> PyResult<()> {
-        self.with(|it| Some(it.as_mut()?.add(tallies)))
-    }
-
-    fn finish<'py>(&self, py: Python<'py>) -> PyResult<Found<'py>> {
-        found(py, &self.with(|it| Some(it.take()?.finish().map_err(Into::into)))?)
-    }
-
-    fn abandon(&self) -> PyResult<()> {
-        self.with(|it| Some(it.take()?.abandon()))
-    }
+    let py = workers.py();
+    let played = cluster.play(&DaskWorkers(workers), &options);
+    found(py, &played.map_err(|failure| exception(failure.error))?)
 }

@@ -6,8 +6,8 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use aggravation::lab::{
-    Datum, Experiment, Lead, League, Options, Played, Results, Run, Sprt, Train, Tune, Verdict,
-    parse,
+    Datum, Experiment, Lead, League, Number, Options, Played, Results, Run, Sprt, Train, Tune,
+    Verdict, parse,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -79,12 +79,13 @@ pub fn sprt<'py>(
     Ok((found(listener.py(), &results)?, results.verdict.map(|verdict| verdict == Verdict::Better)))
 }
 
+/// It also gives the result's spec, and the values of its parameters.
 #[pyfunction]
 pub fn tune<'py>(
     given: Keywords,
     bots: Vec<PythonBot>,
     listener: &Bound<'py, PyAny>,
-) -> PyResult<Found<'py>> {
+) -> PyResult<(Found<'py>, String, Bound<'py, PyDict>)> {
     let mut options = given.options(bots)?;
     let mut tune = Tune::new(&given.value::<String>("strategy")?.unwrap_or_default());
     tune.conditions = given.conditions(&mut options)?;
@@ -104,7 +105,15 @@ pub fn tune<'py>(
     tune.from_zero = given.value("from_zero")?.unwrap_or(false);
     tune.step = given.number("step")?.unwrap_or(tune.step);
     tune.save = given.value("save")?;
-    found(listener.py(), &played(listener, options, |options| tune.play(options))?)
+    let results = played(listener, options, |options| tune.play(options))?;
+    let parameters = PyDict::new(listener.py());
+    for (key, value) in &results.parameters {
+        match value {
+            Number::Whole(whole) => parameters.set_item(key, whole)?,
+            Number::Real(real) => parameters.set_item(key, real)?,
+        }
+    }
+    Ok((found(listener.py(), &results)?, results.spec.clone(), parameters))
 }
 
 #[pyfunction]

@@ -68,6 +68,7 @@ impl<'py> Keywords<'py> {
         let shard =
             self.value::<[u64; 2]>("shard")?.map(|[number, count]| Shard::new(number, count));
         options.shard = shard.transpose().map_err(exception)?;
+        options.defaults = self.word("defaults", str::parse)?;
         options.game_records = self.value("game_records")?;
         options.board_records = self.value("board_records")?;
         options.decision_records = self.value("decision_records")?;

@@ -22,7 +22,7 @@ mod _native {
         analysis::{analyse, choose, encode, evaluate, loss, observe, replay, solve},
         batch::Batch,
         bots::{check_formula, evaluator_names},
-        cluster::Gathering,
+        cluster::play_on_cluster,
         commands::{league, main, read_experiment, run, simulate, sprt, train, tune, write_csv},
         game::Game,
         measures::{Marble, Player},

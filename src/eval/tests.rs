@@ -13,7 +13,7 @@ use super::threats::{THREAT_BITS, plain_threats};
 use super::{Chances, Evaluator, weights_file};
 use crate::game::random::{random_game, random_position};
 use crate::game::{Game, MAX_ARMS, MAX_MARBLES, Place, Position, Rules, Stage};
-use crate::system::{Kernel, Phase, Work};
+use crate::system::{Kernel, Work};
 
 fn plain_chances(network: &Network, game: &Game, position: &Position) -> Chances {
     let scope = &network.scope;
@@ -91,7 +91,7 @@ fn training_gives_the_same_weights_on_every_kernel_and_any_threads() {
         let mut work = Work::default();
         work.threads = threads;
         work.kernel = kernel;
-        training.run(Phase::Playing, &work, |_| Ok(())).unwrap();
+        training.run(&work).unwrap();
         assert_eq!(weights_file::fingerprint(&training.weights()), 0x4562_7220, "{kernel}");
     }
 }

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::driver::State;
 use super::study::{Form, Merger, Study};
 use super::{ExperimentResult, LeagueResult, Options, Played, RunResult};
 use crate::error::{Result, bad_input};
+use crate::store::Row;
 use crate::store::outputs::{Files, Naming};
 use crate::store::sheet::{Reader, column, csv_bytes, place};
 use crate::system::{Phase, Work};
@@ -82,26 +84,27 @@ impl Merge {
         let fingerprint = whole.settings().fingerprint();
         let naming = Naming { title: "merged", extension: "csv", fingerprint: Some(&fingerprint) };
         let mut files = Files::claim(&options.named_files(), naming, &work)?;
-        files.make_room(Study::earlier_work)?;
-        files.compare_with_earlier(|text| whole.relation_to(text));
+        files.make_room(|text| Ok(Study::from_text(text)?.stage()))?;
+        files.compare_with_earlier(|text| Ok(whole.relation_to(&Study::from_text(text)?)));
         let _writing = work.busy(Phase::Writing);
         if let Some(path) = &options.board_records {
             files.write(path, &csv_bytes(&whole.board_rows()?))?;
         }
-        MergeResult::write(whole, self.by_table, files)
+        files.checkpoint.save(|| whole.to_text())?;
+        let (result, rows) = MergeResult::with_rows(whole, self.by_table);
+        files.finish(result, rows, Ok(()))
     }
 }
 
 impl MergeResult {
-    pub(super) fn write(whole: Study, by_table: bool, mut files: Files) -> Played<Self> {
-        files.checkpoint.save(|| whole.to_text())?;
-        let rows = whole.rows();
+    pub(super) fn with_rows(whole: Study, by_table: bool) -> (Self, Vec<Row>) {
+        let rows_by_table = whole.rows();
         let result = Self::of(whole);
         let rows = match &result {
             Self::League(league) if !by_table => league.crosstable(),
-            _ => rows,
+            _ => rows_by_table,
         };
-        files.finish(result, rows, Ok(()))
+        (result, rows)
     }
 
     pub(crate) fn of(study: Study) -> Self {

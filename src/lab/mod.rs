@@ -23,6 +23,7 @@ mod bots;
 mod cluster;
 mod comparison;
 mod conditions;
+pub(crate) mod driver;
 #[doc(hidden)]
 pub mod env;
 mod experiment;
@@ -33,7 +34,6 @@ mod options;
 #[doc(hidden)]
 pub mod parse;
 pub(crate) mod play;
-mod resume;
 mod run;
 mod sample;
 mod signature;
@@ -48,7 +48,8 @@ mod train;
 mod tune;
 
 pub use bots::built_in_bots;
-pub use cluster::Gathering;
+
+pub use cluster::{Assignment, Cluster, Workers};
 pub use conditions::Conditions;
 pub use experiment::{CellResult, Experiment, ExperimentResult, Forecast};
 pub use league::{League, LeagueResult, Pair, Rating};
@@ -61,7 +62,7 @@ pub use starter::new_formula;
 pub use study::{Shard, Standing};
 pub use train::{Train, TrainResult};
 #[cfg(feature = "tune")]
-pub use tune::{Generation, Objective, Term, Trial, Tune, TuneResult};
+pub use tune::{Generation, Number, Objective, Term, Trial, Tune, TuneResult};
 
 pub use crate::engine::Dice;
 pub use crate::stats::{Estimate, Verdict};

@@ -1,5 +1,6 @@
 //! A run: one match, for a number of games or to a precision.
 
+use super::driver::Driver;
 use super::study::{Form, Plan, Study, Until};
 use super::{Conditions, Match, Options, Played, Standing};
 
@@ -59,15 +60,16 @@ impl Run {
 
     /// Plays it.
     pub fn play(&self, options: &Options) -> Played<RunResult> {
-        let mut plan = Plan::new(Form::Run, options, |plan| {
-            let table = Match::parse(&self.strategies, &self.conditions, &plan.catalogue)?;
+        let driver = Driver::open(options, &|catalogue, work| {
+            let mut plan = Plan::new(Form::Run, options, catalogue, work);
+            let matchup = Match::parse(&self.strategies, &self.conditions, catalogue)?;
             let until = Until::precision(self.precision)?;
-            plan.add(vec![table], self.games, until, self.luck.as_deref())?.by_seat = self.by_seat;
-            Ok(())
+            let cell = plan.add(vec![matchup], self.games, until, self.luck.as_deref())?;
+            cell.by_seat = self.by_seat;
+            plan.title = plan.labels();
+            Ok(plan)
         })?;
-        let title = plan.study.cells[0].headings[0].labels.join("-");
-        let files = plan.open(&title, None)?;
-        plan.play(files, RunResult::of)
+        driver.run(|plan| plan.conclude(RunResult::of))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A sequential test: one match, until it is settled whether its first entrant is better.
 
+use super::driver::Driver;
 use super::study::{Evidence, Form, Plan, Study, Until};
 use super::{Conditions, Match, Options, Played, Standing};
 use crate::error::{Result, ensure};
@@ -82,18 +83,16 @@ impl Sprt {
 
     /// Plays it.
     pub fn play(&self, options: &Options) -> Played<SprtResult> {
-        let mut plan = Plan::new(Form::Run, options, |plan| {
-            let table = Match::parse(&self.strategies, &self.conditions, &plan.catalogue)?;
-            let until = Until::Test(self.hypotheses(table.entries.len(), plan.catalogue.defaults)?);
-            plan.add(vec![table], self.games, until, self.luck.as_deref())?.by_seat = self.by_seat;
-            Ok(())
+        let driver = Driver::open(options, &|catalogue, work| {
+            let mut plan = Plan::new(Form::Run, options, catalogue, work);
+            let matchup = Match::parse(&self.strategies, &self.conditions, catalogue)?;
+            let until = Until::Test(self.hypotheses(matchup.entries.len(), catalogue.defaults)?);
+            let cell = plan.add(vec![matchup], self.games, until, self.luck.as_deref())?;
+            cell.by_seat = self.by_seat;
+            plan.title = format!("sprt-{}", plan.labels());
+            Ok(plan)
         })?;
-        let title = format!("sprt-{}", plan.study.cells[0].headings[0].labels.join("-"));
-        let files = plan.open(&title, None)?;
-        plan.play(files, |study| {
-            let Evidence { llr, verdict, .. } = study.cells[0].evidence().unwrap_or_default();
-            SprtResult { verdict, llr, standings: study.cells[0].standings(0), study }
-        })
+        driver.run(|plan| plan.conclude(SprtResult::of))
     }
 
     fn hypotheses(&self, sides: usize, defaults: Defaults) -> Result<Hypotheses> {
@@ -110,5 +109,12 @@ impl Sprt {
             _ => leads.map(|elo| rate_from_elo(elo, sides)),
         };
         Hypotheses::new(h0, h1, self.alpha, self.beta)
+    }
+}
+
+impl SprtResult {
+    fn of(study: Study) -> Self {
+        let Evidence { llr, verdict, .. } = study.cells[0].evidence().unwrap_or_default();
+        Self { verdict, llr, standings: study.cells[0].standings(0), study }
     }
 }

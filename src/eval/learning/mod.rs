@@ -12,8 +12,11 @@ mod self_play;
 mod tiles;
 mod transfer;
 
+use std::time::Instant;
+
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
+use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 
 use super::network::{GROUP, Network};
@@ -99,27 +102,19 @@ impl Training {
         fits
     }
 
-    /// Learns until all games are played, or the work is cancelled. `keep` is called after each round.
-    pub fn run(
-        &mut self,
-        phase: Phase,
-        work: &Work,
-        mut keep: impl FnMut(&Progress) -> Result<()> + Send,
-    ) -> Result<()> {
-        let recipe = self.recipe;
-        let _phase = work.begin(phase, Some(recipe.games), self.progress.games);
-        let mut rounds = Rounds::new(&self.network, recipe.games_per_round(), ADAM, work)?;
-        work.thread_pool()?.install(|| {
-            while self.progress.games < recipe.games {
-                work.check_cancel()?;
-                let played = self.progress.games;
-                let games = recipe.games_per_round().min(recipe.games - played);
-                rounds.learn(self, games, recipe.rate_after(played));
-                work.advance(games);
-                keep(&self.progress)?;
-            }
-            Ok(())
-        })
+    pub fn is_finished(&self) -> bool {
+        self.progress.games == self.recipe.games
+    }
+
+    /// Learns until all games are played, or the work is cancelled.
+    pub fn run(&mut self, work: &Work) -> Result<()> {
+        let _learning = work.begin(Phase::Learning, Some(self.recipe.games), self.progress.games);
+        let mut trainer = Trainer::new(self, work)?;
+        while !self.is_finished() {
+            work.check_cancel()?;
+            trainer.advance(self, work);
+        }
+        Ok(())
     }
 
     /// The bytes of the weights file.
@@ -131,5 +126,32 @@ impl Training {
             self.progress.games
         );
         weights_file::encode(&self.network, &record, self.progress.games < games)
+    }
+}
+
+/// The threads and the buffers with which a training goes on.
+pub(crate) struct Trainer {
+    rounds: Rounds,
+    pool: ThreadPool,
+}
+
+impl Trainer {
+    pub fn new(training: &Training, work: &Work) -> Result<Self> {
+        let rounds = Rounds::new(&training.network, training.recipe.games_per_round(), ADAM, work)?;
+        Ok(Self { rounds, pool: work.thread_pool()? })
+    }
+
+    /// Learns for a moment. It stops only between rounds, so the clock never changes the weights.
+    pub fn advance(&mut self, training: &mut Training, work: &Work) {
+        let recipe = training.recipe;
+        let began = Instant::now();
+        self.pool.install(|| {
+            while !training.is_finished() && began.elapsed() < Work::TICK {
+                let played = training.progress.games;
+                let games = recipe.games_per_round().min(recipe.games - played);
+                self.rounds.learn(training, games, recipe.rate_after(played));
+                work.advance(games);
+            }
+        });
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Result, bad_input, ensure};
+use crate::lab::driver::State;
 use crate::lab::study::{Form, Study};
 use crate::lab::{Conditions, Dice, Entry, Match, parse, signature};
 use crate::store::outputs::Checkpoint;

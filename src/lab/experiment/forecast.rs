@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::Experiment;
 use crate::error::{Error, Result};
-use crate::lab::Options;
 use crate::lab::study::{Recorder, Shard, Study, Until};
-use crate::system::Phase;
+use crate::lab::{Options, driver};
+use crate::strategy::Catalogue;
+use crate::system::{Phase, Work};
 
 const MAX_SAMPLED_CELLS: usize = 100;
 const SAMPLING_TIME: Duration = Duration::from_secs(5);
@@ -31,10 +32,11 @@ pub struct Forecast {
 impl Experiment {
     /// Checks the document and the paths, and plays for a few seconds at most. It writes no file.
     pub fn forecast(&self, options: &Options) -> Result<Forecast> {
-        let mut plan = self.plan(options)?;
+        let make_plan = |catalogue: &Catalogue, work: &Work| self.plan(options, catalogue, work);
+        let mut plan = driver::prepare(options, &make_plan, &options.work()?)?;
+        // The document may name files that it reads, which no output may replace.
         options.check_files("csv", &plan.work)?;
         // In a large plan only some cells are sampled, and each stands for those that follow it.
-        plan.preparing = None;
         let count = plan.matches.len();
         let work = plan.work.clone();
         let mut cells = Vec::new();
@@ -47,13 +49,13 @@ impl Experiment {
             let is_over = || {
                 began.elapsed() > if has_games.load(Ordering::Relaxed) { sample } else { PATIENCE }
             };
-            let keep = |_: &mut Study, _: &_| {
+            let mut keep = |_: &mut Study, _: &_| {
                 has_games.store(true, Ordering::Relaxed);
                 Ok(())
             };
-            match work
-                .until(is_over, |work| plan.play_cell(sampled, &Recorder::default(), work, keep))
-            {
+            match work.until(is_over, |work| {
+                plan.play_cell(sampled, &Recorder::default(), work, &mut keep)
+            }) {
                 Err(Error::Interrupted) => work.check_cancel()?,
                 played => played?,
             }

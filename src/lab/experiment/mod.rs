@@ -4,14 +4,17 @@ mod cell;
 mod document;
 mod forecast;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use forecast::Forecast;
 
+use super::driver::Driver;
 use super::study::{Cell, Form, Plan, Study};
 use super::{Options, Played, Standing};
 use crate::error::{Result, ensure};
 use crate::store::read_text;
+use crate::strategy::Catalogue;
+use crate::system::Work;
 use cell::Combination;
 use document::Assignment;
 
@@ -81,20 +84,25 @@ impl Experiment {
 
     /// Plays it. The whole document is checked before any game.
     pub fn play(&self, options: &Options) -> Played<ExperimentResult> {
-        let mut plan = self.plan(options)?;
-        let title = self.file.as_deref().and_then(Path::file_stem).unwrap_or("experiment".as_ref());
-        let files = plan.open(&title.to_string_lossy(), None)?;
-        plan.play(files, ExperimentResult::of)
+        let driver = Driver::open(options, &|catalogue, work| self.plan(options, catalogue, work))?;
+        driver.run(|plan| plan.conclude(ExperimentResult::of))
     }
 
-    pub(crate) fn plan<'a>(&self, options: &'a Options) -> Result<Plan<'a>> {
-        Plan::new(Form::Experiment, options, |plan| {
-            self.file.as_ref().inspect(|file| plan.work.reads(file));
-            match (self.add_cells(plan), &self.file) {
-                (Err(error), Some(file)) => Err(error.within(format!("`{}`", file.display()))),
-                (added, _) => added,
-            }
-        })
+    pub(crate) fn plan<'a>(
+        &self,
+        options: &'a Options,
+        catalogue: &Catalogue,
+        work: &Work,
+    ) -> Result<Plan<'a>> {
+        let mut plan = Plan::new(Form::Experiment, options, catalogue, work);
+        let Some(file) = &self.file else {
+            "experiment".clone_into(&mut plan.title);
+            return self.add_cells(&mut plan).map(|()| plan);
+        };
+        work.reads(file);
+        plan.title = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        self.add_cells(&mut plan).map_err(|error| error.within(format!("`{}`", file.display())))?;
+        Ok(plan)
     }
 
     fn add_cells(&self, plan: &mut Plan) -> Result<()> {

@@ -5,14 +5,15 @@ mod crosstable;
 mod schedule;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 pub use crosstable::{LeagueResult, Pair, Rating};
 
+use super::driver::{Content, Driver};
 use super::study::{Form, MAX_BOTS, Member, Plan, Roster, Until};
 use super::{Conditions, Entry, Options, Played};
 use crate::error::{Result, ensure, quote};
 use crate::strategy::Catalogue;
+use crate::system::Work;
 
 /// Rates many strategies.
 ///
@@ -60,14 +61,14 @@ impl League {
 
     /// Plays it.
     pub fn play(&self, options: &Options) -> Played<LeagueResult> {
-        let mut plan = Plan::new(Form::Run, options, |plan| self.add_tables(plan))?;
-        let bots = self.entries(&plan.catalogue)?;
-        let files = plan.open("league", self.tables.as_deref())?;
-        let times: Vec<Option<Duration>> = cost::measure(&mut plan, &bots)?;
-        plan.play_into(files, |study| {
-            let result = LeagueResult::of(study, &times);
+        let mut driver =
+            Driver::open(options, &|catalogue, work| self.plan(options, catalogue, work))?;
+        let bots = self.entries(&driver.job.catalogue)?;
+        let times = cost::measure(&mut driver.job, &bots)?;
+        driver.run(|plan| {
+            let result = LeagueResult::of(plan.study, &times);
             let rows = result.study.with_shard(result.crosstable());
-            (result, rows)
+            (result, Content::Rows(rows))
         })
     }
 
@@ -83,17 +84,23 @@ impl League {
         Ok(bots)
     }
 
-    fn add_tables(&self, plan: &mut Plan) -> Result<()> {
-        let bots = self.entries(&plan.catalogue)?;
+    fn plan<'a>(
+        &self,
+        options: &'a Options,
+        catalogue: &Catalogue,
+        work: &Work,
+    ) -> Result<Plan<'a>> {
+        let mut plan = Plan::new(Form::Run, options, catalogue, work);
+        "league".clone_into(&mut plan.title);
+        plan.tables.clone_from(&self.tables);
+        let bots = self.entries(catalogue)?;
         let team_size = Some(bots[0].members.len());
-        let field = self.field.as_ref().map(|it| Entry::parse_all(it, team_size, &plan.catalogue));
+        let field = self.field.as_ref().map(|it| Entry::parse_all(it, team_size, catalogue));
         let field = field.transpose()?;
         // All tables have the same kind of dice, so copies among other bots do not change it.
         let are_copies = field.is_none() && bots.iter().all(|bot| bot.is_copy_of(&bots[0]));
-        let dice = self
-            .conditions
-            .dice
-            .among(are_copies && plan.catalogue.defaults.give_copies_fresh_dice());
+        let dice =
+            self.conditions.dice.among(are_copies && catalogue.defaults.give_copies_fresh_dice());
         let conditions = Conditions { dice, ..self.conditions.clone() };
         let (schedule, cells) = schedule::cells(&bots, field, &conditions)?;
         let until = Until::precision(self.precision)?;
@@ -102,11 +109,11 @@ impl League {
         }
         let game = plan.matches[0][0].conditions.game()?.into();
         let member = |bot: &Entry| {
-            let spec = bot.entrant(&game, &plan.work)?.spec();
+            let spec = bot.entrant(&game, work)?.spec();
             Ok(Member { label: bot.label.clone(), spec, evaluations: 0.0 })
         };
         let members = bots.iter().map(member).collect::<Result<_>>()?;
         plan.study.form = Form::League(Roster { bots: members, schedule, seed: conditions.seed });
-        Ok(())
+        Ok(plan)
     }
 }

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Shard, Study};
 use crate::error::{Result, bad_input, ensure};
+use crate::lab::driver::State;
 use crate::lab::signature;
 use crate::store::Settings;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Merger {
     /// The first shard, with the tallies of all.
     pub sum: Option<Study>,
@@ -27,7 +28,7 @@ impl Merger {
         {
             let first = sum.shard.and_then(|first| self.sources.get(&first.number));
             let first = first.map_or("", |it| it);
-            let remedy = if sum.defaults == study.defaults {
+            let remedy = if sum.is_before_0_3() == study.is_before_0_3() {
                 ""
             } else {
                 ". They are of two releases: play the newer shards again with the `defaults` of the earlier release"

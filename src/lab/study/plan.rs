@@ -2,31 +2,36 @@
 
 use std::path::PathBuf;
 
+use super::record_files::RecordFiles;
 use super::records::RECORD_COLUMNS;
 use super::state::Counts;
 use super::stop::Stop;
 use super::{Cell, Form, Heading, MAX_GAMES, Study, Until};
 use crate::engine::Contest;
 use crate::error::{Result, ensure};
-use crate::lab::resume::Begun;
-use crate::lab::{Match, Options, resume};
+use crate::lab::driver::Content;
+use crate::lab::{Match, Options};
+use crate::store::files::Digest;
 use crate::strategy::Catalogue;
-use crate::system::{Ongoing, Phase, Work};
+use crate::system::Work;
 
 const DEFAULT_GAMES: u64 = 10_000;
 
 pub(crate) struct Plan<'a> {
     pub study: Study,
-    /// By cell, then table. Thousands of contests in their place would fill the memory.
+    /// They are listed by cell and then by table. Thousands of built contests would fill the memory.
     pub matches: Vec<Vec<Match>>,
     pub options: &'a Options,
     pub catalogue: Catalogue,
     pub work: Work,
+    /// A result that the user has not named gets this in its name.
+    pub title: String,
     pub is_resumed: bool,
-    /// A file for the rows of each table.
+    /// A league may write the rows of each table to this file.
     pub tables: Option<PathBuf>,
-    /// Until the files are open.
-    pub preparing: Option<Ongoing>,
+    pub(super) records: RecordFiles,
+    /// The cell with this index is the next to play.
+    pub(super) next_cell: usize,
 }
 
 /// The whole blocks that hold at least this many games. A note says if that is more.
@@ -41,47 +46,41 @@ pub(crate) fn blocks_for(contest: &Contest, games: u64, work: &Work) -> Result<u
 }
 
 impl<'a> Plan<'a> {
-    /// `fill` adds the cells. It is called again if the checkpoint must be looked for.
-    pub fn new(
-        form: Form,
-        options: &'a Options,
-        fill: impl Fn(&mut Self) -> Result<()>,
-    ) -> Result<Self> {
-        let filled = |catalogue: &Catalogue, work| {
-            let mut plan = Self::empty(form.clone(), options, catalogue.clone(), work)?;
-            fill(&mut plan).map(|()| plan)
-        };
-        let read = |text: &str| {
-            let study = Study::from_text(text)?;
-            Ok(Begun { settings: study.settings_with_shard(), defaults: study.defaults })
-        };
-        let settings =
-            |catalogue: &Catalogue, work| Ok(filled(catalogue, work)?.study.settings_with_shard());
-        filled(&resume::catalogue(options, read, &settings)?, options.work()?)
-    }
-
-    fn empty(form: Form, options: &'a Options, catalogue: Catalogue, work: Work) -> Result<Self> {
-        options.check_files("csv", &work)?;
+    /// A plan with no cells yet.
+    pub fn new(form: Form, options: &'a Options, catalogue: &Catalogue, work: &Work) -> Self {
+        let records = options.named_files().records;
         let study = Study {
             form,
             shard: options.shard,
             cells: Vec::new(),
-            records: [None; 2],
+            records: records.map(|path| path.map(|_| Digest::default())),
             record_columns: RECORD_COLUMNS,
             defaults: Some(catalogue.defaults),
             signatures: Vec::new(),
         };
-        let preparing = Some(work.busy(Phase::Preparing));
-        Ok(Self {
+        Self {
             study,
             matches: Vec::new(),
             options,
-            catalogue,
-            work,
+            catalogue: catalogue.clone(),
+            work: work.clone(),
+            title: String::new(),
             is_resumed: false,
             tables: None,
-            preparing,
-        })
+            records: RecordFiles::default(),
+            next_cell: 0,
+        }
+    }
+
+    /// The labels at its first table, for a title.
+    pub fn labels(&self) -> String {
+        self.study.cells[0].headings[0].labels.join("-")
+    }
+
+    /// The typed result, and the study's own rows.
+    pub fn conclude<T>(self, result: impl FnOnce(Study) -> T) -> (T, Content) {
+        let rows = self.study.with_shard(self.study.rows());
+        (result(self.study), Content::Rows(rows))
     }
 
     /// Adds a cell. Its bots are built once here, so that any mistake shows before a game is played.

@@ -112,7 +112,7 @@ fn text(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Recorder {
     /// Whether games and decisions are kept.
     wanted: [bool; 2],

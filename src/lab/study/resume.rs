@@ -4,7 +4,6 @@ use super::{Form, Study, Until};
 use crate::error::{Result, bad_input, ensure};
 use crate::lab::signature;
 use crate::store::Settings;
-use crate::store::outputs::{Earlier, Relation};
 
 /// Release 0.1.0 stored some precisions with an error in their last digits.
 const ROUNDING: f64 = 1e-9;
@@ -61,22 +60,6 @@ impl Study {
             cell.counts = stored.counts;
         }
         Ok(study)
-    }
-
-    /// How far the study in a checkpoint has come.
-    pub fn earlier_work(text: &str) -> Result<Earlier> {
-        let stored = Self::from_text(text)?;
-        Ok(Earlier::new(stored.games() > 0, stored.is_finished()))
-    }
-
-    /// How this finished study stands to the one in a checkpoint.
-    pub fn relation_to(&self, text: &str) -> Result<Relation> {
-        let stored = Self::from_text(text)?;
-        let is_same_job = stored.settings_of_games() == self.settings_of_games()
-            && signature::check_same(&stored.signatures, &self.signatures).is_ok();
-        let is_as_long =
-            self.cells.iter().zip(&stored.cells).all(|(own, it)| own.blocks() >= it.blocks());
-        Ok(Relation::new(is_same_job, is_as_long))
     }
 
     fn fixed_settings(&self) -> Settings {

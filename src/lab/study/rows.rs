@@ -1,6 +1,7 @@
 //! The rows of a study's result. `docs/runs.md` explains the columns.
 
 use super::{Cell, Evidence, Form, Study, Until};
+use crate::lab::driver::State;
 use crate::stats::Verdict;
 use crate::store::sheet::{Row, column};
 

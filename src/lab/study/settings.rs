@@ -2,6 +2,7 @@
 
 use super::{Form, Heading, Study, Until};
 use crate::engine::Dice;
+use crate::lab::driver::State;
 use crate::store::Settings;
 
 const GOAL: &str = "as its goal";
@@ -29,18 +30,11 @@ impl Heading {
 impl Study {
     /// Those that decide which games it plays, however many.
     pub(super) fn settings_of_games(&self) -> Settings {
-        let mut settings = self.settings_with_shard();
+        let mut settings = self.job_settings();
         settings.retain(|name, value| !name.starts_with(GOAL) || value.starts_with(TEST));
         if self.shard.is_some() {
             self.cells.iter().for_each(|cell| settings.add("games", cell.max_games()));
         }
-        settings
-    }
-
-    /// They tell its checkpoint from those of other jobs.
-    pub fn settings_with_shard(&self) -> Settings {
-        let mut settings = self.settings();
-        self.shard.inspect(|shard| settings.add("shard", shard));
         settings
     }
 

@@ -24,6 +24,16 @@ impl Shard {
         if shard.is_sound() { Ok(shard) } else { Err(refusal(&shard.to_string())) }
     }
 
+    /// Its number, from 1.
+    pub fn number(self) -> u64 {
+        self.number
+    }
+
+    /// How many shards the job is cut into.
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
     /// The shard's part of a cell's blocks. With no shard, all of them.
     pub(crate) fn share(shard: Option<Self>, blocks: u64) -> Range<u64> {
         let Self { number, count } = shard.unwrap_or(Self { number: 1, count: 1 });

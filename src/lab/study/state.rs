@@ -8,10 +8,13 @@ use super::board::BoardCounts;
 use super::stop::{MAX_GAMES, Stop, Until};
 use super::{Heading, Roster, Shard, Standing, Tally, stop};
 use crate::error::Result;
+use crate::lab::driver::State;
+use crate::lab::signature;
 use crate::lab::signature::Signature;
 use crate::stats::JointScores;
 use crate::store::files::Digest;
-use crate::store::format;
+use crate::store::outputs::{Earlier, Relation};
+use crate::store::{Settings, format};
 use crate::strategy::Defaults;
 
 const FORMAT: format::Format = format::Format { name: "aggravation-tallies", version: 3 };
@@ -184,16 +187,13 @@ impl Study {
         self.cells.iter().map(games).sum()
     }
 
+    /// Whether it has the defaults of a release that did not store them.
+    pub fn is_before_0_3(&self) -> bool {
+        self.defaults.is_none_or(|defaults| defaults < Defaults::V0_3)
+    }
+
     pub fn is_finished(&self) -> bool {
         self.cells.iter().all(|cell| cell.blocks_left(self.shard).is_empty())
-    }
-
-    pub fn to_text(&self) -> String {
-        FORMAT.encode(self)
-    }
-
-    pub fn from_text(text: &str) -> Result<Self> {
-        FORMAT.decode::<Self>(text)?.checked()
     }
 
     /// Refuses a stored study that no job can have made.
@@ -206,5 +206,38 @@ impl Study {
                 Form::Run | Form::Experiment => true,
             };
         if is_sound { Ok(self) } else { Err(format::damaged()) }
+    }
+}
+
+impl State for Study {
+    fn to_text(&self) -> String {
+        FORMAT.encode(self)
+    }
+
+    fn from_text(text: &str) -> Result<Self> {
+        FORMAT.decode::<Self>(text)?.checked()
+    }
+
+    fn job_settings(&self) -> Settings {
+        let mut settings = self.settings();
+        if let Some(shard) = self.shard {
+            settings.add("shard", shard);
+        }
+        settings
+    }
+
+    fn defaults(&self) -> Option<Defaults> {
+        self.defaults
+    }
+
+    fn stage(&self) -> Earlier {
+        Earlier::new(self.games() > 0, self.is_finished())
+    }
+
+    fn relation_to(&self, earlier: &Self) -> Relation {
+        let is_same_job = earlier.settings_of_games() == self.settings_of_games()
+            && signature::check_same(&earlier.signatures, &self.signatures).is_ok();
+        let mut cells = self.cells.iter().zip(&earlier.cells);
+        Relation::new(is_same_job, cells.all(|(own, earlier)| own.blocks() >= earlier.blocks()))
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::lab::resume::Begun;
+use crate::lab::driver::State;
 use crate::lab::signature;
 use crate::lab::signature::Signature;
 use crate::store::Settings;
@@ -56,37 +56,39 @@ pub(crate) struct Centre {
     pub sigma: f64,
 }
 
-impl History {
-    pub fn to_text(&self) -> String {
+impl State for History {
+    fn to_text(&self) -> String {
         FORMAT.encode(self)
     }
 
-    pub fn from_text(text: &str) -> Result<Self> {
+    fn from_text(text: &str) -> Result<Self> {
         FORMAT.decode(text)
     }
 
-    pub(super) fn begun(text: &str) -> Result<Begun> {
-        let Self { settings, defaults, .. } = Self::from_text(text)?;
-        Ok(Begun { settings, defaults })
+    fn job_settings(&self) -> Settings {
+        self.settings.clone()
     }
 
-    /// How far the tuning in a checkpoint has come.
-    pub(super) fn earlier_work(text: &str) -> Result<Earlier> {
-        let stored = Self::from_text(text)?;
-        Ok(Earlier::new(stored.is_finished || !stored.candidates.is_empty(), stored.is_finished))
+    fn defaults(&self) -> Option<Defaults> {
+        self.defaults
     }
 
-    /// How this finished tuning stands to the one in a checkpoint.
-    pub(super) fn relation_to(&self, text: &str) -> Result<Relation> {
-        let stored = Self::from_text(text)?;
-        let is_same_job = (&stored.settings, stored.defaults) == (&self.settings, self.defaults)
-            && signature::check_same(&stored.signatures, &self.signatures).is_ok();
-        let is_as_long = self.candidates.len() >= stored.candidates.len()
-            && self.effort.0 >= stored.effort.0
-            && self.effort.1 >= stored.effort.1;
-        Ok(Relation::new(is_same_job, is_as_long))
+    fn stage(&self) -> Earlier {
+        Earlier::new(self.is_finished || !self.candidates.is_empty(), self.is_finished)
     }
 
+    fn relation_to(&self, earlier: &Self) -> Relation {
+        let is_same_job = earlier.settings == self.settings
+            && earlier.defaults == self.defaults
+            && signature::check_same(&earlier.signatures, &self.signatures).is_ok();
+        let is_as_long = self.candidates.len() >= earlier.candidates.len()
+            && self.effort.0 >= earlier.effort.0
+            && self.effort.1 >= earlier.effort.1;
+        Relation::new(is_same_job, is_as_long)
+    }
+}
+
+impl History {
     /// Whether a stored history can be of a search with so many parameters and candidates in a generation.
     pub(super) fn fits(&self, parameters: usize, population: usize) -> bool {
         let is_sound = |centre: &Centre| centre.point.len() == parameters && centre.sigma > 0.0;

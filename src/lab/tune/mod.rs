@@ -3,6 +3,7 @@
 mod fit;
 mod history;
 mod idle;
+mod job;
 mod result;
 mod search;
 mod space;
@@ -15,16 +16,16 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 pub(crate) use history::History;
-pub use result::{Generation, TuneResult};
+pub use result::{Generation, Number, TuneResult};
 pub use terms::Term;
 pub use trial::Trial;
 
+use super::driver::{Content, Driver};
 use super::starter::check_formula_name;
-use super::{Conditions, Options, Played, parse, resume};
-use crate::error::{Error, Result, bad_input};
-use crate::store::outputs::{Files, Naming};
-use crate::store::sheet::csv_bytes;
+use super::{Conditions, Options, Played, parse};
+use crate::error::{Error, Result, ensure};
 use crate::strategy::{Catalogue, formula};
+use job::TuningJob;
 use tuning::Tuning;
 
 /// What a tuning makes better. It is parsed from `wins` or `loss`.
@@ -127,55 +128,26 @@ impl Tune {
 
     /// Searches, and then tries the result against the start on fresh dice.
     pub fn play(&self, options: &Options) -> Played<TuneResult> {
-        let work = options.work()?;
-        options.check_files("csv", &work)?;
-        let settings =
-            |catalogue: &Catalogue, work| Ok(Tuning::new(self, catalogue, &work)?.settings());
-        let catalogue = resume::catalogue(options, History::begun, &settings)?;
-        let mut tuning = Tuning::new(self, &catalogue, &work)?;
-        let bot = tuning.space.start.bot.clone();
-        let formula = bot.formula();
-        if let Some(path) = &self.save {
-            formula.ok_or_else(|| {
-                bad_input!("only a formula can be saved: leave it out, or begin one with `sim new`")
-                    .in_setting("save")
-            })?;
-            check_formula_name(path).map_err(|error| error.in_setting("save"))?;
-        }
-        let title = format!("tune-{}", tuning.space.start.label);
-        let fingerprint = tuning.settings().fingerprint();
-        let mut named = options.named_files();
-        named.others.extend(self.save.clone().map(|path| (path, formula::EXTENSION)));
-        named.others.extend(self.terms.clone().map(|path| (path, "csv")));
-        options.refuse_all_but(&["checkpoint", "resume"])?;
-        let naming = Naming { title: &title, extension: "csv", fingerprint: Some(&fingerprint) };
-        let mut files = Files::claim(&named, naming, &work)?;
-        let history = tuning.history(&mut files.checkpoint)?;
-        let mut result =
-            TuneResult { idle: tuning.hold_idle_parameters()?, ..TuneResult::default() };
-        let ended = match tuning.run(history, &mut files, &mut result) {
-            Err(error) if result.generations.is_empty() => return Err(error.into()),
-            ended => ended,
-        };
-        let ended = ended.and_then(|tuned| {
-            tuning.space.note_bounds(&tuned, &work);
-            if let Some((path, formula)) = self.save.as_ref().zip(formula) {
-                files.write(path, formula.text_with(&tuned).as_bytes())?;
-                work.note(format!("the result is saved as `{}`", path.display()));
-            }
-            let Some(path) = &self.terms else { return Ok(()) };
-            result.terms = tuning.terms(&tuned)?;
-            files.write(path, &csv_bytes(&result.term_rows(&tuning)))
-        });
-        if ended.is_err() {
-            let done = result.generations.len();
-            let all = self.generations;
-            files.checkpoint.note_shortfall(
-                format!("the history is partial: {done} of {all} generations"),
-                &work,
-            );
-        }
-        let rows = result.history(&tuning);
-        files.finish(result, rows, ended)
+        let driver = Driver::open(options, &|catalogue, work| {
+            self.check_save(catalogue)?;
+            Tuning::new(self, catalogue, work).map(TuningJob::new)
+        })?;
+        driver.run(|TuningJob { tuning, result, .. }| {
+            let rows = result.history(&tuning);
+            (result, Content::Rows(rows))
+        })
+    }
+
+    fn check_save(&self, catalogue: &Catalogue) -> Result<()> {
+        let Some(path) = &self.save else { return Ok(()) };
+        let is_formula = catalogue.spec(&self.strategy)?.bot.formula().is_some();
+        ensure!(in "save", is_formula, "only a formula can be saved: leave it out, or begin one with `sim new`");
+        check_formula_name(path).map_err(|error| error.in_setting("save"))
+    }
+
+    fn other_outputs(&self) -> Vec<(PathBuf, &'static str)> {
+        let saved = self.save.clone().map(|path| (path, formula::EXTENSION));
+        let terms = self.terms.clone().map(|path| (path, "csv"));
+        saved.into_iter().chain(terms).collect()
     }
 }

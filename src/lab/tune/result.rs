@@ -6,7 +6,7 @@ use super::{Objective, Term, Trial};
 use crate::game::dice::Purpose;
 use crate::lab::study::Heading;
 use crate::store::sheet::{MILLION, Row, column};
-use crate::strategy::Spec;
+use crate::strategy::{Param, Spec, Value};
 
 /// What a [`Tune`](super::Tune) found.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,8 @@ use crate::strategy::Spec;
 pub struct TuneResult {
     /// What the search found, if the trial favours that, and else the start.
     pub spec: String,
+    /// These are the values in that spec of all parameters that are numbers, searched or not.
+    pub parameters: Vec<(String, Number)>,
     /// The history of the search.
     pub generations: Vec<Generation>,
     /// `None` only in partial results.
@@ -22,6 +24,15 @@ pub struct TuneResult {
     pub terms: Vec<Term>,
     /// The parameters that never change a move, and so keep their values.
     pub idle: Vec<String>,
+}
+
+/// The value of a parameter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    /// The parameter takes only whole numbers.
+    Whole(i64),
+    /// The parameter takes any number.
+    Real(f64),
 }
 
 /// One generation of a tuning.
@@ -128,4 +139,14 @@ fn settings(tuning: &Tuning, heading: &Heading) -> Row {
     let row =
         Row::default().with(column::LINEUP, heading.lineup()).followed_by(heading.table_cells());
     tuning.luck.iter().fold(row, |row, luck| row.with(column::LUCK, &*luck.name))
+}
+
+/// The parameters of a spec that are numbers.
+pub(super) fn numbers_of(spec: &Spec) -> Vec<(String, Number)> {
+    let number = |param: &Param| match spec.get(param.key)? {
+        Value::Integer(whole) => Some((param.key.to_owned(), Number::Whole(*whole))),
+        Value::Real(real) => Some((param.key.to_owned(), Number::Real(*real))),
+        Value::Text(_) => None,
+    };
+    spec.bot.params.iter().filter_map(number).collect()
 }

@@ -13,6 +13,7 @@ use super::history::{Candidate, Centre, History};
 use super::tuning::Tuning;
 use super::{Generation, Objective, TuneResult};
 use crate::error::{Error, Result, bad_input};
+use crate::lab::driver::State;
 use crate::store::outputs::Checkpoint;
 use crate::store::sheet::MILLION;
 use crate::strategy::Spec;

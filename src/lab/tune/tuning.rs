@@ -1,20 +1,19 @@
-//! A tuning that has been checked, and its course: the search, the trial, and each parameter's worth.
+//! A tuning that has been checked, and the ways in which it measures a candidate.
 
-use super::fit::{Fit, Scan};
+use super::fit::Fit;
 use super::history::Candidate;
-use super::search::Search;
+use super::result::numbers_of;
 use super::space::Space;
-use super::{History, Objective, Term, Trial, Tune, TuneResult, idle, terms};
+use super::{Objective, Term, Trial, Tune, TuneResult, idle, terms};
 use crate::engine::Contest;
-use crate::error::{Result, bad_input, ensure};
+use crate::error::{Result, ensure};
 use crate::game::dice::{Key, Purpose};
 use crate::lab::comparison::Comparison;
 use crate::lab::signature::Signature;
 use crate::lab::study::{Heading, MAX_GAMES};
 use crate::lab::{Entry, Match, signature};
 use crate::search::Judge;
-use crate::store::outputs::{Checkpoint, Files};
-use crate::store::{Settings, format};
+use crate::store::Settings;
 use crate::strategy::{Catalogue, Defaults, NamedEvaluator, Spec};
 use crate::system::{Event, Phase, Work};
 
@@ -37,16 +36,16 @@ const TERM_TRIALS: u64 = 20;
 
 pub(super) struct Tuning<'a> {
     pub request: &'a Tune,
-    pub work: &'a Work,
+    pub work: Work,
     pub defaults: Defaults,
     pub space: Space,
     /// With the start as its first entrant.
-    table: Match,
+    matchup: Match,
     pub heading: Heading,
     pub luck: Option<NamedEvaluator>,
     /// For the objective `loss`, with the number of decisions.
     pub judge: Option<(Judge, u64)>,
-    is_linear: bool,
+    pub is_linear: bool,
     /// Candidates in a generation.
     pub population: usize,
     pub all_games: u64,
@@ -55,7 +54,7 @@ pub(super) struct Tuning<'a> {
 }
 
 impl<'a> Tuning<'a> {
-    pub fn new(request: &'a Tune, catalogue: &Catalogue, work: &'a Work) -> Result<Self> {
+    pub fn new(request: &'a Tune, catalogue: &Catalogue, work: &Work) -> Result<Self> {
         let &Tune { step, objective, ref conditions, .. } = request;
         let by_loss = objective == Objective::Loss;
         let games = request.games.unwrap_or(GAMES[usize::from(by_loss)]);
@@ -70,14 +69,13 @@ impl<'a> Tuning<'a> {
         {
             ensure!(in name, by_loss || !is_set, "it is for the objective `loss`: choose that, or leave it out");
         }
-        let _preparing = work.busy(Phase::Preparing);
         let space = Space::new(catalogue.spec(&request.strategy)?, request, catalogue, work)?;
         let mut entries = Entry::parse_all(&request.against, conditions.team_size, catalogue)?;
         let members = vec![space.start.clone(); entries[0].members.len()];
         entries.insert(0, Entry { label: space.start.label.clone(), members });
-        let table = Match::between(entries, conditions)?;
-        let contest = table.contest(work)?;
-        let block = table.entries.len() as u64;
+        let matchup = Match::between(entries, conditions)?;
+        let contest = matchup.contest(work)?;
+        let block = matchup.entries.len() as u64;
         let luck =
             request.luck.as_ref().map(|name| catalogue.evaluator(name)?.build(&contest.game, work));
         let name = request.eval.as_deref().unwrap_or(Judge::usual_name(&contest.game));
@@ -99,10 +97,10 @@ impl<'a> Tuning<'a> {
         );
         let mut tuning = Self {
             request,
-            work,
+            work: work.clone(),
             defaults: catalogue.defaults,
             space,
-            table,
+            matchup,
             heading: Heading::of(&contest),
             luck: luck.transpose().map_err(|error| error.in_setting("luck"))?,
             judge: None,
@@ -155,14 +153,14 @@ impl<'a> Tuning<'a> {
 
     /// The candidate fills the first side.
     fn contest(&self, candidate: &Spec, purpose: Purpose, index: usize) -> Result<Contest> {
-        let mut table = self.table.clone();
-        table.entries[0].members.fill(candidate.clone());
-        table.conditions.seed = self.seed(purpose, index);
-        table.contest(self.work)
+        let mut matchup = self.matchup.clone();
+        matchup.entries[0].members.fill(candidate.clone());
+        matchup.conditions.seed = self.seed(purpose, index);
+        matchup.contest(&self.work)
     }
 
     pub fn seed(&self, purpose: Purpose, index: usize) -> u64 {
-        Key::new(self.table.conditions.seed, purpose).child(index as u64).seed()
+        Key::new(self.matchup.conditions.seed, purpose).child(index as u64).seed()
     }
 
     fn compare(
@@ -173,7 +171,7 @@ impl<'a> Tuning<'a> {
     ) -> Result<Comparison> {
         let contests = candidates.iter().map(|spec| self.contest(spec, purpose, index));
         let judge = self.luck.as_ref().map(|luck| &luck.evaluator);
-        Comparison::play(&contests.collect::<Result<Vec<_>>>()?, blocks, judge, self.work)
+        Comparison::play(&contests.collect::<Result<Vec<_>>>()?, blocks, judge, &self.work)
     }
 
     /// Makes the parameters that never change a move keep their values, and returns their names.
@@ -188,72 +186,13 @@ impl<'a> Tuning<'a> {
         Ok(idle.into_iter().map(|index| keys[index].to_owned()).collect())
     }
 
-    /// Fills in `result` as it goes, so that this outlasts an error or a stop. Returns the better of the
-    /// start and the tuned strategy.
-    pub fn run(
-        &self,
-        mut history: History,
-        files: &mut Files,
-        result: &mut TuneResult,
-    ) -> Result<Spec> {
-        let work = self.work;
-        files.make_room(History::earlier_work)?;
-        let fit = self.judge.as_ref().map(|(judge, count)| self.fit(judge, *count)).transpose()?;
-        let trial_games = 2 * self.trial_blocks * self.heading.sides() as u64;
-        let candidates = self.request.generations * self.population;
-        let done = history.candidates.len();
-        // By wins, the search and the trial share one phase.
-        let playing = || {
-            work.begin(Phase::Playing, Some(self.games(candidates) + trial_games), self.games(done))
-        };
-        let phase = fit.is_none().then(playing);
-        let mut search = Search {
-            tuning: self,
-            fit: fit.as_ref(),
-            spans: vec![1.0; self.space.keys().count()],
-            history: &mut history,
-            checkpoint: &mut files.checkpoint,
-        };
-        let searched = match &fit {
-            None => search.run(result),
-            Some(fit) if self.is_linear => self.descend(fit, result),
-            Some(fit) => {
-                work.note(format!("the scores of `{}` are no plain sums of its parameters times terms, so each candidate must be asked, which is slower", self.space.start.label));
-                let _fitting = work.begin(Phase::Fitting, Some(candidates as u64), done as u64);
-                self.ask_candidates(fit, search, result)
-            }
-        };
-        let ended = searched.and_then(|tuned| {
-            let _playing = phase.unwrap_or_else(playing);
-            self.try_out(tuned, result)
-        });
-        history.is_finished = ended.is_ok();
-        files.checkpoint.save(|| history.to_text())?;
-        if history.is_finished {
-            files.compare_with_earlier(|text| history.relation_to(text));
-        }
-        ended
-    }
-
-    /// Fits a strategy whose scores are no plain sums.
-    fn ask_candidates(
-        &self,
-        fit: &Fit,
-        mut search: Search,
-        result: &mut TuneResult,
-    ) -> Result<Spec> {
-        if self.defaults.tune_to_last_centre() {
-            return search.run(result);
-        }
-        let Scan { scales, best: (scanned, scanned_loss) } = Scan::of(fit, &self.space)?;
-        let span = |(scale, [low, high]): (f64, [f64; 2])| scale / self.request.step / (high - low);
-        search.spans = scales.into_iter().zip(self.space.bounds()).map(span).collect();
-        let searched = search.run(result)?;
-        Ok(if fit.loss(&searched)? < scanned_loss { searched } else { scanned })
+    /// The games of the trial, for the start and the result together.
+    pub fn trial_games(&self) -> u64 {
+        2 * self.trial_blocks * self.heading.sides() as u64
     }
 
     /// Plays the trial, and returns the strategy that it favours.
-    fn try_out(&self, tuned: Spec, result: &mut TuneResult) -> Result<Spec> {
+    pub fn try_out(&self, tuned: Spec, result: &mut TuneResult) -> Result<Spec> {
         let start = &self.space.start;
         let written_out = |spec| -> Result<String> {
             Ok(self.contest(spec, Purpose::Trial, 0)?.entrants[0].members[0].spec().to_string())
@@ -264,14 +203,15 @@ impl<'a> Tuning<'a> {
         let trial = Trial::of(&both, written_out(&tuned)?, games, self.seed(Purpose::Trial, 0));
         let better = if trial.favours_tuned() { &tuned } else { start };
         result.spec = written_out(better)?;
+        result.parameters = numbers_of(better);
         result.trial = Some(trial);
         Ok(better.clone())
     }
 
     /// The decisions are from good play against the opponents: that of the judge, with no search.
-    fn fit(&self, judge: &Judge, count: u64) -> Result<Fit> {
+    pub fn fit(&self, judge: &Judge, count: u64) -> Result<Fit> {
         let contest = self.contest(&judge.as_bot(0), Purpose::Tuning, 0)?;
-        Fit::new(&contest, count as usize, Some(judge), self.work)
+        Fit::new(&contest, count as usize, Some(judge), &self.work)
     }
 
     pub fn terms(&self, tuned: &Spec) -> Result<Vec<Term>> {
@@ -287,46 +227,13 @@ impl<'a> Tuning<'a> {
         all.iter().map(measure).collect()
     }
 
-    /// The stored history if the job resumes, and else an empty one.
-    pub fn history(&self, checkpoint: &mut Checkpoint) -> Result<History> {
-        let fresh = History {
-            settings: self.settings(),
-            defaults: Some(self.defaults),
-            signatures: if checkpoint.path().is_some() { self.signatures()? } else { Vec::new() },
-            effort: (self.request.generations, self.all_games),
-            ..History::default()
-        };
-        let read = |text: &str| {
-            let stored = History::from_text(text)?;
-            fresh.settings.check_stored(&stored.settings)?;
-            signature::check_same(&stored.signatures, &fresh.signatures)
-                .map_err(|error| bad_input!("{error}. Restore it, or start anew"))?;
-            if !stored.fits(self.space.keys().count(), self.population) {
-                return Err(format::damaged());
-            }
-            let generations = stored.candidates.len().div_ceil(self.population);
-            ensure!(
-                generations <= self.request.generations,
-                "it has {generations} generations already: ask for at least that many, or start anew"
-            );
-            self.work.note(match self.judge {
-                Some(_) => format!("resuming after {} candidates", stored.candidates.len()),
-                None => format!("resuming after {} games", self.games(stored.candidates.len())),
-            });
-            Ok(stored)
-        };
-        let History { candidates, centres, restart, .. } =
-            checkpoint.resume(read, self.work)?.unwrap_or_default();
-        Ok(History { candidates, centres, restart, ..fresh })
-    }
-
     /// Those of the bots, and of a judge that came with the job.
-    fn signatures(&self) -> Result<Vec<Signature>> {
-        let mut table = self.table.clone();
+    pub fn signatures(&self) -> Result<Vec<Signature>> {
+        let mut matchup = self.matchup.clone();
         if let Some((judge, _)) = self.judge.as_ref().filter(|(judge, _)| judge.is_custom) {
-            table.entries[0].members.push(judge.as_bot(0));
+            matchup.entries[0].members.push(judge.as_bot(0));
         }
-        signature::of_matches([&table], self.work)
+        signature::of_matches([&matchup], &self.work)
     }
 
     /// What a candidate achieves. Its values are left out.

@@ -16,7 +16,7 @@ use crate::game::Game;
 use crate::store::cache::Cached;
 use crate::store::files;
 use crate::strategy::Defaults;
-use crate::system::{Phase, Work};
+use crate::system::Work;
 
 /// The games of `adapt` times their players, as a game takes longer with more.
 const ADAPT_SEATS: u64 = 800_000;
@@ -137,7 +137,7 @@ impl Cached for Lesson<'_> {
             }
             Tailored::Adapt => {
                 let mut training = adapt_training(game)?;
-                training.run(Phase::Learning, work, |_| Ok(()))?;
+                training.run(work)?;
                 training
             }
         };

@@ -1,26 +1,22 @@
-//! Learns an evaluator by self-play, and keeps its checkpoint.
+//! Learns an evaluator by self-play.
+
+mod job;
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-use super::resume::Begun;
+use super::driver::{Content, Driver};
 use super::study::MAX_GAMES;
-use super::{Conditions, Options, Played, Results, resume};
-use crate::error::{Error, Result, ensure};
-use crate::eval::learning::{Progress, Recipe, Training};
+use super::{Conditions, Options, Played, Results};
+use crate::error::{Result, ensure};
+use crate::eval::learning::{Recipe, Training};
 use crate::eval::network::GROUP;
 use crate::eval::scope::Scope;
 use crate::eval::weights_file;
 use crate::game::Rules;
-use crate::store::outputs::{Earlier, Files, Naming};
-use crate::store::{Settings, format};
 use crate::strategy::weights::NamedWeights;
-use crate::strategy::{Catalogue, Defaults, syntax, weights};
-use crate::system::{Phase, Work};
-
-const FORMAT: format::Format = format::Format { name: "aggravation-training", version: 2 };
-const GAMES: &str = "games";
+use crate::strategy::{Catalogue, syntax, weights};
+use crate::system::Work;
+use job::TrainingJob;
 
 /// Learns an evaluator by self-play, for any rules and table.
 ///
@@ -94,100 +90,36 @@ impl Results<TrainResult> {
 impl Default for Train {
     fn default() -> Self {
         let Conditions { rules, seed, .. } = Conditions::default();
-        let players = Vec::new();
-        let arms = Vec::new();
-        let games = 200_000;
-        let hidden = GROUP;
-        let lambda = 0.7;
-        let rate = 0.02;
-        let exploration = 0.05;
-        let from = None;
-        let adapt = false;
         Self {
             rules,
             team_size: 1,
-            players,
-            arms,
-            games,
-            hidden,
-            lambda,
-            rate,
-            exploration,
+            players: Vec::new(),
+            arms: Vec::new(),
+            games: 200_000,
+            hidden: GROUP,
+            lambda: 0.7,
+            rate: 0.02,
+            exploration: 0.05,
             seed,
-            from,
-            adapt,
+            from: None,
+            adapt: false,
         }
     }
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    settings: Settings,
-    progress: Progress,
-    /// Format 1 did not say.
-    #[serde(default)]
-    defaults: Option<Defaults>,
 }
 
 impl Train {
     /// Learns, and writes the weights as the result.
     pub fn play(&self, options: &Options) -> Played<TrainResult> {
         let scope = self.scope()?;
-        let work = options.work()?;
-        let read = |text: &str| {
-            let Stored { settings, defaults, .. } = FORMAT.decode(text)?;
-            Ok(Begun { settings, defaults })
-        };
-        let settings = |catalogue: &Catalogue, work| {
-            Ok(settings_of(&self.training(&scope, catalogue, &work)?))
-        };
-        let catalogue = resume::catalogue(options, read, &settings)?;
-        let mut training = self.training(&scope, &catalogue, &work)?;
-        let settings = settings_of(&training);
-        let title = &self.rules.to_string();
-        let fingerprint = settings.fingerprint();
-        options.refuse_all_but(&["checkpoint", "resume"])?;
-        let naming = Naming { title, extension: "weights", fingerprint: Some(&fingerprint) };
-        let mut files = Files::claim(&options.named_files(), naming, &work)?;
-        let resume = |text: &str| {
-            let stored: Stored = FORMAT.decode(text)?;
-            settings.check_stored(&stored.settings)?;
-            work.note(format!("resuming after {} games", stored.progress.games));
-            training.resume(stored.progress).then_some(()).ok_or_else(format::damaged)
-        };
-        files.checkpoint.resume(resume, &work)?;
-        files.make_room(|text| {
-            let Stored { settings, progress, .. } = FORMAT.decode(text)?;
-            let is_finished = settings.get(GAMES) == Some(&progress.games.to_string());
-            Ok(Earlier::new(true, is_finished))
+        let driver = Driver::open(options, &|catalogue, work| {
+            let training = self.training(&scope, catalogue, work)?;
+            TrainingJob::new(training, catalogue.defaults, work)
         })?;
-
-        let text = |progress: &Progress| {
-            FORMAT.encode(&Stored {
-                settings: settings.clone(),
-                progress: progress.clone(),
-                defaults: Some(catalogue.defaults),
-            })
-        };
-        let checkpoint = &mut files.checkpoint;
-        let ended = training.run(Phase::Playing, &work, |progress| {
-            if checkpoint.is_due() { checkpoint.save(|| text(progress)) } else { Ok(()) }
-        });
-        let games = training.progress.games;
-        match ended {
-            Ok(()) => checkpoint.save(|| text(&training.progress))?,
-            Err(error) if games == 0 => return Err(error.into()),
-            Err(Error::Interrupted) => {
-                checkpoint.save(|| text(&training.progress))?;
-                checkpoint.note_shortfall(
-                    format!("the weights are partial: {games} of {} games", training.recipe.games),
-                    &work,
-                );
-            }
-            Err(_) => {}
-        }
-        let weights = training.weights();
-        files.finish_with(TrainResult { weights: weights.clone(), games }, &weights, ended)
+        driver.run(|TrainingJob { training, .. }| {
+            let weights = training.weights();
+            let result = TrainResult { weights: weights.clone(), games: training.progress.games };
+            (result, Content::Bytes(weights))
+        })
     }
 
     fn recipe(&self) -> Recipe {
@@ -239,21 +171,4 @@ impl Train {
         tables.dedup();
         Ok(Scope { rules, team_size, tables })
     }
-}
-
-fn settings_of(training: &Training) -> Settings {
-    let mut settings = Settings::default();
-    let Scope { rules, team_size, tables } = &training.network.scope;
-    let Recipe { games, hidden, lambda, rate, exploration, seed } = training.recipe;
-    settings.add("rules", rules);
-    settings.add("team size", team_size);
-    settings.add("tables", format!("{tables:?}"));
-    settings.add(GAMES, games);
-    settings.add("hidden units", hidden);
-    settings.add("lambda", lambda);
-    settings.add("rate", rate);
-    settings.add("exploration", exploration);
-    settings.add("seed", seed);
-    settings.add("as its start", training.start.as_deref().unwrap_or("random weights"));
-    settings
 }
