@@ -128,7 +128,7 @@ fn rules_and_amounts() {
 fn saved_games() {
     let teams = "aggravation-game 1\nrules czech:marbles=1\nteam_size 3\nstart 0:h1/1:b/2:5/3:b/4:b/5:b@0\n0 give2\n0 2 5-33\n";
     fuzz(&[include_str!("../tests/samples/game-v1.game"), teams], |text| {
-        crate::lab::play::Record::from_text(text).is_ok()
+        crate::analysis::record::Record::from_text(text).is_ok()
     });
 }
 

@@ -3,6 +3,8 @@
 //!
 //! - [`Simulation`] is the short way to play some games.
 //! - [`lab`] does what the `sim` command does: runs, tests, leagues, experiments, tuning, training.
+//! - [`analysis`] looks closely at a position, a game or a bot, and lets people play.
+//! - [`env`](mod@env) has games as arrays, for machine learning.
 //! - [`game`] has the rules, positions and moves.
 //! - [`strategy`] is what a bot implements; [`eval`] and [`search`] are parts to build one from.
 //!
@@ -18,10 +20,11 @@
 // The files in `strategies/` name this crate as any user would.
 extern crate self as aggravation;
 
+pub mod analysis;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub mod cli;
 mod engine;
+pub mod env;
 mod error;
 pub mod eval;
 #[cfg(test)]

@@ -5,14 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may use only those before it.
-const ORDER: [&str; 13] = [
+const ORDER: [&str; 15] = [
     "error", "system", "game", "stats", "eval", "store", "solver", "strategy", "engine", "search",
-    "lab", "report", "cli",
+    "lab", "analysis", "env", "report", "cli",
 ];
 const TOP: [&str; 3] = ["fuzz", "lib", "main"];
 
 const HOMES: [(&str, &[&str]); 8] = [
-    ("rayon", &["system", "eval", "solver", "lab"]),
+    ("rayon", &["system", "eval", "solver", "lab", "analysis"]),
     ("statrs", &["stats"]),
     ("csv", &["store"]),
     ("cmaes", &["lab"]),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use aggravation::lab::analysis::{Analyse, Loss, Question, Replay};
-use aggravation::lab::env::{Encoded, Encoding, Record};
+use aggravation::analysis::{Analyse, Loss, Question, Replay};
+use aggravation::env::{self, Encoded, Encoding, Record};
 use aggravation::lab::{Conditions, Options, parse};
 use aggravation::report::replay::replay_page;
 use numpy::{IntoPyArray, PyArray2};
@@ -36,7 +36,8 @@ pub fn evaluate<'py>(
 
 #[pyfunction]
 pub fn observe<'py>(py: Python<'py>, given: Keywords) -> PyResult<Bound<'py, PyArray2<i8>>> {
-    let (cells, width) = given.positions(&mut Options::default())?.observe().map_err(exception)?;
+    let (cells, width) =
+        env::observe(&given.positions(&mut Options::default())?).map_err(exception)?;
     arrays::table(py, cells, width)
 }
 

@@ -1,6 +1,6 @@
 //! Lists of numbers to and from NumPy.
 
-use aggravation::lab::env::Answer;
+use aggravation::env::Answer;
 use numpy::{
     Element, IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
     PyUntypedArrayMethods,

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Mutex;
 
-use aggravation::lab::env::{self, Encoding, Layout, Step};
+use aggravation::env::{self, Encoding, Layout, Step};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;

@@ -1,9 +1,9 @@
 //! What the package hands over with a job: its formulas, callables and evaluators.
 
 use aggravation::Error;
+use aggravation::env::model_evaluator;
 use aggravation::eval::CustomEvaluator;
 use aggravation::lab::Options;
-use aggravation::lab::env::model_evaluator;
 use aggravation::strategy::{self, Bot};
 use pyo3::prelude::*;
 

@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
+use aggravation::env::Encoding;
 use aggravation::game;
-use aggravation::lab::env::Encoding;
 use aggravation::lab::{Conditions, Options};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;

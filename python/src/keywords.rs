@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use aggravation::lab::analysis::Positions;
+use aggravation::analysis::Positions;
 use aggravation::lab::{Conditions, Options, Output, Shard, parse};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;

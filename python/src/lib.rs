@@ -32,13 +32,13 @@ mod _native {
     };
 
     #[pymodule_export]
-    const ACTIONS: usize = aggravation::lab::env::Encoding::ACTIONS;
+    const ACTIONS: usize = aggravation::env::Encoding::ACTIONS;
     #[pymodule_export]
     const FAR: i32 = aggravation::strategy::measures::FAR;
     #[pymodule_export]
     const MAX_MARBLES: usize = aggravation::game::MAX_MARBLES;
     #[pymodule_export]
-    const PASS: usize = aggravation::lab::env::Encoding::PASS;
+    const PASS: usize = aggravation::env::Encoding::PASS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

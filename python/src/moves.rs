@@ -2,8 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
+use aggravation::env::Encoding;
 use aggravation::game::{self, Kind, Place, Roll};
-use aggravation::lab::env::Encoding;
 use aggravation::strategy::measures::{self, Play};
 use pyo3::prelude::*;
 

@@ -2,8 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
+use aggravation::env::Encoding;
 use aggravation::game::{self, Moves, Roll, Rules, Stage};
-use aggravation::lab::env::Encoding;
 use aggravation::report::board::{self, Svg};
 use aggravation::strategy::measures;
 use numpy::{IntoPyArray, PyArray1};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use aggravation::Error;
 use aggravation::game::{self, Roll};
 
-use aggravation::lab::env::Encoding;
+use aggravation::env::Encoding;
 use aggravation::strategy::{self, Bot, Choice, Fault, Strategy};
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyTypeError;

@@ -11,7 +11,7 @@ use crate::stats::{Estimate, JointScores};
 use crate::system::Work;
 
 /// The blocks of the first entrant of each contest.
-pub(super) struct Comparison {
+pub(crate) struct Comparison {
     pub wins: JointScores,
     /// Less luck, if that was measured.
     pub adjusted: Option<JointScores>,

@@ -54,14 +54,14 @@ impl Conditions {
         Game::on_arms(&self.rules, &arms, team_size)
     }
 
-    pub(super) fn named_arms(&self) -> Result<Option<Vec<usize>>> {
+    pub(crate) fn named_arms(&self) -> Result<Option<Vec<usize>>> {
         match &self.arms {
             None => self.start.as_deref().map(Game::arms_in).transpose(),
             arms => Ok(arms.clone()),
         }
     }
 
-    pub(super) fn start_in(&self, game: &Game) -> Result<Position> {
+    pub(crate) fn start_in(&self, game: &Game) -> Result<Position> {
         let start =
             self.start.as_deref().map_or(Ok(game.start()), |text| game.parse_position(text))?;
         ensure!(
@@ -73,7 +73,7 @@ impl Conditions {
     }
 
     /// How many sides of this size the table seats, if `players` says so.
-    pub(super) fn sides(&self, team_size: usize) -> Result<Option<usize>> {
+    pub(crate) fn sides(&self, team_size: usize) -> Result<Option<usize>> {
         let Some(players) = self.players else { return Ok(None) };
         ensure!(
             (2..=MAX_ARMS).contains(&players),

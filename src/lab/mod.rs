@@ -17,26 +17,20 @@
 //! # Ok::<(), aggravation::Error>(())
 //! ```
 
-#[doc(hidden)]
-pub mod analysis;
 mod bots;
 mod cluster;
-mod comparison;
+pub(crate) mod comparison;
 mod conditions;
 pub(crate) mod driver;
-#[doc(hidden)]
-pub mod env;
 mod experiment;
 mod league;
 mod lineup;
 mod merge;
 mod options;
-#[doc(hidden)]
 pub mod parse;
-pub(crate) mod play;
 mod run;
 mod sample;
-mod signature;
+pub(crate) mod signature;
 mod simulation;
 mod sprt;
 mod starter;

@@ -35,7 +35,7 @@ pub(crate) struct Signature {
 }
 
 /// Takes each distinct bot's signature once for each table.
-pub(super) fn of_matches<'a>(
+pub(crate) fn of_matches<'a>(
     matches: impl IntoIterator<Item = &'a Match>,
     work: &Work,
 ) -> Result<Vec<Signature>> {
@@ -55,12 +55,12 @@ pub(super) fn of_matches<'a>(
 
 /// Refuses the signatures of the same job, if one of its bots has changed. Releases before 0.3 stored
 /// none, and so pass.
-pub(super) fn check_same(stored: &[Signature], current: &[Signature]) -> Result<()> {
+pub(crate) fn check_same(stored: &[Signature], current: &[Signature]) -> Result<()> {
     stored.iter().zip(current).try_for_each(|(stored, current)| stored.check_same(current))
 }
 
 /// Refuses a bot of this match that plays otherwise than when a stored run at the same table began.
-pub(super) fn check_unchanged(stored: &[Signature], matchup: &Match, work: &Work) -> Result<()> {
+pub(crate) fn check_unchanged(stored: &[Signature], matchup: &Match, work: &Work) -> Result<()> {
     if stored.is_empty() {
         return Ok(());
     }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::analysis::Analyse;
 use crate::cli::args::{EvalArg, RulesArgs, SeedArg};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::game::Roll;
-use crate::lab::analysis::Analyse;
 use crate::lab::{Conditions, Options, Output, parse};
 
 /// Rank the moves of a position by playing each of them out

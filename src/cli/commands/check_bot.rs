@@ -4,11 +4,11 @@ use std::path::Path;
 
 use clap::Args;
 
+use crate::analysis::{check_bot, every_table};
 use crate::cli::args::{Arms, RulesArgs, SeedArg};
 use crate::cli::{exit, output};
 use crate::error::{Result, bad_input};
 use crate::game::Game;
-use crate::lab::analysis::{check_bot, every_table};
 use crate::lab::{Conditions, Options, parse};
 
 /// Try a bot on hard positions at every table, and say what is wrong. Exits 1 if anything is

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::analysis::Loss;
 use crate::cli::args::TableArgs;
 use crate::cli::{exit, output};
 use crate::error::Result;
-use crate::lab::analysis::Loss;
 use crate::lab::{Options, Output, parse};
 
 /// Measure how much winning chance bots give away, and by what kinds of mistake

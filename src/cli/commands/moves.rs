@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::analysis::{Positions, Question};
 use crate::cli::args::RulesArgs;
 use crate::cli::exit;
 use crate::error::Result;
 use crate::lab::Options;
-use crate::lab::analysis::{Positions, Question};
 
 /// List every legal move of each position, for all six rolls
 #[derive(Args)]

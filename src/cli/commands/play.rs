@@ -7,11 +7,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 
 use clap::Args;
 
+use crate::analysis::{Play, Prompt, ReplayResult};
 use crate::cli::args::{Arms, EvalArg, RulesArgs};
 use crate::cli::{exit, output};
 use crate::error::{Error, Result, ensure};
-use crate::lab::analysis::ReplayResult;
-use crate::lab::play::{Play, Prompt};
 use crate::lab::{Cancel, Conditions, Options, Output, Results, parse};
 use crate::report::summary::PlayView;
 use crate::system::Work;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
 
+use crate::analysis::{Replay, ReplayResult};
 use crate::cli::args::{EvalArg, TableArgs};
 use crate::cli::{exit, output};
 use crate::error::Result;
-use crate::lab::analysis::{Replay, ReplayResult};
 use crate::lab::study::MAX_GAMES;
 use crate::lab::{Options, Output, Results};
 use crate::report::replay::replay_page;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::analysis::{Positions, Question};
 use crate::cli::args::{Arms, RulesArgs};
 use crate::cli::exit;
 use crate::error::Result;
-use crate::lab::analysis::{Positions, Question};
 use crate::lab::{Conditions, Options, parse};
 
 /// Work out the exact chances of a two-player game with one or two marbles each

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::lab::analysis::ReplayResult;
+use crate::analysis::ReplayResult;
 use crate::report::board::STYLES;
 
 /// In the graph's own units, in which a step is one wide.

@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use super::board::{Svg, lone_marble};
 use super::page::document;
+use crate::analysis::{JudgedPly, ReplayResult};
 use crate::game::{Move, Position};
-use crate::lab::analysis::{JudgedPly, ReplayResult};
 
 /// The marbles at each step. Most stand still, so each distinct line of SVG is kept once.
 #[derive(Default, Serialize)]
@@ -128,8 +128,8 @@ mod tests {
 
     use super::*;
 
+    use crate::analysis::Replay;
     use crate::lab::Options;
-    use crate::lab::analysis::Replay;
     use crate::report::browser::page_after_scripts;
 
     /// Works the page in frames as wide as a phone and a desktop, and prints what it then shows.

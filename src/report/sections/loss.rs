@@ -1,9 +1,9 @@
 //! Losses by bot or by kind of mistake, and the worst positions as boards.
 
 use super::{Figure, Gallery, Picture, grouped};
+use crate::analysis::{EXAMPLES, example_column};
 use crate::error::{Result, bad_input};
 use crate::game::Game;
-use crate::lab::analysis::{EXAMPLES, example_column};
 use crate::report::board::{STYLES, Svg};
 use crate::report::chart::{Intervals, Mark, MarkGroup};
 use crate::stats::Estimate;

@@ -2,10 +2,9 @@
 
 use super::display;
 use super::layout::{aligned, grouped, percent};
+use crate::analysis::{Answers, JudgedPly, Ranking, ReplayResult, Rollouts};
 use crate::engine::Contest;
 use crate::game::{Game, Position};
-use crate::lab::analysis::{Answers, JudgedPly, Ranking, ReplayResult, Rollouts};
-
 use crate::report::board;
 use crate::stats::Estimate;
 

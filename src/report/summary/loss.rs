@@ -2,7 +2,7 @@
 
 use super::layout::{aligned, grouped, percent};
 use super::{display, told_apart};
-use crate::lab::analysis::LossResult;
+use crate::analysis::LossResult;
 use crate::lab::study::Heading;
 use crate::stats::Estimate;
 use crate::store::sheet::MILLION;

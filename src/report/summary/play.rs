@@ -2,10 +2,9 @@
 
 use super::layout::aligned;
 use super::replay_verdict;
+use crate::analysis::{Prompt, ReplayResult, Reply};
 use crate::engine::Ply;
 use crate::game::{Game, Kind, Move, Position};
-use crate::lab::analysis::ReplayResult;
-use crate::lab::play::{Prompt, Reply};
 use crate::report::board::{STYLES, for_player, painted};
 
 const HELP: &str =

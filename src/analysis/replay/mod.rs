@@ -1,13 +1,14 @@
 //! One game again: that of a run, or a saved one.
 
+mod saved_run;
+
 use std::path::PathBuf;
 
-use super::review::{MAX_PLIES, ReplayResult};
-use super::saved_run;
+use super::record::{MAX_PLIES, Record};
+use super::review::ReplayResult;
 use crate::engine::{Contest, Dealer, Referee};
 use crate::error::{Result, ensure};
 use crate::game::Game;
-use crate::lab::play::Record;
 use crate::lab::study::MAX_GAMES;
 use crate::lab::{Conditions, Match, Options, Played, Results};
 use crate::search::Judge;

@@ -1,6 +1,6 @@
 //! The course of a game: bots and forced moves play on, and people are asked.
 
-use super::Record;
+use crate::analysis::record::Record;
 use crate::engine::{Contest, Referee};
 use crate::error::{Result, bad_input, quote};
 use crate::game::{Move, Roll};

@@ -1,14 +1,16 @@
 //! Tries a bot on hard cases: its answers must be legal, and must repeat.
 
+mod hard_cases;
+
 use std::sync::Arc;
 
-use super::hard_cases::{Case, hard_cases};
 use crate::engine::{Contest, Referee};
 use crate::error::{Error, Result, bad_input};
 use crate::game::{Game, MAX_ARMS, Move, Rules};
 use crate::lab::Options;
 use crate::strategy::Spec;
 use crate::system::{Phase, Work};
+use hard_cases::{Case, hard_cases};
 
 /// A broken bot fails everywhere alike, and one that hangs takes long to.
 const MAX_FAILED_TABLES: usize = 3;

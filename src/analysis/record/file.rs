@@ -3,17 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::record::Source;
-use super::{Record, Seat};
+use super::{MAX_PLIES, Record, Seat, Source};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::{Rules, Stage};
-use crate::lab::analysis::MAX_PLIES;
 use crate::lab::{Conditions, parse};
 use crate::store::read_text;
 use crate::store::sheet::place;
 use crate::system::Work;
 
-pub(super) const EXTENSION: &str = "game";
+pub(crate) const EXTENSION: &str = "game";
 const MAGIC: &str = "aggravation-game";
 const VERSION: u32 = 1;
 const MAX_MEGABYTES: u64 = 16;
@@ -105,7 +103,7 @@ impl Header {
 
 impl Record {
     /// All but the moves.
-    pub(super) fn header(&self) -> String {
+    pub(crate) fn header(&self) -> String {
         let game = &self.game;
         let arms = self.game.arms().iter().map(usize::to_string).collect::<Vec<_>>();
         let mut lines = vec![
@@ -126,7 +124,7 @@ impl Record {
         lines.join("\n")
     }
 
-    pub(super) fn to_text(&self) -> String {
+    pub(crate) fn to_text(&self) -> String {
         let (mut text, kept) = match &self.source {
             Some(Source { lines, plies }) => (lines.join("\n") + "\n", plies.len()),
             None => (self.header() + "\n\n# arm, roll, move\n", 0),

@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
+use super::record::Record;
 use crate::engine::Ply;
 use crate::engine::luck::{Luck, WIN};
 use crate::error::Result;
 use crate::eval::Chances;
 use crate::game::{Game, Move, Position};
-use crate::lab::play::Record;
 use crate::search::Judge;
 use crate::store::sheet::{MILLION, Row, column};
 use crate::system::Work;
 
-/// Bounds the memory, and the size of a page. A game of the usual `max_rolls` always fits.
-pub(crate) const MAX_PLIES: usize = 200_000;
 /// A smaller loss would be shown as zero.
 const LEAST_LOSS: f64 = 1e-4;
 

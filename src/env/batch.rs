@@ -4,9 +4,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::crew::Crew;
 use super::share::Share;
 use super::slot::{Series, Slot, Table};
+use super::threads::Crew;
 use super::{Encoding, Step, saved};
 use crate::engine::Dice;
 use crate::error::{Error, Result, bad_input, ensure};

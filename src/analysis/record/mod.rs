@@ -1,5 +1,7 @@
 //! One game of people and bots, as far as it has come.
 
+mod file;
+
 use std::sync::Arc;
 
 use crate::engine::{Deal, GameState, Ply};
@@ -7,7 +9,12 @@ use crate::error::{Result, bad_input, ensure, quote};
 use crate::eval::scope::Scope;
 use crate::game::dice::{Key, Purpose};
 use crate::game::{Game, Move, Position, Roll, Stage};
-use crate::strategy::syntax;
+use crate::strategy::{Catalogue, EvaluatorSpec, Spec, syntax};
+
+pub(super) use file::EXTENSION;
+
+/// This bounds the memory, and the size of a page. A game of the usual `max_rolls` always fits.
+pub(crate) const MAX_PLIES: usize = 200_000;
 
 /// Who chooses the moves of an arm.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -159,5 +166,28 @@ impl Record {
                 names.join(", ")
             )
         })
+    }
+}
+
+impl Record {
+    /// Those of its bots that the catalogue knows.
+    fn specs(&self, catalogue: &Catalogue) -> Vec<Spec> {
+        let spec = |seat: &Seat| match seat {
+            Seat::Bot(spec) => catalogue.spec(spec).ok(),
+            Seat::Person(_) => None,
+        };
+        self.seats.iter().filter_map(spec).collect()
+    }
+
+    /// Those that its bots name.
+    pub fn evaluators(&self, catalogue: &Catalogue) -> Vec<EvaluatorSpec> {
+        self.specs(catalogue).into_iter().filter_map(|spec| spec.evaluator).collect()
+    }
+
+    /// A file from anywhere must not be able to start a program.
+    pub fn without_programs(self, catalogue: &Catalogue) -> Result<Self> {
+        let has_program = self.specs(catalogue).iter().any(Spec::runs_a_program);
+        ensure!(in "against", !has_program, "a bot of this game is a program, which is never started from a file: give the table again, as when it began");
+        Ok(self)
     }
 }

@@ -1,13 +1,13 @@
 //! The winning chance that a bot gives away, by a judge.
 
 mod kinds;
-mod losses;
 mod standing;
+mod totals;
 
 use std::ops::{ControlFlow, Range};
 
 pub(crate) use kinds::{EXAMPLES, example_column};
-pub(crate) use losses::Losses;
+pub(crate) use totals::Losses;
 
 use crate::engine::{Contest, Ply, Worker, play_blocks};
 use crate::error::{Result, ensure, quote};

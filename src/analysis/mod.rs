@@ -3,23 +3,24 @@
 //! The command line and the Python package call it. It is no part of the public API.
 #![allow(missing_docs)]
 
-mod checkup;
-mod hard_cases;
+mod check_bot;
 mod loss;
+pub(crate) mod play;
 mod positions;
 mod questions;
+pub(crate) mod record;
 mod replay;
 mod review;
 mod rollout;
-mod saved_run;
 
-pub(crate) use checkup::{check_bot, every_table};
+pub(crate) use check_bot::{check_bot, every_table};
 pub(crate) use loss::{EXAMPLES, example_column};
 pub use loss::{Loss, LossResult};
+pub(crate) use play::{Play, Prompt, Reply};
 pub use positions::Positions;
 pub use questions::{Answers, Question};
 pub use replay::Replay;
+pub(crate) use review::JudgedPly;
 pub use review::ReplayResult;
-pub(crate) use review::{JudgedPly, MAX_PLIES};
 pub(crate) use rollout::Ranking;
 pub use rollout::{Analyse, Rollouts};

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use crate::analysis::Positions;
+use crate::error::Result;
 use crate::game::{Game, Kind, MAX_ARMS, MAX_MARBLES, Move, Place, Position, Roll};
 
 /// An entry or a walk, a shortcut by each star, and the way into the centre.
@@ -113,4 +115,14 @@ impl<'a> Encoding<'a> {
         let position = self.game.position_text(position);
         format!("action {action} is not legal in `{position}`: the mask allows {legal:?}")
     }
+}
+
+/// Each position as its mover sees it, with no face marked. It also returns the length of a row.
+pub fn observe(positions: &Positions) -> Result<(Vec<i8>, usize)> {
+    let width = positions.common("cells", |game| Encoding::new(game).observation_size())?;
+    let mut cells = Vec::new();
+    for (game, position) in positions.iter() {
+        Encoding::new(game).append(position, None, &mut cells);
+    }
+    Ok((cells, width))
 }

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use crate::error::{Result, ensure, quote};
 use crate::eval::Chances;
 use crate::game::{Game, Position};
-use crate::lab::env::Encoding;
 use crate::lab::{Conditions, Options};
 use crate::store::{paths, read_text};
 use crate::system::{Phase, Work};
@@ -125,18 +124,13 @@ impl Positions {
         Ok((cells, sides))
     }
 
-    /// Each as its mover sees it with no face marked, and the length of a row.
-    pub fn observe(&self) -> Result<(Vec<i8>, usize)> {
-        let width = self.common("cells", |game| Encoding::new(game).observation_size())?;
-        let mut cells = Vec::new();
-        for (index, position) in &self.listed {
-            Encoding::new(&self.games[*index]).append(position, None, &mut cells);
-        }
-        Ok((cells, width))
+    /// Each position with its game, in the order in which they were added.
+    pub fn iter(&self) -> impl Iterator<Item = (&Game, &Position)> {
+        self.listed.iter().map(|(index, position)| (&*self.games[*index], position))
     }
 
     /// The length of a row, which all the games must agree on. With none, that of the default game.
-    fn common(&self, unit: &str, length: impl Fn(&Game) -> usize) -> Result<usize> {
+    pub(crate) fn common(&self, unit: &str, length: impl Fn(&Game) -> usize) -> Result<usize> {
         let Some(first) = self.games.first().map(|game| length(game)) else {
             return Conditions::default().game().map(|game| length(&game));
         };

@@ -68,8 +68,8 @@ pub(super) fn hard_cases(game: &Game, seed: u64, cancelled: &AtomicBool) -> Resu
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::every_table;
     use crate::game::Rules;
-    use crate::lab::analysis::every_table;
 
     #[test]
     fn the_usual_tables_hold_every_kind() {

@@ -1,24 +1,22 @@
 //! A person plays one game against bots or other people.
 
-mod file;
-mod record;
 mod session;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use record::{Record, Seat};
 pub(crate) use session::{Prompt, Reply};
 
-use super::analysis::ReplayResult;
-use super::{Conditions, Options, Output, Played};
+use super::ReplayResult;
+use super::record::{EXTENSION, Record, Seat};
 use crate::engine::Contest;
 use crate::error::{Result, bad_input, ensure, quote};
+use crate::lab::{Conditions, Options, Output, Played};
 use crate::search::Judge;
 use crate::store::outputs::Files;
 use crate::store::paths;
 use crate::store::sheet::place;
-use crate::strategy::{Catalogue, Defaults, EvaluatorSpec, Spec, syntax};
+use crate::strategy::{Catalogue, Defaults, syntax};
 use crate::system::{Phase, Work};
 use session::{Answer, Session};
 
@@ -52,7 +50,7 @@ impl Play {
         let work = options.work()?;
         let saved = self.saved(options)?;
         let catalogue = options.catalogue();
-        options.check_files(file::EXTENSION, &work)?;
+        options.check_files(EXTENSION, &work)?;
         let preparing = work.busy(Phase::Preparing);
         let stored = saved.as_ref().map_or(Vec::new(), |saved| saved.evaluators(&catalogue));
         let record = match (saved, self.against.as_deref()) {
@@ -74,7 +72,7 @@ impl Play {
         let judge = Judge::new(&judge, &record.game, &work)?;
         let mut unresumed = options.clone();
         unresumed.resume = false;
-        let mut files = unresumed.claim_result("game", file::EXTENSION, &work)?;
+        let mut files = unresumed.claim_result("game", EXTENSION, &work)?;
         drop(preparing);
 
         // A game that is resumed has just been read from that file.
@@ -173,27 +171,4 @@ fn edited(record: &Record, files: &mut Files) -> Option<Record> {
     let edited = Record::read(path, &Work::default()).ok().filter(|it| it.has_table_of(record))?;
     files.adopt(vec![digest]);
     Some(edited)
-}
-
-impl Record {
-    /// Those of its bots that the catalogue knows.
-    fn specs(&self, catalogue: &Catalogue) -> Vec<Spec> {
-        let spec = |seat: &Seat| match seat {
-            Seat::Bot(spec) => catalogue.spec(spec).ok(),
-            Seat::Person(_) => None,
-        };
-        self.seats.iter().filter_map(spec).collect()
-    }
-
-    /// Those that its bots name.
-    pub fn evaluators(&self, catalogue: &Catalogue) -> Vec<EvaluatorSpec> {
-        self.specs(catalogue).into_iter().filter_map(|spec| spec.evaluator).collect()
-    }
-
-    /// A file from anywhere must not be able to start a program.
-    fn without_programs(self, catalogue: &Catalogue) -> Result<Self> {
-        let has_program = self.specs(catalogue).iter().any(Spec::runs_a_program);
-        ensure!(in "against", !has_program, "a bot of this game is a program, which is never started from a file: give the table again, as when it began");
-        Ok(self)
-    }
 }
