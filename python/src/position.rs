@@ -146,13 +146,11 @@ impl Position {
             MoveName::Action(action) => encoding
                 .find(state, &moves, action)
                 .ok_or_else(|| encoding.refusal(state, &moves, action)),
-            MoveName::Text(text) => {
-                moves.iter().copied().find(|&mv| game.move_text(mv) == text).ok_or_else(|| {
-                    let legal: Vec<_> = moves.iter().map(|&mv| game.move_text(mv)).collect();
-                    let position = game.position_text(state);
-                    format!("{text:?} is not legal in `{position}`: the moves are {legal:?}")
-                })
-            }
+            MoveName::Text(text) => game.find_move(&moves, &text).ok_or_else(|| {
+                let legal: Vec<_> = moves.iter().map(|&mv| game.move_text(mv)).collect();
+                let position = game.position_text(state);
+                format!("{text:?} is not legal in `{position}`: the moves are {legal:?}")
+            }),
         };
         Ok(Move::new(this, roll, found.map_err(bad_value)?))
     }

@@ -71,11 +71,8 @@ impl Encoded {
             quote(record.position)
         );
         game.list_choices(&position, roll, &mut moves);
-        let played =
-            moves.iter().find(|&&mv| game.move_text(mv).eq_ignore_ascii_case(record.played.trim()));
-        let Some(&played) =
-            played.filter(|_| record.choices.is_none_or(|it| it == moves.len() as f64))
-        else {
+        let has_as_many = record.choices.is_none_or(|choices| choices == moves.len() as f64);
+        let Some(played) = game.find_move(&moves, record.played).filter(|_| has_as_many) else {
             return Err(bad_input!(
                 "{} and its choices in {} do not fit the rules `{}` with teams of {}: give the `game` that was played",
                 quote(record.played),

@@ -58,6 +58,11 @@ impl Game {
         }
     }
 
+    /// The one of these moves that the text spells, in any letter case.
+    pub fn find_move(&self, moves: &[Move], text: &str) -> Option<Move> {
+        moves.iter().copied().find(|&mv| self.move_text(mv).eq_ignore_ascii_case(text.trim()))
+    }
+
     /// The position as one word, which [`Game::parse_position`] reads.
     pub fn position_text(&self, position: &Position) -> String {
         let board = self.board();

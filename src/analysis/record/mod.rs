@@ -140,24 +140,19 @@ impl Record {
             .for_each(|mv| self.state.advance(&self.game, mv));
     }
 
-    /// The legal move with this notation, in any letter case. A capture need not have its `x`, but only a
-    /// capture may.
+    /// The legal move that a person means. A capture need not have its `x`, and a forced move need
+    /// not be written at all.
     pub fn move_named(&self, roll: Option<Roll>, text: &str) -> Result<Move> {
         let game = &self.game;
-        let moves = self.next(roll).moves(&self.game);
-        let plain = |text: &str| text.to_lowercase().replace(' ', "").replace(['x', '–'], "-");
+        let moves = self.next(roll).moves(game);
         let names: Vec<String> = moves.iter().map(|&mv| game.move_text(mv)).collect();
-        let captures = text.contains(['x', 'X']);
-        let found = moves
-            .iter()
-            .zip(&names)
-            .find(|(mv, name)| plain(name) == plain(text) && (mv.victim().is_some() || !captures));
-        ensure!(
-            !text.is_empty() || moves.len() == 1,
-            "the move is missing: write one of {}",
-            names.join(", ")
-        );
-        found.map(|(&mv, _)| mv).or(text.is_empty().then(|| moves[0])).ok_or_else(|| {
+        if text.is_empty() {
+            ensure!(moves.len() == 1, "the move is missing: write one of {}", names.join(", "));
+            return Ok(moves[0]);
+        }
+        let typed = text.replace(' ', "").replace('–', "-");
+        let as_capture = || game.find_move(&moves, &typed.replace('-', "x"));
+        game.find_move(&moves, &typed).or_else(as_capture).ok_or_else(|| {
             let roll = roll.map_or(String::new(), |roll| format!(" with a {roll}"));
             bad_input!(
                 "{} is not legal for arm {}{roll}: choose from {}",

@@ -104,9 +104,7 @@ fn board(row: &ParsedRow, example: usize) -> Result<(String, String)> {
         game.choices(&position).find(|(roll, _)| roll.map(|roll| f64::from(roll.pips())) == pips);
     let (roll, moves) = choices.ok_or_else(|| bad_input!("it has no such roll"))?;
     let [played, better] = [column::PLAYED_MOVE, column::BETTER_MOVE].map(|name| {
-        let found =
-            moves.iter().copied().find(|&mv| game.move_text(mv).eq_ignore_ascii_case(cell(name)));
-        found.ok_or_else(|| {
+        game.find_move(&moves, cell(name)).ok_or_else(|| {
             bad_input!("its `{name}` is not legal. A spreadsheet may have made a date of it")
         })
     });

@@ -49,12 +49,12 @@ pub(super) fn request(decision: &Decision) -> String {
 
 pub(super) fn read_move(reply: &Reply, game: &Game, moves: &[Move]) -> Result<Move, NoReply> {
     let word = word_of(reply);
-    let what = match moves.iter().find(|&&mv| game.move_text(mv).eq_ignore_ascii_case(&word)) {
+    let what = match game.find_move(moves, &word) {
         // The rest would pass for the answer in some other game.
         Some(_) if reply.is_followed => {
             "it answered with more than one line (logs belong on standard error)".to_owned()
         }
-        Some(&chosen) => return Ok(chosen),
+        Some(chosen) => return Ok(chosen),
         None => format!(
             "it answered {}, but the legal moves are `{}`",
             quote(&word),
