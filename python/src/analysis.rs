@@ -141,14 +141,12 @@ pub fn loss<'py>(
     listener: &Bound<'py, PyAny>,
 ) -> PyResult<Found<'py>> {
     let mut options = given.options(bots)?;
-    let loss = Loss {
-        strategies: given.value("strategies")?.unwrap_or_default(),
-        against: given.value("against")?,
-        eval: given.value("eval")?,
-        conditions: given.conditions(&mut options)?,
-        games: given.parsed("games", parse::games)?.unwrap_or(Loss::default().games),
-        by_kind: given.word("by", parse::by_kind)?.unwrap_or(false),
-    };
+    let mut loss = Loss::new(&given.value::<String>("strategies")?.unwrap_or_default());
+    loss.against = given.value("against")?;
+    loss.eval = given.value("eval")?;
+    loss.conditions = given.conditions(&mut options)?;
+    loss.games = given.parsed("games", parse::games)?.unwrap_or(loss.games);
+    loss.by_kind = given.word("by", parse::by_kind)?.unwrap_or(false);
     found(listener.py(), &played(listener, options, |options| loss.play(options))?)
 }
 

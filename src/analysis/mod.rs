@@ -14,8 +14,8 @@ mod review;
 mod rollout;
 
 pub(crate) use check_bot::{check_bot, every_table};
+pub use loss::{BotLoss, Example, KindLoss, Loss, LossResult, MoveKind};
 pub(crate) use loss::{EXAMPLES, example_column};
-pub use loss::{Loss, LossResult};
 pub(crate) use play::{Play, Prompt, Reply};
 pub use positions::Positions;
 pub use questions::{Answers, Question};

@@ -8,7 +8,7 @@ use crate::engine::luck::{Luck, WIN};
 use crate::error::Result;
 use crate::eval::Chances;
 use crate::game::{Game, Move, Position};
-use crate::search::Judge;
+use crate::search::{Judge, Ruling};
 use crate::store::sheet::{MILLION, Row, column};
 use crate::system::Work;
 
@@ -208,11 +208,9 @@ impl ReplayResult {
 }
 
 fn mistake(game: &Game, judge: &Judge, ply: &Ply) -> Option<Mistake> {
-    let chosen = ply.chosen.filter(|_| ply.choices > 1)?;
-    let moves = ply.moves(game);
-    let worths = judge.worths(game, std::iter::once((&ply.position, &*moves)));
-    let best = judge.best_of(game, &ply.position, &moves, &worths);
-    let played = moves.iter().position(|&mv| mv == chosen)?;
-    let loss = worths[best] - worths[played];
-    (loss >= LEAST_LOSS).then_some(Mistake { better: moves[best], loss })
+    if ply.chosen.is_none() || ply.choices == 1 {
+        return None;
+    }
+    let Ruling { best, loss, .. } = judge.rule_on(game, &[*ply]).pop()?;
+    (loss >= LEAST_LOSS).then_some(Mistake { better: best, loss })
 }

@@ -52,9 +52,7 @@ impl<'a> Worker<'a> {
         let mut decisions = Decisions::default();
         let outcomes = self.show(blocks, &mut decisions)?;
         let own = |(outcome, mut plies): (Outcome, Vec<Ply>)| {
-            plies.retain(|ply| {
-                ply.chosen.is_some() && outcome.entrants[game.side_of(ply.position.mover())] == 0
-            });
+            plies.retain(|ply| outcome.entrants[game.side_of(ply.position.mover())] == 0);
             (outcome, plies)
         };
         Ok(outcomes.into_iter().zip(decisions.by_game()).map(own).collect())

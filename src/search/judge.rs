@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::Expectiminimax;
+use crate::engine::Ply;
 use crate::error::Result;
 use crate::eval::{Evaluator, Lookahead, Ties};
-use crate::game::{Game, Move, Position, Stage};
-use crate::solver::Table;
+use crate::game::{Game, Kind, Move, Moves, Position, Stage};
+use crate::solver::{TOLERANCE, Table};
 use crate::strategy::evaluator::{AUTO, PERFECT};
 use crate::strategy::{
     Bot, Catalogue, EvaluatorSpec, NamedEvaluator, Policy, Setup, Spec, Strategy,
@@ -24,6 +25,15 @@ pub(crate) struct Judge {
     pub is_custom: bool,
     /// With it the worths are exact.
     table: Option<Arc<Table>>,
+}
+
+/// What a judge makes of one decision.
+pub(crate) struct Ruling {
+    /// For each legal move, this is the chance of the mover's side after it.
+    pub worths: Vec<f64>,
+    pub best: Move,
+    /// It is the worth of the best move less that of the one that was played.
+    pub loss: f64,
 }
 
 impl Judge {
@@ -65,14 +75,32 @@ impl Judge {
         Spec::of(Bot::from_closure("judge", &[], build))
     }
 
-    /// The index of the move with the highest worth.
-    pub fn best_of(
-        &self,
-        game: &Game,
-        position: &Position,
-        moves: &[Move],
-        worths: &[f64],
-    ) -> usize {
+    /// Judges decisions that have been made. A forfeit gives away all that the best move was worth.
+    pub fn rule_on(&self, game: &Game, plies: &[Ply]) -> Vec<Ruling> {
+        let choices: Vec<Moves> = plies.iter().map(|ply| ply.moves(game)).collect();
+        let decisions = plies.iter().zip(&choices).map(|(ply, moves)| (&ply.position, &**moves));
+        let mut all_worths = self.worths(game, decisions).into_iter();
+        let rule = |(ply, moves): (&Ply, &Moves)| {
+            let worths: Vec<f64> = all_worths.by_ref().take(moves.len()).collect();
+            let best = self.best_move(game, &ply.position, moves, &worths);
+            let played = moves.iter().position(|&mv| Some(mv) == ply.chosen);
+            let loss = worths[best] - played.map_or(0.0, |played| worths[played]);
+            Ruling { best: moves[best], loss: loss.max(0.0), worths }
+        };
+        plies.iter().zip(&choices).map(rule).collect()
+    }
+
+    /// A pass comes last, and must be clearly best: in a standoff it ties with the move that it puts off.
+    fn best_move(&self, game: &Game, position: &Position, moves: &[Move], worths: &[f64]) -> usize {
+        let best = self.highest(game, position, moves, worths);
+        if best == 0 || moves[best].kind() != Kind::Pass {
+            return best;
+        }
+        let other = self.highest(game, position, &moves[..best], &worths[..best]);
+        if worths[best] - TOLERANCE > worths[other] { best } else { other }
+    }
+
+    fn highest(&self, game: &Game, position: &Position, moves: &[Move], worths: &[f64]) -> usize {
         let highest = worths.iter().copied().fold(f64::MIN, f64::max);
         let equals = moves.iter().zip(worths).filter(|(_, worth)| **worth == highest);
         let mut best: Vec<Move> = equals.map(|(&mv, _)| mv).collect();
@@ -88,7 +116,7 @@ impl Judge {
 
     /// For each move of each decision, in order: the chance of the mover's side. An evaluator looks
     /// one roll ahead, which makes it a better judge than the bots that play by it.
-    pub fn worths<'a>(
+    fn worths<'a>(
         &self,
         game: &Game,
         decisions: impl Iterator<Item = (&'a Position, &'a [Move])>,

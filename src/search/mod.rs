@@ -17,7 +17,7 @@ mod tests;
 
 pub use expectiminimax::Expectiminimax;
 pub use flat::FlatPlayouts;
-pub(crate) use judge::Judge;
+pub(crate) use judge::{Judge, Ruling};
 pub use mcts::Mcts;
 
 use crate::eval::{Chances, Ties, best_for};

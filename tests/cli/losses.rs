@@ -80,3 +80,14 @@ fn the_kinds_add_up_to_the_loss_and_show_their_worst_moves() {
     here.ok("report kinds.csv");
     assert!(here.read("kinds.html").contains(&format!("{} was better", kinds[0]["better_move"])));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_forfeit_loses_all_the_chance_that_is_left() {
+    let here = Workplace::new();
+    here.write("wrong.sh", "read -r greeting; echo ready; while read -r line; do echo zz; done");
+    let loss = "loss --strategies \"exec:cmd='sh wrong.sh',greedy\" --games 40";
+    let rows = here.rows(loss);
+    assert!(number(&rows[0], "game_loss_ppm") > number(&rows[1], "game_loss_ppm"), "{rows:?}");
+    assert_eq!(here.rows(&format!("{loss} --by kind"))[0]["played"], "forfeit");
+}

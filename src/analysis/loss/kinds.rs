@@ -3,32 +3,41 @@
 use super::totals::{UNITS, imagined_loss};
 use crate::game::{Game, Kind, Move, Position, Roll};
 use crate::stats::{Estimate, Scores};
-use crate::store::sheet::{MILLION, Row, column};
 use crate::strategy::Feature;
 
 /// The worst positions that are kept of each kind.
 pub(crate) const EXAMPLES: usize = 3;
 
-/// The first of these that a move is.
+/// What a move does. A move's kind is the first of these that fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum MoveKind {
+#[non_exhaustive]
+pub enum MoveKind {
+    /// It names a teammate.
     Give,
+    /// It moves nothing.
     Pass,
+    /// It captures a marble.
     Capture,
+    /// It enters a marble.
     Enter,
-    /// Into it, or out of it.
+    /// It goes into the centre, or out of it.
     Centre,
+    /// It hops.
     Hop,
-    /// Into it, or within it.
+    /// It walks into home, or within it.
     Home,
-    /// A walk that ends on one.
+    /// It walks onto a star.
     Star,
-    /// A walk out of a rival's reach.
+    /// It walks out of a rival's reach.
     Flee,
+    /// It is any other walk.
     Walk,
+    /// The bot made no legal move, and so lost the game.
+    Forfeit,
 }
 
 impl MoveKind {
+    /// The kind of a legal move.
     pub fn of(game: &Game, position: &Position, mv: Move) -> Self {
         match mv.kind() {
             Kind::Give => Self::Give,
@@ -44,20 +53,37 @@ impl MoveKind {
         }
     }
 
+    /// Its word in a result.
     pub fn name(self) -> &'static str {
-        ["give", "pass", "capture", "enter", "centre", "hop", "home", "star", "flee", "walk"]
-            [self as usize]
+        match self {
+            Self::Give => "give",
+            Self::Pass => "pass",
+            Self::Capture => "capture",
+            Self::Enter => "enter",
+            Self::Centre => "centre",
+            Self::Hop => "hop",
+            Self::Home => "home",
+            Self::Star => "star",
+            Self::Flee => "flee",
+            Self::Walk => "walk",
+            Self::Forfeit => "forfeit",
+        }
     }
 }
 
-/// A decision that has been judged.
-#[derive(Clone, Copy)]
-pub(crate) struct Example {
+/// One mistake.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Example {
+    /// The position before the move.
     pub position: Position,
+    /// There is no roll before a give.
     pub roll: Option<Roll>,
-    /// The one that was played, and the best.
-    pub moves: [Move; 2],
-    /// In games.
+    /// The move that was played.
+    pub played: Move,
+    /// The best move.
+    pub better: Move,
+    /// What it lost, as a fraction of a win.
     pub loss: f64,
 }
 
@@ -65,31 +91,28 @@ impl Example {
     /// Orders them whatever the threads, the worst first.
     fn rank(&self) -> impl Ord + use<> {
         let Position { marbles, roller, mover, .. } = self.position;
-        let moves = self.moves.map(|mv| (mv.from, mv.to, mv.other));
+        let moves = [self.played, self.better].map(|mv| (mv.from, mv.to, mv.other));
         (!self.loss.to_bits(), marbles.map(|it| it.0), roller, mover, self.roll, moves)
     }
 }
 
-/// Those of one kind.
+/// The sums over the mistakes of one kind.
 #[derive(Clone, Default)]
-pub(crate) struct Mistakes {
+pub(super) struct Mistakes {
     pub count: u64,
-    /// Of the blocks that had any.
+    /// Only the blocks that had such a mistake are in it.
     blocks: Scores,
     worst_block: i64,
-    /// The worst first.
+    /// The worst comes first.
     pub examples: Vec<Example>,
 }
 
-/// `position`, `position_2` and so on, for the examples from 0.
-pub(crate) fn example_column(name: &str, example: usize) -> String {
-    if example == 0 { name.to_owned() } else { format!("{name}_{}", example + 1) }
-}
-
 impl Mistakes {
-    pub(super) fn add(&mut self, example: Example) {
+    pub(super) fn add(&mut self, example: Option<Example>) {
         self.count += 1;
-        self.keep(example);
+        if let Some(example) = example {
+            self.keep(example);
+        }
     }
 
     fn keep(&mut self, example: Example) {
@@ -111,26 +134,11 @@ impl Mistakes {
         other.examples.iter().for_each(|&example| self.keep(example));
     }
 
-    /// In games, over this many blocks in all.
+    /// Their loss in one game, if there were this many blocks in all.
     pub(super) fn per_game(&self, blocks: u64, games_per_block: u64) -> Estimate {
         let most = imagined_loss(self.worst_block);
         Scores { blocks, ..self.blocks }
             .estimate(0, most)
             .map(|share| share * most as f64 / UNITS / games_per_block as f64)
-    }
-
-    pub(super) fn example_cells(&self, game: &Game) -> Row {
-        (0..EXAMPLES).fold(Row::default(), |row, number| {
-            let example = self.examples.get(number);
-            let name = |name| example_column(name, number);
-            row.with(name(column::POSITION), example.map(|it| game.position_text(&it.position)))
-                .with(
-                    name(column::ROLL),
-                    example.and_then(|it| it.roll).map(|roll| u64::from(roll.pips())),
-                )
-                .with(name(column::PLAYED_MOVE), example.map(|it| game.move_text(it.moves[0])))
-                .with(name(column::BETTER_MOVE), example.map(|it| game.move_text(it.moves[1])))
-                .with(name(column::MOVE_LOSS), example.map(|it| it.loss * MILLION))
-        })
     }
 }

@@ -19,17 +19,17 @@ const MAX_GAMES: u64 = 1600;
 
 /// A bot that is not clearly weaker than the judge.
 #[derive(Clone, Copy)]
-pub(crate) struct TooStrong {
+pub(super) struct TooStrong {
     /// Its win rate less that of the judge, against the same opponent.
     pub lead: Estimate,
     /// How far off its loss in one game may be.
     pub doubt: f64,
 }
 
-/// For the first entrant of each contest. `table` is the match of any of them.
+/// For the first entrant of each contest. `matchup` is the match of any of them.
 pub(super) fn against_judge(
     contests: &[Contest],
-    table: &Match,
+    matchup: &Match,
     games: u64,
     judge: &Judge,
     work: &Work,
@@ -38,9 +38,9 @@ pub(super) fn against_judge(
         return Ok(vec![None; contests.len()]);
     }
     let _checking = work.busy(Phase::Checking);
-    let mut table = table.clone();
-    table.entries[0].members.fill(judge.as_bot(1));
-    let judges_own = table.contest(work)?;
+    let mut matchup = matchup.clone();
+    matchup.entries[0].members.fill(judge.as_bot(1));
+    let judges_own = matchup.contest(work)?;
     let sides = judges_own.games_per_block();
     let doubt = MARGIN / sides as f64;
     let standing = |contest: &Contest| {

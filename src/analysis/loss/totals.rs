@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::kinds::{Example, Mistakes, MoveKind};
-use super::standing::TooStrong;
-use crate::engine::Outcome;
+use crate::engine::{Outcome, Ply};
 use crate::game::Game;
-use crate::lab::study::Heading;
+use crate::search::Ruling;
 use crate::solver::TOLERANCE;
 use crate::stats::{Estimate, JointScores, critical_value};
-use crate::store::sheet::{MILLION, Row, column};
 
 /// What a whole game is in the sums. They are integers, so that threads cannot change a digit.
 pub(super) const UNITS: f64 = 1e9;
@@ -24,64 +22,66 @@ const GAMES: usize = 3;
 const MEASURES: usize = 4;
 type Block = [i64; MEASURES];
 
-/// That of a bad block that was not seen. With only the worst that was, short runs covered the truth
+/// The loss of a bad block that was not seen. With only the worst that was, short runs covered the truth
 /// 89 times in 100.
 pub(super) fn imagined_loss(worst_block: i64) -> i64 {
     (2 * worst_block).max((IMAGINED_LOSS * UNITS) as i64)
 }
 
-/// The record of a contest's first entrant.
+/// The sums of a contest's first entrant.
 #[derive(Clone)]
-pub(crate) struct Losses {
+pub(super) struct Totals {
     blocks: JointScores,
     worst_block: i64,
-    wins: u64,
+    pub wins: u64,
     pub unfinished: u64,
-    /// Its own, and those of all the others.
+    /// The first are its own, and the second those of all the others.
     pub faults: [u64; 2],
-    /// It is set if the judge cannot rank this bot.
-    pub too_strong: Option<TooStrong>,
-    /// By what was played, and what was better.
-    kinds: BTreeMap<[MoveKind; 2], Mistakes>,
+    /// The key is what was played, and what was better.
+    pub kinds: BTreeMap<[MoveKind; 2], Mistakes>,
 }
 
-impl Losses {
-    pub(super) fn new() -> Self {
-        let blocks = JointScores::new(MEASURES);
+impl Totals {
+    pub fn new() -> Self {
         Self {
-            blocks,
+            blocks: JointScores::new(MEASURES),
             worst_block: 0,
             wins: 0,
             unfinished: 0,
             faults: [0; 2],
-            too_strong: None,
             kinds: BTreeMap::new(),
         }
     }
 
-    /// A block's games, and all the decisions that the bot made in them.
-    pub(super) fn add_block<'a>(
+    /// Adds a block's games, and all the decisions that the bot made in them.
+    pub fn add_block<'a>(
         &mut self,
         game: &Game,
         outcomes: impl Iterator<Item = &'a Outcome>,
-        decisions: impl Iterator<Item = Example>,
+        decisions: &[Ply],
+        rulings: &[Ruling],
     ) {
         let mut block = Block::default();
         let mut by_kind = BTreeMap::<_, i64>::new();
-        for decision in decisions {
-            let loss = (decision.loss * UNITS).round() as i64;
-            block[LOSS] += loss;
+        for (&Ply { position, roll, chosen, .. }, &Ruling { best, loss, .. }) in
+            decisions.iter().zip(rulings)
+        {
+            let units = (loss * UNITS).round() as i64;
+            block[LOSS] += units;
             block[DECISIONS] += 1;
-            if decision.loss > TOLERANCE {
-                let kinds = decision.moves.map(|mv| MoveKind::of(game, &decision.position, mv));
-                self.kinds.entry(kinds).or_default().add(decision);
-                *by_kind.entry(kinds).or_default() += loss;
+            if loss > TOLERANCE {
+                let kind_of = |mv| MoveKind::of(game, &position, mv);
+                let kinds = [chosen.map_or(MoveKind::Forfeit, kind_of), kind_of(best)];
+                let example =
+                    chosen.map(|played| Example { position, roll, played, better: best, loss });
+                self.kinds.entry(kinds).or_default().add(example);
+                *by_kind.entry(kinds).or_default() += units;
                 block[MISTAKES] += 1;
             }
         }
-        by_kind
-            .into_iter()
-            .for_each(|(kinds, loss)| self.kinds.entry(kinds).or_default().add_block(loss));
+        for (kinds, loss) in by_kind {
+            self.kinds.entry(kinds).or_default().add_block(loss);
+        }
         for outcome in outcomes {
             block[GAMES] += 1;
             self.wins += u64::from(outcome.is_won_by(0));
@@ -119,29 +119,16 @@ impl Losses {
         self.blocks.sums[DECISIONS] as u64
     }
 
-    /// In games.
+    pub fn blocks(&self) -> u64 {
+        self.blocks.blocks
+    }
+
     pub fn per_decision(&self) -> Estimate {
-        let games_per_decision = self.games() as f64 / self.decisions().max(1) as f64;
-        self.with_doubt(self.ratio(LOSS, DECISIONS, UNITS), games_per_decision)
+        self.ratio(LOSS, DECISIONS, UNITS)
     }
 
-    /// In games.
     pub fn per_game(&self) -> Estimate {
-        self.with_doubt(self.ratio(LOSS, GAMES, UNITS), 1.0)
-    }
-
-    /// For a bot that the judge cannot rank, the interval also spans the judge's own error in so many games.
-    fn with_doubt(&self, loss: Estimate, games: f64) -> Estimate {
-        let Some(TooStrong { doubt, .. }) = self.too_strong else { return loss };
-        Estimate { value: loss.value, low: 0.0, high: loss.high + doubt * games }
-    }
-
-    /// The columns that end each of its rows.
-    fn settings(&self, heading: &Heading) -> Row {
-        let row = Row::default()
-            .with(column::LINEUP, heading.lineup())
-            .followed_by(heading.table_cells());
-        row.with(column::TOO_STRONG, self.too_strong.is_some().to_string())
+        self.ratio(LOSS, GAMES, UNITS)
     }
 
     /// The share of decisions that lose more than the table's error.
@@ -182,72 +169,6 @@ impl Losses {
         padded.add(&bad, 1);
         padded
     }
-
-    /// Each kind of mistake by what was played and what was better, with its loss in a game and its
-    /// share of the whole. The costliest come first.
-    pub fn by_kind(&self) -> Vec<([&'static str; 2], &Mistakes, Estimate, f64)> {
-        let blocks = self.blocks.blocks;
-        let whole = self.per_game().value;
-        let mut kinds: Vec<_> = self
-            .kinds
-            .iter()
-            .map(|(kinds, mistakes)| {
-                let loss = mistakes.per_game(blocks, self.games() / blocks.max(1));
-                (kinds.map(MoveKind::name), mistakes, loss, loss.value / whole)
-            })
-            .collect();
-        kinds.sort_by(|a, b| b.3.total_cmp(&a.3));
-        kinds
-    }
-
-    /// A bot with no mistake has one row, with no kind.
-    pub(super) fn rows_by_kind(&self, heading: &Heading, game: &Game) -> Vec<Row> {
-        let row = |own: Row| {
-            let bot = Row::default().with(column::STRATEGY, &*heading.labels[0]);
-            bot.followed_by(own)
-                .with(column::GAMES, self.games())
-                .with(column::SPEC, &*heading.specs[0])
-                .followed_by(self.settings(heading))
-        };
-        let of_kind =
-            |([played, better], mistakes, loss, share): ([&str; 2], &Mistakes, Estimate, f64)| {
-                Row::default()
-                    .with(column::PLAYED, played)
-                    .with(column::BETTER, better)
-                    .with(column::MISTAKES, mistakes.count)
-                    .followed_by(cells(column::GAME_LOSS, loss, MILLION))
-                    .with(column::SHARE, share)
-                    .followed_by(mistakes.example_cells(game))
-            };
-        let mut kinds = self.by_kind();
-        let none = Mistakes::default();
-        kinds.extend(kinds.is_empty().then(|| (["", ""], &none, self.per_game(), 0.0)));
-        kinds.into_iter().map(of_kind).map(row).collect()
-    }
-
-    pub(super) fn row(&self, heading: &Heading) -> Row {
-        Row::default()
-            .with(column::STRATEGY, &*heading.labels[0])
-            .with(column::SPEC, &*heading.specs[0])
-            .with(column::GAMES, self.games())
-            .with(column::DECISIONS, self.decisions())
-            .followed_by(cells(column::DECISION_LOSS, self.per_decision(), MILLION))
-            .followed_by(cells(column::GAME_LOSS, self.per_game(), MILLION))
-            .followed_by(cells(column::MISTAKE_RATE, self.mistake_rate(), 1.0))
-            .with(column::WINS, self.wins)
-            .with(column::BLOCKS, self.blocks.blocks)
-            .with(column::UNFINISHED, self.unfinished)
-            .with(column::FAULTS, self.faults[0])
-            .with("opponent_faults", self.faults[1])
-            .followed_by(self.settings(heading))
-    }
-}
-
-fn cells(name: &'static str, Estimate { value, low, high }: Estimate, scale: f64) -> Row {
-    Row::default()
-        .with(name, value * scale)
-        .with(format!("{name}_low"), low * scale)
-        .with(format!("{name}_high"), high * scale)
 }
 
 #[cfg(test)]
@@ -263,7 +184,7 @@ mod tests {
         const MAX_LOSS: f64 = 0.02;
         let covers = |&seed: &u64| {
             let mut rng = Pcg64Mcg::seed_from_u64(seed);
-            let mut losses = Losses::new();
+            let mut losses = Totals::new();
             for _ in 0..blocks {
                 let decisions = rng.random_range(1..40);
                 let mistakes = decisions * i64::from(rng.random_bool(bad_share));

@@ -98,8 +98,9 @@ impl<'a> Session<'a> {
                 "?" | "help" => Some(Reply::Help),
                 "u" | "undo" => Some(self.take_back()),
                 "h" | "hint" if !lacks_roll => {
-                    let decision = std::iter::once((self.record.position(), &moves[..]));
-                    Some(Reply::Hint(self.judge.worths(&self.record.game, decision)))
+                    let mut rulings =
+                        self.judge.rule_on(&self.record.game, &[self.record.next(roll)]);
+                    rulings.pop().map(|ruling| Reply::Hint(ruling.worths))
                 }
                 answer => self
                     .answer(answer, roll, &moves)

@@ -30,7 +30,7 @@ pub(in crate::cli) struct LossArgs {
     #[arg(long, value_name = "WHAT", default_value = "strategy", value_parser = parse::by_kind, action = clap::ArgAction::Set)]
     by: bool,
     /// How many games each bot plays; rounded up to whole blocks
-    #[arg(long, value_name = "N", default_value_t = Loss::default().games, allow_negative_numbers = true, value_parser = parse::games)]
+    #[arg(long, value_name = "N", default_value_t = Loss::new("").games, allow_negative_numbers = true, value_parser = parse::games)]
     games: u64,
     /// The CSV file, or - for standard output [default: a new file under results/]
     #[arg(long, value_name = "FILE|-")]
@@ -42,15 +42,12 @@ pub(in crate::cli) struct LossArgs {
 impl LossArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         options.out = self.out.map_or(Output::NewFile, Output::File);
-        let conditions = self.table.conditions(&mut options)?;
-        let loss = Loss {
-            strategies: self.strategies,
-            against: self.against,
-            conditions,
-            games: self.games,
-            eval: self.eval,
-            by_kind: self.by,
-        };
+        let mut loss = Loss::new(&self.strategies);
+        loss.conditions = self.table.conditions(&mut options)?;
+        loss.against = self.against;
+        loss.eval = self.eval;
+        loss.games = self.games;
+        loss.by_kind = self.by;
         output::show(loss.play(&options), output::summary).map(|_| exit::DONE)
     }
 }

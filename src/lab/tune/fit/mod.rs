@@ -11,7 +11,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::space::Space;
-use crate::engine::{Answer, Contest, Referee, Worker, play_blocks};
+use crate::engine::{Answer, Contest, Ply, Referee, Worker, play_blocks};
 use crate::error::{Result, ensure};
 use crate::game::Game;
 use crate::game::dice::Key;
@@ -117,25 +117,10 @@ fn draw(
     let _playing = work.busy(Phase::Preparing);
     let play = |workers: &mut [Worker], blocks: Range<u64>| {
         let numbers = contest.games_of(&blocks);
-        let judged =
-            numbers.zip(workers[0].first_decisions(&blocks)?).map(|(number, (_, plies))| {
-                let moves: Vec<_> = plies.iter().map(|ply| ply.moves(game)).collect();
-                let listed = plies.iter().zip(&moves).map(|(ply, moves)| (&ply.position, &**moves));
-                let mut worths =
-                    judge.map_or(Vec::new(), |judge| judge.worths(game, listed)).into_iter();
-                let judged = (0..).zip(plies.iter().zip(&moves)).map(|(rolls, (ply, moves))| {
-                    let own: Vec<f64> = worths.by_ref().take(moves.len()).collect();
-                    let best = own.iter().copied().fold(0.0, f64::max);
-                    let stream = Stream { key: Key::default().child(number), rolls };
-                    let losses = own.iter().map(|worth| ((best - worth) * UNITS) as u32).collect();
-                    Judged {
-                        saved: SavedDecision::new(ply.position, ply.roll, moves, stream),
-                        losses,
-                    }
-                });
-                judged.collect::<Vec<_>>()
-            });
-        Ok(judged.collect::<Vec<_>>())
+        let games = numbers.zip(workers[0].first_decisions(&blocks)?);
+        Ok(games
+            .map(|(number, (_, plies))| judged(game, number, &plies, judge))
+            .collect::<Vec<_>>())
     };
     let mut decisions = Vec::new();
     let mut idle = 0;
@@ -155,4 +140,20 @@ fn draw(
     );
     decisions.truncate(count);
     Ok(decisions)
+}
+
+/// The decisions of the game with this number.
+fn judged(game: &Game, number: u64, plies: &[Ply], judge: Option<&Judge>) -> Vec<Judged> {
+    let mut rulings = judge.map_or(Vec::new(), |judge| judge.rule_on(game, plies)).into_iter();
+    let judged = |(rolls, ply): (u32, &Ply)| {
+        let worths = rulings.next().map_or(Vec::new(), |ruling| ruling.worths);
+        let best = worths.iter().copied().fold(0.0, f64::max);
+        let losses = worths.iter().map(|worth| ((best - worth) * UNITS) as u32).collect();
+        let stream = Stream { key: Key::default().child(number), rolls };
+        Judged {
+            saved: SavedDecision::new(ply.position, ply.roll, &ply.moves(game), stream),
+            losses,
+        }
+    };
+    (0..).zip(plies).map(judged).collect()
 }
