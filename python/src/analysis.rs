@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use aggravation::analysis::{Analyse, Loss, Question, Replay};
+use aggravation::analysis::{Analyse, Loss, Question, Replay, Source};
 use aggravation::env::{self, Encoded, Encoding, Record};
 use aggravation::lab::{Conditions, Options, parse};
-use aggravation::report::replay::replay_page;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -26,7 +25,7 @@ pub fn evaluate<'py>(
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
     let mut options = given.options(bots)?;
     let positions = given.positions(&mut options)?;
-    let eval = given.value::<String>("eval")?.unwrap_or(Analyse::default().eval);
+    let eval = given.value::<String>("eval")?.unwrap_or_default();
     let from_mover = given.value("from_mover")?.unwrap_or(false);
     let (chances, sides) =
         watched(listener, options, |options| positions.evaluate(&eval, from_mover, options))?
@@ -122,15 +121,13 @@ pub fn analyse<'py>(
     listener: &Bound<'py, PyAny>,
 ) -> PyResult<Found<'py>> {
     let mut options = given.options(bots)?;
-    let usual = Analyse::default();
+    let mut analyse = Analyse::new(&given.value::<String>("start")?.unwrap_or_default());
     let roll = given.number::<i64>("roll")?.map(|pips| parse::roll(&pips.to_string()));
-    let analyse = Analyse {
-        conditions: given.conditions(&mut options)?,
-        roll: roll.transpose().map_err(|error| bad_value(format!("roll: {error}")))?,
-        rollouts: given.parsed("rollouts", parse::games)?.unwrap_or(usual.rollouts),
-        strategy: given.value("strategy")?.unwrap_or(usual.strategy),
-        eval: given.value("eval")?.unwrap_or(usual.eval),
-    };
+    analyse.roll = roll.transpose().map_err(|error| bad_value(format!("roll: {error}")))?;
+    analyse.conditions = given.conditions(&mut options)?;
+    analyse.rollouts = given.parsed("rollouts", parse::games)?.unwrap_or(analyse.rollouts);
+    analyse.strategy = given.value("strategy")?.unwrap_or(analyse.strategy);
+    analyse.eval = given.value("eval")?.unwrap_or(analyse.eval);
     found(listener.py(), &played(listener, options, |options| analyse.play(options))?)
 }
 
@@ -158,17 +155,19 @@ pub fn replay<'py>(
     listener: &Bound<'py, PyAny>,
 ) -> PyResult<(Found<'py>, String)> {
     let mut options = given.options(bots)?;
-    let usual = Replay::default();
-    let cell = given.number("cell")?;
-    let replay = Replay {
-        strategies: given.value("strategies")?.unwrap_or_default(),
-        conditions: given.conditions(&mut options)?,
-        from: given.value("from_")?.map(|path| (path, cell)),
-        game: given.number("game")?.unwrap_or(usual.game),
-        file: given.value("file")?,
-        worst: given.number("worst")?.unwrap_or(usual.worst),
-        eval: given.value("eval")?.unwrap_or(usual.eval),
+    let game = given.number("game")?.unwrap_or(0);
+    let source = match (given.value("file")?, given.value("from_")?) {
+        (Some(saved), _) => Source::Saved(saved),
+        (_, Some(file)) => Source::Results { file, cell: given.number("cell")?, game },
+        _ => Source::Run {
+            strategies: given.value("strategies")?.unwrap_or_default(),
+            conditions: given.conditions(&mut options)?,
+            game,
+        },
     };
-    let results = played(listener, options, |options| replay.play(options, replay_page))?;
-    Ok((found(listener.py(), &results)?, replay_page(&results)))
+    let mut replay = Replay::new(source);
+    replay.worst = given.number("worst")?.unwrap_or(replay.worst);
+    replay.eval = given.value("eval")?.unwrap_or(replay.eval);
+    let results = played(listener, options, |options| replay.write_page(options))?;
+    Ok((found(listener.py(), &results)?, results.page()))
 }

@@ -20,12 +20,12 @@ const AT_ONCE: usize = 8192;
 #[derive(Default)]
 pub struct Positions {
     pub(super) games: Vec<Arc<Game>>,
-    /// With the index of each one's game.
+    /// Each comes with the index of its game.
     pub(super) listed: Vec<(usize, Position)>,
 }
 
 impl Positions {
-    /// With no file, the start of the conditions' game.
+    /// Reads a file with one position on each line. With no file, it has the start of the conditions' game.
     pub fn read(file: Option<&Path>, conditions: &Conditions, options: &Options) -> Result<Self> {
         let work = options.work()?;
         let mut positions = Self::default();
@@ -126,7 +126,12 @@ impl Positions {
 
     /// Each position with its game, in the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = (&Game, &Position)> {
-        self.listed.iter().map(|(index, position)| (&*self.games[*index], position))
+        (0..self.listed.len()).map(|index| self.get(index))
+    }
+
+    pub(super) fn get(&self, index: usize) -> (&Game, &Position) {
+        let (game, position) = &self.listed[index];
+        (&self.games[*game], position)
     }
 
     /// The length of a row, which all the games must agree on. With none, that of the default game.

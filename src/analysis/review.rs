@@ -15,45 +15,62 @@ use crate::system::Work;
 /// A smaller loss would be shown as zero.
 const LEAST_LOSS: f64 = 1e-4;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Mistake {
+/// A move that was not the best.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// The best move.
     pub better: Move,
-    /// Of the side's chance of winning.
+    /// What it lost of the side's chance of winning.
     pub loss: f64,
 }
 
-pub(crate) struct JudgedPly {
-    /// From 1.
+/// One step of a game that has been judged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JudgedPly {
+    /// Steps count from 1.
     pub number: usize,
+    /// What happened.
     pub ply: Ply,
-    /// Only if it is one of the game's worst.
+    /// It is set only for the game's worst moves.
     pub mistake: Option<Mistake>,
 }
 
 /// What moved one side's chance over the game.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Account {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Account {
+    /// What all the rolls added to it.
     pub luck: f64,
-    /// By all its mistakes.
+    /// What all the side's own mistakes took from it.
     pub loss: f64,
 }
 
+/// One game, judged move by move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct ReplayResult {
-    pub(crate) game: Arc<Game>,
+    /// The rules and the table.
+    pub game: Arc<Game>,
+    /// Every roll and give, in order.
+    pub steps: Vec<JudgedPly>,
+    /// The position after the last step.
+    pub end: Position,
+    /// The side that has won, if one has.
+    pub winner: Option<usize>,
+    /// These are the chances before each step, and then at the end.
+    pub chances: Vec<Chances>,
+    /// There is one for each side.
+    pub accounts: Vec<Account>,
     pub(crate) title: String,
-    pub(crate) steps: Vec<JudgedPly>,
-    pub(crate) end: Position,
     pub(crate) ending: String,
-    /// Before each step, and at the end.
-    pub(crate) chances: Vec<Chances>,
-    /// By side.
-    pub(crate) accounts: Vec<Account>,
-    /// Whether it is a game of people, who get the accounts too.
+    /// A game of people shows the accounts too.
     pub(crate) is_saved_game: bool,
-    /// In the order of the arms in use.
-    labels: Vec<String>,
-    /// The evaluator's name, if the worst moves are marked.
-    judge: Option<String>,
+    /// They are in the order of the arms in use.
+    pub(super) labels: Vec<String>,
+    /// This is the evaluator's name, if the worst moves are marked.
+    pub(super) judge: Option<String>,
 }
 
 impl ReplayResult {
@@ -74,6 +91,7 @@ impl ReplayResult {
         let chances = Vec::new();
         let accounts = vec![Account::default(); game.sides()];
         Self {
+            winner: game.winner(&end),
             game,
             title,
             steps,
@@ -151,8 +169,8 @@ impl ReplayResult {
         work.check_cancel()
     }
 
-    /// One for each step, with each side's chance before it.
-    pub(super) fn rows(&self) -> Vec<Row> {
+    /// There is one for each step, with each side's chance before it.
+    pub(crate) fn rows(&self) -> Vec<Row> {
         let game = &self.game;
         let row = |(JudgedPly { number, ply, mistake }, chances): (&JudgedPly, &Chances)| {
             let row = Row::default()
@@ -172,7 +190,7 @@ impl ReplayResult {
     }
 
     /// The marked steps, worst first.
-    pub(crate) fn worst(&self) -> Vec<&JudgedPly> {
+    pub fn worst(&self) -> Vec<&JudgedPly> {
         let loss = |step: &JudgedPly| step.mistake.map_or(0.0, |mistake| mistake.loss);
         let mut marked: Vec<_> = self.steps.iter().filter(|step| step.mistake.is_some()).collect();
         marked.sort_by(|a, b| loss(b).total_cmp(&loss(a)));
@@ -188,8 +206,8 @@ impl ReplayResult {
         })
     }
 
-    /// That of whoever plays an arm.
-    pub(crate) fn label(&self, arm: usize) -> &str {
+    /// The label of whoever plays an arm.
+    pub fn label(&self, arm: usize) -> &str {
         &self.labels[self.game.arms().partition_point(|&lower| lower < arm)]
     }
 

@@ -9,13 +9,15 @@ use crate::strategy::{Decision, Stream};
 
 /// One step of a game, forced or not: a roll with its move, or a give.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Ply {
-    /// Before the move.
+#[non_exhaustive]
+pub struct Ply {
+    /// The position before the move.
     pub position: Position,
+    /// There is no roll before a give.
     pub roll: Option<Roll>,
     /// How many moves were legal.
     pub choices: usize,
-    /// `None` for a forfeit.
+    /// The move that was made. A forfeit has none.
     pub chosen: Option<Move>,
 }
 
@@ -30,7 +32,7 @@ impl Ply {
         format!("{deed}: {}", self.chosen.map_or("forfeits".to_owned(), |mv| game.move_text(mv)))
     }
 
-    /// Those that were legal.
+    /// The moves that were legal.
     pub fn moves(&self, game: &Game) -> Moves {
         let mut moves = Moves::new();
         game.list_choices(&self.position, self.roll, &mut moves);

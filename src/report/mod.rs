@@ -1,6 +1,5 @@
 //! Results for people: summaries, pictures of the board, charts and pages.
 
-#[doc(hidden)]
 pub mod board;
 #[cfg(test)]
 #[cfg(feature = "report")]
@@ -16,8 +15,7 @@ mod output;
 #[cfg(feature = "report")]
 mod page;
 #[cfg(feature = "report")]
-#[doc(hidden)]
-pub mod replay;
+mod replay;
 #[cfg(feature = "report")]
 mod seal;
 #[cfg(feature = "report")]
@@ -29,3 +27,4 @@ mod tests;
 
 #[cfg(feature = "report")]
 pub use output::{Report, ReportResult};
+pub use summary::PlayView;

@@ -68,7 +68,7 @@ pub(super) fn hard_cases(game: &Game, seed: u64, cancelled: &AtomicBool) -> Resu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::every_table;
+    use crate::analysis::check_bot::every_table;
     use crate::game::Rules;
 
     #[test]

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use crate::engine::{Contest, Referee};
 use crate::error::{Error, Result, bad_input};
 use crate::game::{Game, MAX_ARMS, Move, Rules};
-use crate::lab::Options;
-use crate::strategy::Spec;
+use crate::lab::{Conditions, Options};
+use crate::strategy::{Spec, syntax};
 use crate::system::{Phase, Work};
 use hard_cases::{Case, hard_cases};
 
@@ -17,7 +17,7 @@ const MAX_FAILED_TABLES: usize = 3;
 
 /// Every number of players and every team size, two players who do not begin at arm 0, and two who
 /// may pass by choice.
-pub(crate) fn every_table(rules: &Rules) -> Vec<Game> {
+fn every_table(rules: &Rules) -> Vec<Game> {
     let sizes = (1..=3).flat_map(|team_size| (2..=MAX_ARMS).map(move |all| (all, team_size)));
     let mut tables: Vec<_> =
         sizes.map(|(all, team_size)| Game::new(rules, all, team_size)).collect();
@@ -29,31 +29,77 @@ pub(crate) fn every_table(rules: &Rules) -> Vec<Game> {
     tables.into_iter().flatten().collect()
 }
 
-/// Tells `report` for each table how many decisions were tried, or the first thing that is wrong.
-/// Returns whether all was well.
-pub(crate) fn check_bot(
-    spec: &Spec,
-    tables: &[Game],
-    seed: u64,
-    options: &Options,
-    mut report: impl FnMut(&Game, Result<usize>) -> Result<()>,
-) -> Result<bool> {
-    let work = options.work()?;
-    let mut failed = 0;
-    let preparing = work.busy(Phase::Preparing);
-    // What cannot even be started is bad input, not a finding.
-    spec.player(&tables[0].clone().into(), &work)?;
-    drop(preparing);
-    for game in tables {
-        let found = check(spec, game.clone(), seed, &work);
-        work.check_cancel()?;
-        failed += usize::from(found.is_err());
-        report(game, found)?;
-        if failed == MAX_FAILED_TABLES {
-            break;
-        }
+/// Tries a bot on hard positions. Its answers must be legal, and must repeat.
+///
+/// ```
+/// use aggravation::analysis::CheckBot;
+/// use aggravation::lab::Options;
+///
+/// let mut check = CheckBot::new("greedy");
+/// check.conditions.players = Some(2);
+/// assert!(check.check(&Options::default(), |_| Ok(()))?);
+/// # Ok::<(), aggravation::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CheckBot {
+    /// The bot to try.
+    pub strategy: String,
+    /// The rules and the seed. Unless they name a table, every kind of table is tried.
+    pub conditions: Conditions,
+}
+
+/// What a [`CheckBot`] found at one table.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Finding<'a> {
+    /// The rules and the table.
+    pub game: &'a Game,
+    /// This is how many decisions were tried, or the first thing that is wrong.
+    pub outcome: Result<usize>,
+}
+
+impl CheckBot {
+    /// For any strategy.
+    pub fn new(strategy: &str) -> Self {
+        Self { strategy: strategy.to_owned(), conditions: Conditions::default() }
     }
-    Ok(failed == 0)
+
+    /// For the program that this command line starts.
+    pub fn of_program(command: &str) -> Self {
+        Self::new(&format!("exec:cmd={}", syntax::quoted(command)))
+    }
+
+    /// Tells `report` of each table as soon as it has been tried. Returns whether all was well.
+    pub fn check(
+        &self,
+        options: &Options,
+        mut report: impl FnMut(Finding) -> Result<()>,
+    ) -> Result<bool> {
+        let work = options.work()?;
+        let spec = options.catalogue().spec(&self.strategy)?;
+        let Conditions { rules, players, team_size, arms, seed, .. } = &self.conditions;
+        let names_table = players.is_some() || team_size.is_some() || arms.is_some();
+        rules.check()?;
+        let tables = if names_table { vec![self.conditions.game()?] } else { every_table(rules) };
+
+        let preparing = work.busy(Phase::Preparing);
+        // What cannot even be started is bad input, not a finding.
+        spec.player(&tables[0].clone().into(), &work)?;
+        drop(preparing);
+
+        let mut failed = 0;
+        for game in &tables {
+            let outcome = check(&spec, game.clone(), *seed, &work);
+            work.check_cancel()?;
+            failed += usize::from(outcome.is_err());
+            report(Finding { game, outcome })?;
+            if failed == MAX_FAILED_TABLES {
+                break;
+            }
+        }
+        Ok(failed == 0)
+    }
 }
 
 fn check(spec: &Spec, game: Game, seed: u64, work: &Work) -> Result<usize> {

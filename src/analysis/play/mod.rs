@@ -5,17 +5,18 @@ mod session;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use session::{Prompt, Reply};
+pub use session::{Prompt, Reply};
 
 use super::ReplayResult;
 use super::record::{EXTENSION, Record, Seat};
 use crate::engine::Contest;
 use crate::error::{Result, bad_input, ensure, quote};
-use crate::lab::{Conditions, Options, Output, Played};
+use crate::lab::{Conditions, Options, Output, Played, Results};
 use crate::search::Judge;
 use crate::store::outputs::Files;
 use crate::store::paths;
 use crate::store::sheet::place;
+use crate::strategy::evaluator::AUTO;
 use crate::strategy::{Catalogue, Defaults, syntax};
 use crate::system::{Phase, Work};
 use session::{Answer, Session};
@@ -24,22 +25,48 @@ use session::{Answer, Session};
 const PERSON: &str = "person";
 const WORST_MOVES: usize = 3;
 
-pub(crate) struct Play {
-    /// The rivals, clockwise from the person. The last fills the seats that are left. To resume, it
-    /// may be left out: the saved game has the table.
+/// One game between people and bots.
+///
+/// ```
+/// use aggravation::analysis::Play;
+/// use aggravation::lab::Options;
+///
+/// // This person always takes the first move.
+/// let review = Play::new("greedy").play(&Options::default(), |_, _| Ok(Some("1".to_owned())))?;
+/// assert!(review.winner.is_some());
+/// # Ok::<(), aggravation::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Play {
+    /// These are the rivals, clockwise from the person, and the last fills the seats that are left.
+    /// `person` is somebody else who is asked. To resume, this may be `None`: the saved game has the table.
     pub against: Option<String>,
-    /// Who plays the person's teammates.
+    /// This strategy plays the person's teammates. It is `learned` by default.
     pub partner: String,
-    /// By default the first.
+    /// The person sits here, by default at the first arm.
     pub arm: Option<usize>,
+    /// The rules, the table and the seed.
     pub conditions: Conditions,
     /// Whether each roll is typed in, from a real die.
-    pub types_rolls: bool,
-    /// The judge of hints and mistakes.
+    pub real_dice: bool,
+    /// This evaluator gives hints, and judges mistakes. It is `auto` by default.
     pub eval: String,
 }
 
 impl Play {
+    /// It has the defaults of `sim play`.
+    pub fn new(against: &str) -> Self {
+        Self {
+            against: Some(against.to_owned()),
+            partner: "learned".to_owned(),
+            arm: None,
+            conditions: Conditions::default(),
+            real_dice: false,
+            eval: AUTO.to_owned(),
+        }
+    }
+
     /// The game is saved to the options' file before every question. `ask` is told that file, and
     /// gives the person's next line, or `None` once there are no more.
     pub fn play(
@@ -87,7 +114,9 @@ impl Play {
         files.save(text.as_bytes())?;
         ended?;
         let review = ReplayResult::of_record(&session.record, WORST_MOVES, &judge, &work)?;
-        files.finish_with(review, text.as_bytes(), Ok(()))
+        let rows = review.rows();
+        let results = files.finish_with(review, text.as_bytes(), Ok(()))?;
+        Ok(Results { rows, ..results })
     }
 
     /// The game to go on with, if that is asked for. Any other file is left alone.
@@ -159,7 +188,7 @@ impl Play {
             Ok(Seat::Bot(spec))
         };
         let seats = game.arms().iter().map(seat).collect::<Result<_>>()?;
-        let seed = (!self.types_rolls).then_some(self.conditions.seed);
+        let seed = (!self.real_dice).then_some(self.conditions.seed);
         Ok(Record::new(game.clone(), self.conditions.start_in(&game)?, seed, seats))
     }
 }

@@ -10,22 +10,31 @@ use crate::strategy::Decision;
 use crate::system::Work;
 
 /// What a person is asked.
-pub(crate) struct Prompt<'a> {
+#[non_exhaustive]
+pub struct Prompt<'a> {
+    /// The game so far.
     pub record: &'a Record,
-    /// The plies from this one on came after the last line.
+    /// The plies from this one on came after the person's last line.
     pub news: usize,
+    /// There is no roll before a give, or while a real die is still to be rolled.
     pub roll: Option<Roll>,
-    /// Empty if it is the roll that is wanted.
+    /// These are the moves to choose from. There are none if it is the roll that is wanted.
     pub moves: &'a [Move],
-    /// To the last line, if that made no move.
+    /// This answers the last line, if that made no move.
     pub reply: Option<Reply>,
 }
 
-pub(crate) enum Reply {
-    /// By move: the side's chance after it.
+/// The answer to a line that made no move.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Reply {
+    /// The person asked for a hint. This is the side's chance after each move.
     Hint(Vec<f64>),
+    /// The person asked for help.
     Help,
+    /// The last move has been taken back.
     TakenBack,
+    /// The line made no sense, for this reason.
     Refused(String),
 }
 

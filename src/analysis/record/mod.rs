@@ -25,15 +25,16 @@ pub(crate) enum Seat {
     Bot(String),
 }
 
-pub(crate) struct Record {
-    pub game: Arc<Game>,
-    pub start: Position,
+/// One game of people and bots, as far as it has come.
+pub struct Record {
+    pub(crate) game: Arc<Game>,
+    pub(crate) start: Position,
     /// Without one, the rolls are typed in.
-    pub seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     /// In the order of the arms in use.
-    pub seats: Vec<Seat>,
+    pub(crate) seats: Vec<Seat>,
     plies: Vec<Ply>,
-    pub state: GameState,
+    pub(crate) state: GameState,
     /// The file that it was read from, whose comments must not be lost.
     pub(super) source: Option<Source>,
 }
@@ -45,27 +46,39 @@ pub(super) struct Source {
 }
 
 impl Record {
-    pub fn new(game: Arc<Game>, start: Position, seed: Option<u64>, seats: Vec<Seat>) -> Self {
+    pub(crate) fn new(
+        game: Arc<Game>,
+        start: Position,
+        seed: Option<u64>,
+        seats: Vec<Seat>,
+    ) -> Self {
         let [dice, bots] =
             [Purpose::Dice, Purpose::Bots].map(|it| Key::new(seed.unwrap_or(0), it).child(0));
         let state = GameState::new(Deal { dice, bots, ..Deal::default() }, start);
         Self { game, start, seed, seats, plies: Vec::new(), state, source: None }
     }
 
+    /// The rules and the table.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The rolls and gives so far.
     pub fn plies(&self) -> &[Ply] {
         &self.plies
     }
 
+    /// The position now.
     pub fn position(&self) -> &Position {
         &self.state.position
     }
 
-    pub fn goes_on(&self) -> bool {
+    pub(crate) fn goes_on(&self) -> bool {
         self.state.goes_on(self.game.rules().max_rolls())
     }
 
     /// Whether both have the same rules, dice and bots. People may have other names.
-    pub fn has_table_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_table_of(&self, other: &Self) -> bool {
         let is_same = |seats: (&Seat, &Seat)| {
             matches!(seats, (Seat::Person(_), Seat::Person(_))) || seats.0 == seats.1
         };
@@ -74,16 +87,17 @@ impl Record {
             && self.seats.iter().zip(&other.seats).all(is_same)
     }
 
-    pub fn has_moves_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_moves_of(&self, other: &Self) -> bool {
         let played = |ply: &Ply| (ply.roll, ply.chosen);
         self.plies.iter().map(played).eq(other.plies.iter().map(played))
     }
 
     /// The place of an arm among the seats.
-    pub fn seat_of(&self, arm: usize) -> usize {
-        self.game.arms().partition_point(|&lower| lower < arm)
+    pub(crate) fn seat_of(&self, arm: usize) -> usize {
+        self.game.arms().partition_point(|&lower| lower < arm).min(self.seats.len() - 1)
     }
 
+    /// Whether a person plays this arm.
     pub fn is_person(&self, arm: usize) -> bool {
         matches!(self.seats[self.seat_of(arm)], Seat::Person(_))
     }
@@ -100,29 +114,29 @@ impl Record {
         }
     }
 
-    pub fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         let dice = self.seed.map_or("real dice".to_owned(), |seed| format!("seed {seed}"));
         format!("A game with {dice}, under {}", self.game.rules())
     }
 
     /// The position and its choices, with none chosen. `roll` is `None` for a give.
-    pub fn next(&self, roll: Option<Roll>) -> Ply {
+    pub(crate) fn next(&self, roll: Option<Roll>) -> Ply {
         let ply = Ply { position: *self.position(), roll, choices: 0, chosen: None };
         Ply { choices: ply.moves(&self.game).len(), ..ply }
     }
 
     /// Whether a roll must be typed in next.
-    pub fn needs_roll(&self) -> bool {
+    pub(crate) fn needs_roll(&self) -> bool {
         self.seed.is_none() && self.position().stage() == Stage::Roll
     }
 
-    pub fn play(&mut self, roll: Option<Roll>, chosen: Move) {
+    pub(crate) fn play(&mut self, roll: Option<Roll>, chosen: Move) {
         self.plies.push(Ply { chosen: Some(chosen), ..self.next(roll) });
         self.state.advance(&self.game, chosen);
     }
 
     /// Keeps the first plies.
-    pub fn truncate(&mut self, count: usize) {
+    pub(crate) fn truncate(&mut self, count: usize) {
         self.plies.truncate(count);
         if let Some(Source { lines, plies }) = &mut self.source {
             // Only the moves go. What a person has written about them stays.
@@ -142,7 +156,7 @@ impl Record {
 
     /// The legal move that a person means. A capture need not have its `x`, and a forced move need
     /// not be written at all.
-    pub fn move_named(&self, roll: Option<Roll>, text: &str) -> Result<Move> {
+    pub(crate) fn move_named(&self, roll: Option<Roll>, text: &str) -> Result<Move> {
         let game = &self.game;
         let moves = self.next(roll).moves(game);
         let names: Vec<String> = moves.iter().map(|&mv| game.move_text(mv)).collect();
@@ -175,12 +189,12 @@ impl Record {
     }
 
     /// Those that its bots name.
-    pub fn evaluators(&self, catalogue: &Catalogue) -> Vec<EvaluatorSpec> {
+    pub(crate) fn evaluators(&self, catalogue: &Catalogue) -> Vec<EvaluatorSpec> {
         self.specs(catalogue).into_iter().filter_map(|spec| spec.evaluator).collect()
     }
 
     /// A file from anywhere must not be able to start a program.
-    pub fn without_programs(self, catalogue: &Catalogue) -> Result<Self> {
+    pub(crate) fn without_programs(self, catalogue: &Catalogue) -> Result<Self> {
         let has_program = self.specs(catalogue).iter().any(Spec::runs_a_program);
         ensure!(in "against", !has_program, "a bot of this game is a program, which is never started from a file: give the table again, as when it began");
         Ok(self)

@@ -10,98 +10,117 @@ use crate::engine::{Contest, Dealer, Referee};
 use crate::error::{Result, ensure};
 use crate::game::Game;
 use crate::lab::study::MAX_GAMES;
-use crate::lab::{Conditions, Match, Options, Played, Results};
+use crate::lab::{Conditions, Match, Options, Played};
 use crate::search::Judge;
 use crate::store::outputs::Files;
 use crate::strategy::EvaluatorSpec;
 use crate::strategy::evaluator::AUTO;
 use crate::system::{Phase, Work};
 
+/// Shows one game move by move, and marks its worst moves.
+///
+/// ```
+/// use aggravation::analysis::{Replay, Source};
+/// use aggravation::lab::{Conditions, Options};
+///
+/// let strategies = "greedy,random".to_owned();
+/// let source = Source::Run { strategies, conditions: Conditions::default(), game: 3 };
+///
+/// let results = Replay::new(source).play(&Options::default())?;
+/// assert!(results.winner.is_some() && results.worst().len() == 5);
+/// # Ok::<(), aggravation::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Replay {
-    pub strategies: String,
-    pub conditions: Conditions,
-    /// A results file that stands in for those two, with the cell of an experiment.
-    pub from: Option<(PathBuf, Option<u64>)>,
-    /// Games are numbered from 0 through all blocks.
-    pub game: u64,
-    /// A saved game, which stands in for all of those.
-    pub file: Option<PathBuf>,
-    /// How many of the worst moves to mark.
+    /// Where the game comes from.
+    pub source: Source,
+    /// This many of the worst moves are marked, 5 by default.
     pub worst: usize,
+    /// This evaluator judges the moves. It is `auto` by default.
     pub eval: String,
 }
 
-impl Default for Replay {
-    fn default() -> Self {
-        Self {
-            strategies: String::new(),
-            conditions: Conditions::default(),
-            from: None,
-            game: 0,
-            file: None,
-            worst: 5,
-            eval: AUTO.to_owned(),
-        }
-    }
+/// Where the game of a [`Replay`] comes from. A run's games are numbered from 0 through all its blocks.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Source {
+    /// It is played again from a run's settings.
+    Run {
+        /// The run's entrants.
+        strategies: String,
+        /// The run's rules, table and dice.
+        conditions: Conditions,
+        /// The number of the game.
+        game: u64,
+    },
+    /// It is played again from the settings in a run's results.
+    Results {
+        /// The CSV file.
+        file: PathBuf,
+        /// For an experiment, this is the number of the cell.
+        cell: Option<u64>,
+        /// The number of the game.
+        game: u64,
+    },
+    /// It was saved by [`Play`](super::Play), or typed in.
+    Saved(PathBuf),
 }
 
 impl Replay {
-    /// The result's file is the `page` of the game.
-    pub fn play(
-        &self,
-        options: &Options,
-        page: fn(&ReplayResult) -> String,
-    ) -> Played<ReplayResult> {
-        let work = options.work()?;
-        let (files, replay) = match &self.file {
-            Some(path) => {
-                let record = Record::read(path, &work)?;
-                let (files, judge) = self.prepare(
-                    &record.game,
-                    &record.evaluators(&options.catalogue()),
-                    options,
-                    &work,
-                )?;
-                (files, ReplayResult::of_record(&record, self.worst, &judge, &work)?)
-            }
-            None => self.of_run(options, work)?,
-        };
-        let page = options.out.path().map_or(String::new(), |_| page(&replay));
+    /// It has the defaults of `sim replay`.
+    pub fn new(source: Source) -> Self {
+        Self { source, worst: Self::USUAL_WORST, eval: AUTO.to_owned() }
+    }
+
+    /// The default of [`Replay::worst`].
+    pub const USUAL_WORST: usize = 5;
+
+    /// Judges the game. Its CSV has a row for each step.
+    pub fn play(&self, options: &Options) -> Played<ReplayResult> {
+        let (files, replay) = self.review("csv", options)?;
         let rows = replay.rows();
-        files
-            .finish_with(replay, page.as_bytes(), Ok(()))
-            .map(|results| Results { rows, ..results })
+        files.finish(replay, rows, Ok(()))
     }
 
-    /// `stored` are the evaluators that the game's file names.
-    fn prepare(
+    /// It also claims the file of the result, whose format has this ending.
+    pub(crate) fn review(
         &self,
-        game: &Game,
-        stored: &[EvaluatorSpec],
+        extension: &str,
         options: &Options,
-        work: &Work,
-    ) -> Result<(Files, Judge)> {
-        options.check_files("html", work)?;
-        let _preparing = work.busy(Phase::Preparing);
-        let judge = Judge::named_like(&self.eval, stored, game, &options.catalogue())?;
-        let judge = Judge::new(&judge, game, work)?;
-        Ok((options.claim_result("game", "html", work)?, judge))
-    }
-
-    fn of_run(&self, options: &Options, work: Work) -> Result<(Files, ReplayResult)> {
-        ensure!(in "game", self.game < MAX_GAMES, "use 0 to {}", MAX_GAMES - 1);
+    ) -> Result<(Files, ReplayResult)> {
+        let work = options.work()?;
         let catalogue = options.catalogue();
-        let (table, stored) = match &self.from {
-            Some((path, cell)) => saved_run::read(path, *cell, self.game, &catalogue, &work)?,
-            None => (Match::parse(&self.strategies, &self.conditions, &catalogue)?, Vec::new()),
+        // The evaluators are those that the game's file names.
+        let prepare = |game: &Game, evaluators: &[EvaluatorSpec]| -> Result<(Files, Judge)> {
+            options.check_files(extension, &work)?;
+            let _preparing = work.busy(Phase::Preparing);
+            let judge = Judge::named_like(&self.eval, evaluators, game, &catalogue)?;
+            let judge = Judge::new(&judge, game, &work)?;
+            Ok((options.claim_result("game", extension, &work)?, judge))
         };
-        options.check_files("html", &work)?;
+        let (number, (matchup, evaluators)) = match &self.source {
+            Source::Saved(path) => {
+                let record = Record::read(path, &work)?;
+                let (files, judge) = prepare(&record.game, &record.evaluators(&catalogue))?;
+                return Ok((files, ReplayResult::of_record(&record, self.worst, &judge, &work)?));
+            }
+            Source::Run { strategies, conditions, game } => {
+                (*game, (Match::parse(strategies, conditions, &catalogue)?, Vec::new()))
+            }
+            Source::Results { file, cell, game } => {
+                (*game, saved_run::read(file, *cell, *game, &catalogue, &work)?)
+            }
+        };
+        ensure!(in "game", number < MAX_GAMES, "use 0 to {}", MAX_GAMES - 1);
+        options.check_files(extension, &work)?;
         let preparing = work.busy(Phase::Preparing);
-        let contest = table.contest(&work)?;
+        let contest = matchup.contest(&work)?;
         drop(preparing);
-        let (files, judge) = self.prepare(&contest.game, &stored, options, &work)?;
+        let (files, judge) = prepare(&contest.game, &evaluators)?;
+
         let _playing = work.begin(Phase::Playing, Some(1), 0);
-        let mut replay = play_again(&contest, self.game, &work)?;
+        let mut replay = play_again(&contest, number, &work)?;
         replay.judge(self.worst, |_| true, &judge, &work)?;
         Ok((files, replay))
     }
@@ -136,5 +155,6 @@ fn play_again(contest: &Contest, number: u64, work: &Work) -> Result<ReplayResul
     };
     let title = format!("Game {number} of seed {}, under {}", contest.seed, game.rules());
     let labels = game.arms().iter().map(|&arm| label(game.side_of(arm))).collect();
-    Ok(ReplayResult::new(game.clone(), contest.start, &plies, labels, [title, ending]))
+    let replay = ReplayResult::new(game.clone(), contest.start, &plies, labels, [title, ending]);
+    Ok(ReplayResult { winner: outcome.winner.map(usize::from), ..replay })
 }

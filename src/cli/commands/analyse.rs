@@ -9,7 +9,7 @@ use crate::cli::args::{EvalArg, RulesArgs, SeedArg};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::game::Roll;
-use crate::lab::{Conditions, Options, Output, parse};
+use crate::lab::{Options, Output, parse};
 
 /// Rank the moves of a position by playing each of them out
 #[derive(Args)]
@@ -24,10 +24,10 @@ pub(in crate::cli) struct AnalyseArgs {
     #[arg(long, value_name = "1-6", allow_negative_numbers = true, value_parser = parse::roll)]
     roll: Option<Roll>,
     /// How many games to play from each move
-    #[arg(long, value_name = "N", default_value_t = Analyse::default().rollouts, allow_negative_numbers = true, value_parser = parse::games)]
+    #[arg(long, value_name = "N", default_value_t = Analyse::new("").rollouts, allow_negative_numbers = true, value_parser = parse::games)]
     rollouts: u64,
     /// How every player goes on
-    #[arg(long, value_name = "S", default_value_t = Analyse::default().strategy)]
+    #[arg(long, value_name = "S", default_value_t = Analyse::new("").strategy)]
     strategy: String,
     #[command(flatten)]
     judge: EvalArg,
@@ -43,13 +43,13 @@ pub(in crate::cli) struct AnalyseArgs {
 impl AnalyseArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         options.out = self.out.map_or(Output::Nowhere, Output::File);
-        let conditions = Conditions {
-            start: Some(self.position),
-            seed: self.seed.seed,
-            ..self.rules.conditions(&mut options)?
-        };
-        let Self { roll, rollouts, strategy, .. } = self;
-        let analyse = Analyse { conditions, roll, rollouts, strategy, eval: self.judge.eval };
+        let mut analyse = Analyse::new(&self.position);
+        analyse.conditions = self.rules.conditions(&mut options)?;
+        analyse.conditions.seed = self.seed.seed;
+        analyse.roll = self.roll;
+        analyse.rollouts = self.rollouts;
+        analyse.strategy = self.strategy;
+        analyse.eval = self.judge.eval;
         output::show(analyse.play(&options), output::summary).map(|_| exit::DONE)
     }
 }

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use clap::Args;
 
-use crate::analysis::{check_bot, every_table};
+use crate::analysis::{CheckBot, Finding};
 use crate::cli::args::{Arms, RulesArgs, SeedArg};
 use crate::cli::{exit, output};
 use crate::error::{Result, bad_input};
 use crate::game::Game;
-use crate::lab::{Conditions, Options, parse};
+use crate::lab::{Options, parse};
 
 /// Try a bot on hard positions at every table, and say what is wrong. Exits 1 if anything is
 #[derive(Args)]
@@ -38,25 +38,22 @@ pub(in crate::cli) struct CheckBotArgs {
 
 impl CheckBotArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
-        let mut spec = options.catalogue().spec(self.strategy.as_deref().unwrap_or("exec"))?;
-        if self.strategy.is_none() {
-            spec.set("cmd", &command_line(&self.command)?)?;
-        }
-        let table = Conditions {
-            players: self.players,
-            arms: self.arms,
-            ..self.rules.conditions(&mut options)?
+        let mut check = match &self.strategy {
+            Some(strategy) => CheckBot::new(strategy),
+            None => CheckBot::of_program(&command_line(&self.command)?),
         };
-        let is_named = table.players.or(table.team_size).is_some() || table.arms.is_some();
-        let tables = if is_named { vec![table.game()?] } else { every_table(&table.rules) };
-        let report = |game: &Game, found| {
-            output::print(match found {
+        check.conditions = self.rules.conditions(&mut options)?;
+        check.conditions.players = self.players;
+        check.conditions.arms = self.arms;
+        check.conditions.seed = self.seed.seed;
+        let report = |Finding { game, outcome, .. }: Finding| {
+            let line = match outcome {
                 Ok(decisions) => format!("ok     {}: {decisions} decisions\n", table_name(game)),
                 Err(fault) => format!("WRONG  {}: {fault}\n", table_name(game)),
-            })
-            .map(drop)
+            };
+            output::print(line).map(drop)
         };
-        if check_bot(&spec, &tables, self.seed.seed, &options, report)? {
+        if check.check(&options, report)? {
             return output::print("The bot is fine: its answers are legal, and they repeat.\n");
         }
         output::print(

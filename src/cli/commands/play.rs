@@ -12,7 +12,7 @@ use crate::cli::args::{Arms, EvalArg, RulesArgs};
 use crate::cli::{exit, output};
 use crate::error::{Error, Result, ensure};
 use crate::lab::{Cancel, Conditions, Options, Output, Results, parse};
-use crate::report::summary::PlayView;
+use crate::report::PlayView;
 use crate::system::Work;
 
 /// The flags that a saved game stands in for, unless the rivals are named again.
@@ -46,7 +46,7 @@ pub(in crate::cli) struct PlayArgs {
     #[arg(long, value_name = "A,B,…", required_unless_present = "resume")]
     against: Option<String>,
     /// Who plays your teammates
-    #[arg(long, value_name = "S", default_value = "learned", requires = "team_size")]
+    #[arg(long, value_name = "S", default_value_t = Play::new("").partner, requires = "team_size")]
     partner: String,
     /// Where you sit [default: the arm that begins]
     #[arg(long, value_name = "A")]
@@ -90,15 +90,13 @@ impl PlayArgs {
         let usual = self.rules.conditions(&mut options)?;
         let conditions =
             Conditions { players, arms, start, seed: seed.unwrap_or(usual.seed), ..usual };
-        let play = Play {
-            against,
-            partner,
-            arm,
-            conditions,
-            types_rolls: self.real_dice,
-            eval: self.judge.eval,
-        };
-
+        let mut play = Play::new("");
+        play.against = against;
+        play.partner = partner;
+        play.arm = arm;
+        play.conditions = conditions;
+        play.real_dice = self.real_dice;
+        play.eval = self.judge.eval;
         let mut view = PlayView::new(console::colors_enabled());
         let lines = typed_lines();
         let played = play.play(&options, |prompt: &Prompt, file| {
@@ -148,7 +146,7 @@ fn read_line() -> Result<Option<String>> {
 }
 
 fn what_next(review: &Results<ReplayResult>) -> String {
-    match (review.file(), review.game.winner(&review.end)) {
+    match (review.file(), review.winner) {
         (None, _) => String::new(),
         (Some(file), None) => how_to_resume(file),
         (Some(file), Some(_)) => {

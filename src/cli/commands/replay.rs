@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
 
-use crate::analysis::{Replay, ReplayResult};
+use crate::analysis::{Replay, ReplayResult, Source};
 use crate::cli::args::{EvalArg, TableArgs};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::study::MAX_GAMES;
 use crate::lab::{Options, Output, Results};
-use crate::report::replay::replay_page;
-use crate::report::summary::{replay_moves, replay_verdict};
 
 /// The flags that a results file stands in for.
 const SETTINGS: [&str; 9] =
@@ -48,7 +46,7 @@ pub(in crate::cli) struct ReplayArgs {
     #[arg(long, value_name = "K", default_value_t = 0, allow_negative_numbers = true, value_parser = RangedI64ValueParser::<u64>::from(0..MAX_GAMES as i64))]
     game: u64,
     /// How many of the worst moves to mark
-    #[arg(long, value_name = "N", default_value_t = Replay::default().worst, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = Replay::USUAL_WORST, allow_negative_numbers = true)]
     worst: usize,
     #[command(flatten)]
     judge: EvalArg,
@@ -66,21 +64,19 @@ impl ReplayArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         options.out = self.out.map_or(Output::Nowhere, Output::File);
         let conditions = self.table.conditions(&mut options)?;
-        let strategies = self.strategies.unwrap_or_default();
-        let from = self.from.map(|it| (it, self.cell));
-        let replay = Replay {
-            strategies,
-            conditions,
-            from,
-            game: self.game,
-            file: self.file,
-            worst: self.worst,
-            eval: self.judge.eval,
+        let game = self.game;
+        let source = match (self.file, self.from) {
+            (Some(saved), _) => Source::Saved(saved),
+            (_, Some(file)) => Source::Results { file, cell: self.cell, game },
+            _ => Source::Run { strategies: self.strategies.unwrap_or_default(), conditions, game },
         };
+        let mut replay = Replay::new(source);
+        replay.worst = self.worst;
+        replay.eval = self.judge.eval;
         let text = |game: &Results<ReplayResult>| match options.out {
-            Output::Nowhere => replay_moves(game, self.boards) + &replay_verdict(game) + "\n",
-            _ => replay_verdict(game) + "\n" + &output::written(game),
+            Output::Nowhere => game.moves_text(self.boards) + &game.verdict_text() + "\n",
+            _ => game.verdict_text() + "\n" + &output::written(game),
         };
-        output::show(replay.play(&options, replay_page), text).map(|_| exit::DONE)
+        output::show(replay.write_page(&options), text).map(|_| exit::DONE)
     }
 }

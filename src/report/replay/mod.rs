@@ -11,8 +11,9 @@ use serde::Serialize;
 
 use super::board::{Svg, lone_marble};
 use super::page::document;
-use crate::analysis::{JudgedPly, ReplayResult};
+use crate::analysis::{JudgedPly, Replay, ReplayResult};
 use crate::game::{Move, Position};
+use crate::lab::{Options, Output, Played, Results};
 
 /// The marbles at each step. Most stand still, so each distinct line of SVG is kept once.
 #[derive(Default, Serialize)]
@@ -67,7 +68,25 @@ impl Film {
     }
 }
 
-pub fn replay_page(replay: &ReplayResult) -> String {
+impl Replay {
+    /// Judges the game as [`Replay::play`] does, but the file that it writes is the game's page.
+    pub fn write_page(&self, options: &Options) -> Played<ReplayResult> {
+        let (files, replay) = self.review("html", options)?;
+        let page = if options.out == Output::Nowhere { String::new() } else { replay.page() };
+        let rows = replay.rows();
+        let results = files.finish_with(replay, page.as_bytes(), Ok(()))?;
+        Ok(Results { rows, ..results })
+    }
+}
+
+impl ReplayResult {
+    /// The game as one HTML page to step through. It needs no other file.
+    pub fn page(&self) -> String {
+        replay_page(self)
+    }
+}
+
+fn replay_page(replay: &ReplayResult) -> String {
     let game = &replay.game;
     let board = |&arm: &usize| {
         format!("<g data-arm=\"{arm}\">{}</g>\n", Svg::new(game).numbered_for(arm).board_layer())
@@ -128,8 +147,7 @@ mod tests {
 
     use super::*;
 
-    use crate::analysis::Replay;
-    use crate::lab::Options;
+    use crate::analysis::Source;
     use crate::report::browser::page_after_scripts;
 
     /// Works the page in frames as wide as a phone and a desktop, and prints what it then shows.
@@ -162,11 +180,9 @@ addEventListener("load", () => document.body.textContent = [...document.querySel
     #[ignore = "needs `chromium` on the PATH"]
     fn in_a_browser_keys_and_buttons_step_through_the_game() {
         let strategies = "random:label=<b>,random:label=</script>,greedy".to_owned();
-        let conditions = Default::default();
-        let eval = "race".to_owned();
-        let request =
-            Replay { strategies, conditions, from: None, file: None, game: 0, worst: 5, eval };
-        let replay = request.play(&Options::default(), replay_page).unwrap();
+        let source = Source::Run { strategies, conditions: Default::default(), game: 0 };
+        let request = Replay { eval: "race".to_owned(), ..Replay::new(source) };
+        let replay = request.play(&Options::default()).unwrap();
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("game.html"), replay_page(&replay)).unwrap();
         let found = page_after_scripts(folder.path(), DRIVE);

@@ -2,22 +2,19 @@
 
 use super::display;
 use super::layout::{aligned, grouped, percent};
-use crate::analysis::{Answers, JudgedPly, Ranking, ReplayResult, Rollouts};
-use crate::engine::Contest;
+use crate::analysis::{AnalyseResult, Answers, JudgedPly, Ranking, ReplayResult};
 use crate::game::{Game, Position};
 use crate::report::board;
 use crate::stats::Estimate;
 
 display! {
-    Rollouts => rankings,
+    AnalyseResult => rankings,
     ReplayResult => |it| replay_moves(it, false) + &replay_verdict(it),
     Answers => |it| aligned(&it.lines, 3),
 }
 
-fn rankings(rollouts: &Rollouts) -> String {
-    let contest = &rollouts.contest;
-    let judge = &rollouts.judge;
-    let Contest { game, start, entrants, .. } = contest;
+fn rankings(rollouts: &AnalyseResult) -> String {
+    let AnalyseResult { game, position: start, judge, .. } = rollouts;
     let header = ["roll", "move", "win", "95% interval", "difference", "95% interval", ""];
     let mut rows = vec![header.map(String::from).to_vec()];
     rows.extend(rollouts.rankings.iter().flat_map(|ranking| lines(game, ranking)));
@@ -28,8 +25,8 @@ fn rankings(rollouts: &Rollouts) -> String {
         game.position_text(start),
         aligned(&rows, 2),
         start.mover(),
-        grouped(rollouts.count),
-        entrants[0].label
+        grouped(rollouts.rollouts),
+        rollouts.strategy
     );
     if let Some(win) = rollouts.before_roll {
         text += &format!("\nBefore the roll: {} ({}).", percent(win.value), interval(win, percent));
@@ -70,8 +67,19 @@ fn interval(estimate: Estimate, show: fn(f64) -> String) -> String {
     format!("{} to {}", show(estimate.low), show(estimate.high))
 }
 
-/// Every move of a game, and the board at its end.
-pub(crate) fn replay_moves(replay: &ReplayResult, has_boards: bool) -> String {
+impl ReplayResult {
+    /// Every move as a line of text, and the board at the end. With `has_boards` it is drawn before every move.
+    pub fn moves_text(&self, has_boards: bool) -> String {
+        replay_moves(self, has_boards)
+    }
+
+    /// Who won, and the worst moves with their positions.
+    pub fn verdict_text(&self) -> String {
+        replay_verdict(self)
+    }
+}
+
+fn replay_moves(replay: &ReplayResult, has_boards: bool) -> String {
     let game = &replay.game;
     let board = |position: &Position| {
         format!("\n{}{}\n\n", board::text(game, position), game.position_text(position))
@@ -91,8 +99,7 @@ fn line(replay: &ReplayResult, step: &JudgedPly) -> String {
     format!("{:>5}. {}{mark}", step.number, replay.step_text(step))
 }
 
-/// Who won, and the worst moves with their positions, ready for `sim analyse`.
-pub(crate) fn replay_verdict(replay: &ReplayResult) -> String {
+fn replay_verdict(replay: &ReplayResult) -> String {
     let mut text = replay.ending.clone();
     text.extend(replay.worst_title().map(|title| format!("\n\n{title}")));
     for step in replay.worst() {

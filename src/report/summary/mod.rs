@@ -10,8 +10,7 @@ mod run;
 #[cfg(feature = "tune")]
 mod tuning;
 
-pub(crate) use analysis::{replay_moves, replay_verdict};
-pub(crate) use play::PlayView;
+pub use play::PlayView;
 
 use std::collections::BTreeMap;
 

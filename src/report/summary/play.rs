@@ -1,7 +1,6 @@
 //! What a person sees while playing.
 
 use super::layout::aligned;
-use super::replay_verdict;
 use crate::analysis::{Prompt, ReplayResult, Reply};
 use crate::engine::Ply;
 use crate::game::{Game, Kind, Move, Position};
@@ -15,19 +14,21 @@ A capital is a marble, in brackets if it has just moved; its small letter shows 
 A digit shows where your move of that number ends.
 ";
 
-/// It remembers what it has shown, so as to say each thing once.
-pub(crate) struct PlayView {
+/// Words a [`Play`](crate::analysis::Play) for a terminal. It remembers what it has shown, so as to say
+/// each thing once.
+pub struct PlayView {
     has_colour: bool,
     /// The plies that have been shown, once anything has.
     shown: Option<usize>,
 }
 
 impl PlayView {
+    /// With `has_colour` its text has a terminal's colour codes.
     pub fn new(has_colour: bool) -> Self {
         Self { has_colour, shown: None }
     }
 
-    /// It ends with the question, on an open line.
+    /// The board and the choices. The text ends with the question, on an open line.
     pub fn prompt(&mut self, prompt: &Prompt) -> String {
         let &Prompt { record, news, roll, moves, ref reply } = prompt;
         let game = &*record.game;
@@ -84,7 +85,7 @@ impl PlayView {
         format!(
             "\n{board}\n{}\n{}\n",
             told(game, &lately, |arm| self.name(arm, review.label(arm))),
-            replay_verdict(review)
+            review.verdict_text()
         )
     }
 

@@ -1,102 +1,34 @@
-//! Ranks a position's moves by playing each out many times, on shared dice and less luck.
+//! Plays each move out many times, on shared dice and with luck taken out.
 
 use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 
+use super::{AnalyseResult, Ranked, Ranking};
 use crate::engine;
 use crate::engine::luck::{Luck, WIN};
 use crate::engine::{Contest, Deal, Dealer, GameState, Referee, Worker};
 use crate::error::{Result, bad_input, ensure};
 use crate::eval::Ties;
 use crate::game::{Move, Position, Roll, Stage};
-use crate::lab::study::Heading;
-use crate::lab::{Conditions, Entry, Match, Options, Played};
+use crate::search::Judge;
 use crate::stats::{Estimate, JointScores, Scores};
-use crate::store::sheet::{Row, column};
-use crate::strategy::evaluator::NamedEvaluator;
-use crate::strategy::{Policy, evaluator};
+use crate::strategy::Policy;
 use crate::system::{Phase, Work};
 
-/// Plays out the moves from the start of the conditions, for one roll or for all.
-pub struct Analyse {
-    pub conditions: Conditions,
-    pub roll: Option<Roll>,
-    pub rollouts: u64,
-    /// How every player goes on.
-    pub strategy: String,
-    pub eval: String,
-}
-
-impl Default for Analyse {
-    fn default() -> Self {
-        let strategy = "learned".to_owned();
-        let eval = evaluator::AUTO.to_owned();
-        Self { conditions: Conditions::default(), roll: None, rollouts: 1000, strategy, eval }
-    }
-}
-
-impl Analyse {
-    pub fn play(&self, options: &Options) -> Played<Rollouts> {
-        let work = options.work()?;
-        let game = self.conditions.game()?;
-        let catalogue = options.catalogue();
-        let spec = catalogue.spec(&self.strategy)?;
-        let entry = Entry { label: spec.label.clone(), members: vec![spec; game.team_size()] };
-        options.check_files("csv", &work)?;
-        let preparing = work.busy(Phase::Preparing);
-        let contest =
-            Match::between(vec![entry; game.sides()], &self.conditions)?.contest(&work)?;
-        let judge = catalogue
-            .evaluator(&self.eval)
-            .and_then(|it| it.build(&game, &work))
-            .map_err(|error| error.in_setting("eval"))?;
-        let files = options.claim_result("analysis", "csv", &work)?;
-        drop(preparing);
-        let rollouts = roll_out(&contest, self.roll, self.rollouts, judge, &work)?;
-        let rows = rollouts.rows();
-        files.finish(rollouts, rows, Ok(()))
-    }
-}
-
-/// One move's result, for the mover's side.
-pub(crate) struct Ranked {
-    pub mv: Move,
-    pub win: Estimate,
-    /// Its chance less that of the first move. `None` for the first.
-    pub difference: Option<Estimate>,
-    pub unfinished: u64,
-}
-
-/// The moves for one roll, or the gives, best first.
-pub(crate) struct Ranking {
-    pub roll: Option<Roll>,
-    pub moves: Vec<Ranked>,
-}
-
-pub struct Rollouts {
-    pub(crate) contest: Contest,
-    pub(crate) judge: String,
-    /// For each move.
-    pub(crate) count: u64,
-    pub(crate) rankings: Vec<Ranking>,
-    /// The mean of the best moves, if all six rolls were tried.
-    pub(crate) before_roll: Option<Estimate>,
-}
-
-/// By successor.
+/// The sums for each position that a move leads to.
 struct Totals {
     scores: JointScores,
     unfinished: Vec<u64>,
 }
 
 /// Rollout `n` of every move has the dice of block `n`.
-fn roll_out(
+pub(super) fn roll_out(
     contest: &Contest,
     roll: Option<Roll>,
     count: u64,
-    judge: NamedEvaluator,
+    judge: Judge,
     work: &Work,
-) -> Result<Rollouts> {
+) -> Result<AnalyseResult> {
     let game = &*contest.game;
     let start = &contest.start;
     let mut choices = choices(contest, roll)?;
@@ -136,7 +68,15 @@ fn roll_out(
     let before_roll = (bests.len() == Roll::ALL.len())
         .then(|| chance(totals.scores.weighted(&bests), bests.len() as i64));
     let rankings = choices.iter().map(|(roll, moves)| totals.ranking(*roll, moves)).collect();
-    Ok(Rollouts { contest: contest.clone(), judge: judge.name, count, rankings, before_roll })
+    Ok(AnalyseResult {
+        game: game.clone(),
+        position: *start,
+        rankings,
+        before_roll,
+        rollouts: count,
+        strategy: contest.entrants[0].label.clone(),
+        judge: judge.name,
+    })
 }
 
 fn choices(contest: &Contest, roll: Option<Roll>) -> Result<Vec<(Option<Roll>, Vec<Move>)>> {
@@ -229,38 +169,5 @@ impl Totals {
             unfinished: self.unfinished[index],
         };
         Ranking { roll, moves: moves.iter().map(ranked).collect() }
-    }
-}
-
-impl Rollouts {
-    /// One for each move.
-    fn rows(&self) -> Vec<Row> {
-        let contest = &self.contest;
-        let judge = &*self.judge;
-        let game = &contest.game;
-        let heading = Heading::of(contest);
-        let row = |roll: Option<Roll>, rank: usize, ranked: &Ranked| {
-            Row::default()
-                .with("roll", roll.map(|roll| u64::from(roll.pips())))
-                .with("rank", rank)
-                .with("move", game.move_text(ranked.mv))
-                .with("after", game.position_text(&game.after(&contest.start, ranked.mv)))
-                .with("win", ranked.win.value)
-                .with(column::CI_LOW, ranked.win.low)
-                .with(column::CI_HIGH, ranked.win.high)
-                .with(column::DIFFERENCE, ranked.difference.map(|it| it.value))
-                .with(column::DIFFERENCE_LOW, ranked.difference.map(|it| it.low))
-                .with(column::DIFFERENCE_HIGH, ranked.difference.map(|it| it.high))
-                .with("rollouts", self.count)
-                .with(column::UNFINISHED, ranked.unfinished)
-                .with(column::SPEC, &*heading.specs[0])
-                .with("eval", judge)
-                .followed_by(heading.table_cells())
-        };
-        let mut rows = Vec::new();
-        for Ranking { roll, moves } in &self.rankings {
-            rows.extend((1..).zip(moves).map(|(rank, ranked)| row(*roll, rank, ranked)));
-        }
-        rows
     }
 }
