@@ -111,8 +111,7 @@ class BatchEnv:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         specs, games = state["_games"]
-        self._games = self._new_games(**({"opponents": specs, "restored": True} if specs else {}))
-        self._games.restore(games)
+        self._games = self._new_games(saved=games, **({"opponents": specs} if specs else {}))
 
     def _new_games(self, **resolved: object) -> Batch:
         job = Job.of("batch", self._settings, **resolved)

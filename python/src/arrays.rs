@@ -1,6 +1,6 @@
 //! Lists of numbers to and from NumPy.
 
-use aggravation::env::Answer;
+use aggravation::env::Prediction;
 use numpy::{
     Element, IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArrayDyn,
     PyUntypedArrayMethods,
@@ -33,7 +33,7 @@ pub fn actions(given: &Bound<PyAny>) -> PyResult<Vec<i64>> {
 }
 
 /// Any array of numbers that `numpy.asarray` takes. `source` is who returned it.
-pub fn numbers(given: &Bound<PyAny>, source: &str) -> PyResult<Answer> {
+pub fn numbers(given: &Bound<PyAny>, source: &str) -> PyResult<Prediction> {
     let py = given.py();
     let array =
         py.import("numpy")?.call_method1("asarray", (given, "float64", "C")).map_err(|cause| {
@@ -43,5 +43,8 @@ pub fn numbers(given: &Bound<PyAny>, source: &str) -> PyResult<Answer> {
             error
         })?;
     let array = array.extract::<PyReadonlyArrayDyn<f64>>()?;
-    Ok(Answer { shape: array.shape().to_vec(), cells: array.as_array().iter().copied().collect() })
+    Ok(Prediction {
+        shape: array.shape().to_vec(),
+        cells: array.as_array().iter().copied().collect(),
+    })
 }

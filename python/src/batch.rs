@@ -1,9 +1,9 @@
 //! What `BatchEnv` is built on.
 
-use std::cell::OnceCell;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use aggravation::env::{self, Encoding, Layout, Step};
+use aggravation::env::{self, Encoding, Environment, Step};
+use aggravation::lab::Options;
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -16,30 +16,28 @@ use crate::keywords::Keywords;
 use crate::position::Position;
 use crate::watch::watched;
 
+/// The exception of a signal that was heard while the opponents thought.
+type Raised = Arc<Mutex<Option<PyErr>>>;
+
 #[pyclass(frozen, module = "aggravation._native")]
 pub struct Batch {
     games: Mutex<env::Batch>,
+    raised: Raised,
     game: Py<Game>,
     listener: Py<PyAny>,
 }
 
 impl Batch {
-    fn carry_out<T: Send>(
+    /// Does something with the games, and frees the GIL meanwhile.
+    fn with_games<T: Send>(
         &self,
         py: Python,
-        order: impl FnOnce(&mut env::Batch, &dyn Fn() -> bool) -> aggravation::Result<T> + Send,
+        act: impl FnOnce(&mut env::Batch) -> aggravation::Result<T> + Send,
     ) -> PyResult<T> {
         let busy = "the environment is in the middle of a step: use it from one thread at a time";
         let games = &mut *self.games.try_lock().map_err(|_| bad_value(busy.to_owned()))?;
-        let (done, raised) = py.detach(|| {
-            let raised = OnceCell::new();
-            let wants_to_stop = || {
-                let heard = Python::attach(|py| py.check_signals());
-                heard.unwrap_or_else(|error| drop(raised.set(error)));
-                raised.get().is_some()
-            };
-            (order(games, &wants_to_stop), raised.into_inner())
-        });
+        let done = py.detach(|| act(games));
+        let raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner).take();
         raised.map_or_else(|| done.map_err(exception), Err)
     }
 
@@ -77,23 +75,31 @@ impl Batch {
         size: i128,
         game: Py<Game>,
     ) -> PyResult<Self> {
-        let opponents = given.value::<String>("opponents")?;
-        let layout = Layout {
-            size: unsigned("size", size)?,
-            game: &game.get().0,
-            opponents: opponents.as_deref(),
-            is_restored: given.value("restored")?.unwrap_or(false),
-            dice: given.word("dice", str::parse)?,
-            afterstates: given.value("afterstates")?.unwrap_or(false),
+        let mut environment = Environment::new(unsigned("size", size)?, game.get().0.clone());
+        environment.opponents = given.value("opponents")?;
+        environment.dice = given.word("dice", str::parse)?.unwrap_or_default();
+        environment.afterstates = given.value("afterstates")?.unwrap_or(false);
+        let saved = given.value::<String>("saved")?;
+        let open = |options: &Options| match &saved {
+            Some(saved) => environment.restore(saved, options),
+            None => environment.open(options),
         };
-        let games =
-            watched(&listener, given.options(bots)?, |options| env::Batch::new(&layout, options))?;
-        Ok(Self { games: Mutex::new(games.map_err(exception)?), game, listener: listener.unbind() })
+        let mut games = watched(&listener, given.options(bots)?, open)?.map_err(exception)?;
+
+        let raised = Raised::default();
+        let heard = raised.clone();
+        games.stop_when(move || {
+            let signal = Python::attach(|py| py.check_signals()).err();
+            let mut heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
+            *heard = heard.take().or(signal);
+            heard.is_some()
+        });
+        Ok(Self { games: Mutex::new(games), raised, game, listener: listener.unbind() })
     }
 
     fn reset<'py>(&self, py: Python<'py>, seed: Option<i128>) -> PyResult<Bound<'py, PyTuple>> {
         let seed = checked(seed)?;
-        self.arrays(py, self.carry_out(py, |games, stop| games.reset(seed, stop))?)
+        self.arrays(py, self.with_games(py, |games| games.reset(seed))?)
     }
 
     fn restart<'py>(
@@ -105,7 +111,7 @@ impl Batch {
             .into_iter()
             .map(|(index, seed)| Ok((index, checked(seed)?)))
             .collect::<PyResult<Vec<_>>>()?;
-        self.arrays(py, self.carry_out(py, |games, stop| games.restart(&slots, stop))?)
+        self.arrays(py, self.with_games(py, |games| games.restart(&slots))?)
     }
 
     fn step<'py>(
@@ -115,11 +121,11 @@ impl Batch {
     ) -> PyResult<Bound<'py, PyTuple>> {
         let py = actions.py();
         let actions = arrays::actions(actions)?;
-        self.arrays(py, self.carry_out(py, |games, stop| games.step(&actions, &held, stop))?)
+        self.arrays(py, self.with_games(py, |games| games.step_unless(&actions, &held))?)
     }
 
     fn positions(&self, py: Python) -> PyResult<Vec<Position>> {
-        let states = self.carry_out(py, |games, _| games.positions())?;
+        let states = self.with_games(py, |games| games.positions())?;
         Ok(states
             .into_iter()
             .map(|state| Position { game: self.game.clone_ref(py), state })
@@ -127,19 +133,15 @@ impl Batch {
     }
 
     fn is_in_play(&self, py: Python) -> PyResult<bool> {
-        self.carry_out(py, |games, _| Ok(games.is_in_play()))
+        self.with_games(py, |games| Ok(games.is_in_play()))
     }
 
     fn opponents(&self, py: Python) -> PyResult<Option<String>> {
-        self.carry_out(py, |games, _| Ok(games.opponents()))
+        self.with_games(py, |games| Ok(games.opponents()))
     }
 
     fn save(&self, py: Python) -> PyResult<String> {
-        self.carry_out(py, |games, _| Ok(games.save()))
-    }
-
-    fn restore(&self, py: Python, saved: &str) -> PyResult<()> {
-        self.carry_out(py, |games, stop| games.restore(saved, stop))
+        self.with_games(py, |games| Ok(games.save()))
     }
 }
 

@@ -12,14 +12,14 @@ use crate::system::Work;
 const SLACK: f64 = 0.02;
 
 /// What a model returns: an array of any shape.
-pub struct Answer {
+pub struct Prediction {
     /// Its length along each axis.
     pub shape: Vec<usize>,
     /// Row by row.
     pub cells: Vec<f64>,
 }
 
-type Predict = dyn Fn(Vec<i8>, usize) -> Result<Answer> + Send + Sync;
+type Predict = dyn Fn(Vec<i8>, usize) -> Result<Prediction> + Send + Sync;
 
 /// `predict` gets up to `size` observations of positions that wait for a roll, with the length of one.
 /// It answers each with a row of chances: the mover's side, then the others clockwise.
@@ -28,7 +28,7 @@ type Predict = dyn Fn(Vec<i8>, usize) -> Result<Answer> + Send + Sync;
 pub fn model_evaluator(
     name: String,
     size: usize,
-    predict: impl Fn(Vec<i8>, usize) -> Result<Answer> + Send + Sync + 'static,
+    predict: impl Fn(Vec<i8>, usize) -> Result<Prediction> + Send + Sync + 'static,
 ) -> CustomEvaluator {
     let predict: Arc<Predict> = Arc::new(predict);
     let own_name = name.clone();
@@ -76,7 +76,7 @@ impl Model {
         let encoding = Encoding::new(&self.game);
         let mut cells = Vec::new();
         positions.iter().for_each(|position| encoding.append(position, None, &mut cells));
-        let Answer { shape, cells } = (self.predict)(cells, encoding.observation_size())?;
+        let Prediction { shape, cells } = (self.predict)(cells, encoding.observation_size())?;
         let rows = positions.len();
         let sides = game.sides();
         ensure!(

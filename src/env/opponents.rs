@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::slot::{Halt, Slot, Table};
+use super::slot::{Common, Halt, Slot};
 use crate::engine::Referee;
 use crate::error::Result;
 use crate::game::Move;
@@ -47,7 +47,7 @@ impl<'a> Opponents<'a> {
     /// Plays at least one choice in each of the `waiting` slots, which come with the player who has it.
     pub fn answer(
         &mut self,
-        table: &Table,
+        common: &Common,
         slots: &mut [Slot],
         waiting: &[(usize, usize)],
     ) -> Result<()> {
@@ -55,7 +55,7 @@ impl<'a> Opponents<'a> {
             let own = waiting.iter().filter(|(_, player)| self.delegates[*player] == delegate);
             let asked: Vec<usize> = own.map(|(index, _)| *index).collect();
             if !asked.is_empty() {
-                self.ask(table, delegate, slots, &asked)?;
+                self.ask(common, delegate, slots, &asked)?;
             }
         }
         Ok(())
@@ -63,17 +63,17 @@ impl<'a> Opponents<'a> {
 
     fn ask(
         &mut self,
-        table: &Table,
+        common: &Common,
         delegate: usize,
         slots: &mut [Slot],
         asked: &[usize],
     ) -> Result<()> {
         let real: Vec<&Slot> = asked.iter().map(|&index| &slots[index]).collect();
         let room = real.len().next_multiple_of(self.full[delegate].min(slots.len())) - real.len();
-        let ahead = self.look_ahead(table, delegate, &real, room);
+        let ahead = self.look_ahead(common, delegate, &real, room);
         let all = real.into_iter().chain(&ahead.slots);
         let decisions: Vec<_> =
-            all.map(|slot| slot.decision(table, self.referee.cancelled)).collect();
+            all.map(|slot| slot.decision(common, self.referee.cancelled)).collect();
         let answers = self.referee.ask_many(delegate, &decisions)?;
         for (mut at, &index) in asked.iter().enumerate() {
             while let Some(&next) =
@@ -84,13 +84,13 @@ impl<'a> Opponents<'a> {
             if let Some(reached) = at.checked_sub(asked.len()) {
                 slots[index] = ahead.slots[reached].clone();
             }
-            slots[index].answer(table, answers[at]);
+            slots[index].answer(common, answers[at]);
         }
         Ok(())
     }
 
     /// Up to `room` of the delegate's decisions that can follow, the nearest first.
-    fn look_ahead(&self, table: &Table, delegate: usize, real: &[&Slot], room: usize) -> Ahead {
+    fn look_ahead(&self, common: &Common, delegate: usize, real: &[&Slot], room: usize) -> Ahead {
         let mut ahead = Ahead::default();
         let mut at = 0;
         while ahead.slots.len() < room
@@ -99,8 +99,8 @@ impl<'a> Opponents<'a> {
         {
             for &mv in slot.moves.iter() {
                 let mut next = slot.clone();
-                next.answer(table, Ok(mv));
-                let is_own = matches!(next.play_on(table), Halt::Opponent { player } if self.delegates[player] == delegate);
+                next.answer(common, Ok(mv));
+                let is_own = matches!(next.play_on(common), Halt::Opponent { player } if self.delegates[player] == delegate);
                 if is_own && ahead.slots.len() < room {
                     ahead.next.insert((at, mv), real.len() + ahead.slots.len());
                     ahead.slots.push(next);

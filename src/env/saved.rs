@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::slot::{Series, Slot, Table};
+use super::slot::{Common, Series, Slot};
 use crate::error::Result;
 use crate::game::MAX_ARMS;
 use crate::store::format::Format;
@@ -27,13 +27,13 @@ struct SavedGame {
 }
 
 pub(super) fn text<'a>(
-    table: &Table,
+    common: &Common,
     slots: impl Iterator<Item = &'a Slot>,
     is_in_play: bool,
 ) -> String {
     let saved = |&Slot { series, ref state, chooser, .. }: &Slot| SavedGame {
         series,
-        position: table.contest.game.position_text(&state.position),
+        position: common.contest.game.position_text(&state.position),
         rolls_by_arm: state.rolls_by_arm,
         chooser,
         forfeit: state.outcome.fault.zip(state.outcome.winner),
@@ -42,13 +42,13 @@ pub(super) fn text<'a>(
 }
 
 /// With whether they are in play.
-pub(super) fn slots(table: &Table, text: &str) -> Result<(Vec<Slot>, bool)> {
+pub(super) fn slots(common: &Common, text: &str) -> Result<(Vec<Slot>, bool)> {
     let Saved { is_in_play, games } =
         FORMAT.decode(text).map_err(|error| error.within("the saved environment"))?;
     let slot = |saved: SavedGame| {
-        let mut slot = Slot { chooser: saved.chooser, ..Slot::new(table, saved.series) };
+        let mut slot = Slot { chooser: saved.chooser, ..Slot::new(common, saved.series) };
         let state = &mut slot.state;
-        state.position = table.contest.game.parse_position(&saved.position)?;
+        state.position = common.contest.game.parse_position(&saved.position)?;
         state.rolls_by_arm = saved.rolls_by_arm;
         state.outcome.rolls = saved.rolls_by_arm.iter().sum();
         (state.outcome.fault, state.outcome.winner) = saved.forfeit.unzip();

@@ -13,7 +13,7 @@ use crate::system::Cancel;
 const AGENT: u8 = 0;
 
 /// What all the slots of a batch have in common.
-pub(super) struct Table {
+pub(super) struct Common {
     pub contest: Contest,
     /// By player.
     pub policies: Vec<Option<Policy>>,
@@ -56,28 +56,28 @@ pub(super) enum Halt {
 }
 
 impl Slot {
-    pub fn new(table: &Table, series: Series) -> Self {
+    pub fn new(common: &Common, series: Series) -> Self {
         let mut deals =
-            Dealer::with_seed(&table.contest, series.seed, series.number..series.number + 1);
-        let state = GameState::new(deals.next().unwrap_or_default(), table.contest.start);
+            Dealer::with_seed(&common.contest, series.seed, series.number..series.number + 1);
+        let state = GameState::new(deals.next().unwrap_or_default(), common.contest.start);
         Self { series, state, chooser: None, roll: None, moves: Moves::new() }
     }
 
     #[inline]
-    fn goes_on(&self, table: &Table) -> bool {
-        self.state.goes_on(table.contest.game.rules().max_rolls)
+    fn goes_on(&self, common: &Common) -> bool {
+        self.state.goes_on(common.contest.game.rules().max_rolls)
             && self.state.outcome.fault.is_none()
     }
 
     #[inline]
-    fn is_callers(&self, table: &Table, arm: usize) -> bool {
-        table.is_self_play || self.state.deal.entrants[table.contest.game.side_of(arm)] == AGENT
+    fn is_callers(&self, common: &Common, arm: usize) -> bool {
+        common.is_self_play || self.state.deal.entrants[common.contest.game.side_of(arm)] == AGENT
     }
 
     #[inline]
-    pub fn decision<'a>(&'a self, table: &'a Table, cancelled: &'a AtomicBool) -> Decision<'a> {
+    pub fn decision<'a>(&'a self, common: &'a Common, cancelled: &'a AtomicBool) -> Decision<'a> {
         Decision {
-            game: &table.contest.game,
+            game: &common.contest.game,
             position: &self.state.position,
             roll: self.roll,
             moves: &self.moves,
@@ -88,24 +88,24 @@ impl Slot {
 
     /// Plays forced moves and the opponents' policies, until somebody has to be asked.
     #[inline]
-    pub fn play_on(&mut self, table: &Table) -> Halt {
-        let game = &*table.contest.game;
-        while self.goes_on(table) {
+    pub fn play_on(&mut self, common: &Common) -> Halt {
+        let game = &*common.contest.game;
+        while self.goes_on(common) {
             self.roll = self.state.roll();
             game.sketch_choices(&self.state.position, self.roll, &mut self.moves);
             let mover = self.state.position.mover();
             let chosen = match *self.moves {
                 [only] => game.with_victim(&self.state.position, only),
-                _ if self.is_callers(table, mover) => return Halt::Caller,
+                _ if self.is_callers(common, mover) => return Halt::Caller,
                 _ => {
                     for mv in self.moves.as_mut_slice() {
                         *mv = game.with_victim(&self.state.position, *mv);
                     }
                     let player = usize::from(self.state.deal.players[mover]);
-                    let Some(policy) = &table.policies[player] else {
+                    let Some(policy) = &common.policies[player] else {
                         return Halt::Opponent { player };
                     };
-                    policy.pick(&self.decision(table, table.cancel.flag()))
+                    policy.pick(&self.decision(common, common.cancel.flag()))
                 }
             };
             self.state.advance(game, chosen);
@@ -122,17 +122,17 @@ impl Slot {
 
     /// Plays the caller's choice among the moves.
     #[inline]
-    pub fn choose(&mut self, table: &Table, chosen: Move) {
-        self.chooser = Some(self.viewer(table) as u8);
-        if self.goes_on(table) {
-            let game = &table.contest.game;
+    pub fn choose(&mut self, common: &Common, chosen: Move) {
+        self.chooser = Some(self.viewer(common) as u8);
+        if self.goes_on(common) {
+            let game = &common.contest.game;
             self.state.advance(game, game.with_victim(&self.state.position, chosen));
         }
     }
 
     /// Plays an opponent's.
-    pub fn answer(&mut self, table: &Table, answer: Answer) {
-        let game = &table.contest.game;
+    pub fn answer(&mut self, common: &Common, answer: Answer) {
+        let game = &common.contest.game;
         let state = &mut self.state;
         match answer {
             Ok(chosen) => state.advance(game, chosen),
@@ -141,36 +141,36 @@ impl Slot {
     }
 
     /// The side that has won a game that has ended. `None` if it was cut off.
-    pub fn winner(&self, table: &Table) -> Option<usize> {
+    pub fn winner(&self, common: &Common) -> Option<usize> {
         self.state
             .outcome
             .winner
             .map(usize::from)
-            .or(table.contest.game.winner(&self.state.position))
+            .or(common.contest.game.winner(&self.state.position))
     }
 
     /// The arm that chooses, or once the game has ended the caller's lowest.
     #[inline]
-    pub fn viewer(&self, table: &Table) -> usize {
+    pub fn viewer(&self, common: &Common) -> usize {
         let mover = self.state.position.mover();
-        if self.goes_on(table) {
+        if self.goes_on(common) {
             return mover;
         }
-        table
+        common
             .contest
             .game
             .arms()
             .iter()
             .copied()
-            .find(|&arm| self.is_callers(table, arm))
+            .find(|&arm| self.is_callers(common, arm))
             .unwrap_or(mover)
     }
 
     /// The position after one of the moves that the caller is offered.
-    pub fn after(&self, table: &Table, mv: Move) -> Position {
-        let game = &table.contest.game;
+    pub fn after(&self, common: &Common, mv: Move) -> Position {
+        let game = &common.contest.game;
         let position = &self.state.position;
-        if self.goes_on(table) {
+        if self.goes_on(common) {
             game.after(position, game.with_victim(position, mv))
         } else {
             *position

@@ -1,10 +1,11 @@
 //! What the caller is shown after each step.
 
 use super::Encoding;
-use super::slot::{Slot, Table};
+use super::slot::{Common, Slot};
 
 /// One row or value for each slot. Where a game has ended, the rows show the slot's next one.
 #[derive(Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Step {
     /// Rows of [`Encoding::observation_size`].
     pub observations: Vec<i8>,
@@ -33,8 +34,8 @@ pub struct Step {
 }
 
 impl Step {
-    pub(super) fn new(table: &Table, size: usize) -> Self {
-        let game = &table.contest.game;
+    pub(super) fn new(common: &Common, size: usize) -> Self {
+        let game = &common.contest.game;
         let cells = size * Encoding::new(game).observation_size();
         Self {
             observations: vec![0; cells],
@@ -51,10 +52,10 @@ impl Step {
 
     /// Shows a slot that waits for the caller.
     #[inline]
-    pub(super) fn show_choice(&mut self, table: &Table, index: usize, slot: &Slot) {
-        let game = &table.contest.game;
+    pub(super) fn show_choice(&mut self, common: &Common, index: usize, slot: &Slot) {
+        let game = &common.contest.game;
         let position = &slot.state.position;
-        let viewer = slot.viewer(table);
+        let viewer = slot.viewer(common);
         let encoding = Encoding::new(game);
         let width = encoding.observation_size();
         encoding.observe(
@@ -66,9 +67,9 @@ impl Step {
         self.sides[index] = game.side_of(viewer) as i64;
     }
 
-    pub(super) fn show_end(&mut self, table: &Table, index: usize, slot: &Slot, chooser: usize) {
-        let game = &table.contest.game;
-        let winner = slot.winner(table);
+    pub(super) fn show_end(&mut self, common: &Common, index: usize, slot: &Slot, chooser: usize) {
+        let game = &common.contest.game;
+        let winner = slot.winner(common);
         let encoding = Encoding::new(game);
         let sides = game.sides();
         let width = encoding.observation_size();
@@ -88,12 +89,12 @@ impl Step {
     }
 
     /// Adds those of the next slot, in the order of the actions.
-    pub(super) fn add_afterstates(&mut self, table: &Table, slot: &Slot) {
-        let game = &table.contest.game;
+    pub(super) fn add_afterstates(&mut self, common: &Common, slot: &Slot) {
+        let game = &common.contest.game;
         let mut moves = slot.moves.clone();
         let encoding = Encoding::new(game);
         moves.as_mut_slice().sort_unstable_by_key(|&mv| encoding.action(&slot.state.position, mv));
-        for after in moves.iter().map(|&mv| slot.after(table, mv)) {
+        for after in moves.iter().map(|&mv| slot.after(common, mv)) {
             encoding.append(&after, None, &mut self.afterstates);
             self.after_sides.push(game.side_of(after.mover()) as i64);
         }

@@ -3,7 +3,7 @@
 use std::num::NonZeroU8;
 
 use super::opponents::Opponents;
-use super::slot::{Halt, Slot, Table};
+use super::slot::{Common, Halt, Slot};
 use super::{Encoding, Step};
 use crate::error::Result;
 
@@ -11,7 +11,7 @@ use crate::error::Result;
 pub(super) type Pick = Option<NonZeroU8>;
 
 #[derive(Default)]
-pub(super) struct Share {
+pub(super) struct Part {
     pub slots: Vec<Slot>,
     /// By slot and action.
     pub offers: Vec<[Pick; Encoding::ACTIONS]>,
@@ -19,37 +19,37 @@ pub(super) struct Share {
     pub picks: Vec<Pick>,
 }
 
-impl Share {
+impl Part {
     pub fn new(slots: Vec<Slot>) -> Self {
         Self { offers: vec![[None; _]; slots.len()], picks: vec![None; slots.len()], slots }
     }
 
     /// Plays the picks, and brings every slot to the caller's next choice. Opponents are asked in
     /// rounds, and may be left out if all are policies.
-    pub fn play_on(&mut self, table: &Table, opponents: Option<&mut Opponents>) -> Result<Step> {
-        let mut step = Step::new(table, self.slots.len());
+    pub fn play_on(&mut self, common: &Common, opponents: Option<&mut Opponents>) -> Result<Step> {
+        let mut step = Step::new(common, self.slots.len());
         let mut waiting = Vec::new();
         self.offers.fill([None; _]);
         for index in 0..self.slots.len() {
             if let Some(pick) = self.picks[index].take() {
                 let slot = &mut self.slots[index];
-                slot.choose(table, slot.moves[usize::from(pick.get() - 1)]);
+                slot.choose(common, slot.moves[usize::from(pick.get() - 1)]);
             }
-            waiting.extend(self.play_slot(table, index, &mut step));
+            waiting.extend(self.play_slot(common, index, &mut step));
         }
         if let Some(opponents) = opponents {
             while !waiting.is_empty() {
-                opponents.answer(table, &mut self.slots, &waiting)?;
+                opponents.answer(common, &mut self.slots, &waiting)?;
                 waiting = waiting
                     .into_iter()
-                    .filter_map(|(index, _)| self.play_slot(table, index, &mut step))
+                    .filter_map(|(index, _)| self.play_slot(common, index, &mut step))
                     .collect();
             }
             step.notes = opponents.notes();
         }
         step.masks = self.offers.as_flattened().iter().map(Option::is_some).collect();
-        if table.shows_afterstates {
-            self.slots.iter().for_each(|slot| step.add_afterstates(table, slot));
+        if common.shows_afterstates {
+            self.slots.iter().for_each(|slot| step.add_afterstates(common, slot));
         }
         Ok(step)
     }
@@ -58,23 +58,23 @@ impl Share {
     #[inline]
     fn play_slot(
         &mut self,
-        table: &Table,
+        common: &Common,
         index: usize,
         step: &mut Step,
     ) -> Option<(usize, usize)> {
         let slot = &mut self.slots[index];
         loop {
-            match slot.play_on(table) {
+            match slot.play_on(common) {
                 Halt::Caller => break,
                 Halt::Opponent { player } => return Some((index, player)),
                 Halt::Ended { chooser } => {
-                    step.show_end(table, index, slot, chooser);
-                    *slot = Slot::new(table, slot.series.next());
+                    step.show_end(common, index, slot, chooser);
+                    *slot = Slot::new(common, slot.series.next());
                 }
             }
         }
-        step.show_choice(table, index, slot);
-        let encoding = Encoding::new(&table.contest.game);
+        step.show_choice(common, index, slot);
+        let encoding = Encoding::new(&common.contest.game);
         let offers = &mut self.offers[index];
         for (pick, &mv) in (1..).zip(slot.moves.iter()) {
             offers[encoding.action(&slot.state.position, mv)] = NonZeroU8::new(pick);
