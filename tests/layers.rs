@@ -75,3 +75,10 @@ fn only_the_command_line_names_flags() {
         assert!(module == "cli" || !names_flag, "{} names a flag", file.display());
     }
 }
+
+#[test]
+fn nothing_is_hidden_but_public() {
+    for (_, file, code) in modules() {
+        assert!(!code.contains("doc(hidden)"), "{} hides a public item", file.display());
+    }
+}

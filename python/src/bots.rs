@@ -41,7 +41,7 @@ pub struct FormulaBot {
 
 impl FormulaBot {
     fn bot(&self) -> aggravation::Result<Bot> {
-        strategy::formula_with_defaults(&self.name, &self.source, &self.defaults)
+        Bot::from_formula_with(&self.name, &self.source, &self.defaults)
     }
 }
 

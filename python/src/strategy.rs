@@ -6,7 +6,7 @@ use aggravation::Error;
 use aggravation::game::{self, Roll};
 
 use aggravation::env::Encoding;
-use aggravation::strategy::{self, Bot, Choice, Fault, Strategy};
+use aggravation::strategy::{self, Bot, Choice, Fault, Param, Setup, Strategy};
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -43,24 +43,24 @@ pub struct CallableBot {
 
 impl CallableBot {
     pub fn bot(self) -> Bot {
-        let params = self.params.clone();
+        let real = |(key, default, low, high): &(String, f64, f64, f64)| {
+            Param::real_at_run_time(key, *default, *low..=*high, "")
+        };
+        let params: Vec<Param> = self.params.iter().map(real).collect();
+        let declared = params.clone();
         let bot = Arc::new(self);
-        let build = Bot::from_closure(bot.name.clone(), &[], move |setup| {
-            let seated = Python::attach(|py| -> PyResult<_> {
-                let values =
-                    bot.params.iter().map(|param| &param.0).zip(setup.reals()).into_py_dict(py)?;
-                Ok(Seated {
-                    bot: bot.clone(),
-                    game: Py::new(py, Game(setup.game().clone()))?,
-                    values: values.unbind(),
-                })
-            });
+        let name = bot.name.clone();
+        let build = move |setup: &Setup| -> aggravation::Result<Box<dyn Strategy>> {
+            let values = params.iter().map(|param| setup.real(param));
+            let values = values.collect::<aggravation::Result<Vec<f64>>>()?;
+            let seated = Python::attach(|py| Seated::new(py, &bot, setup.game(), &values));
             Ok(Box::new(seated.map_err(|error| Error::Strategy(error.into()))?))
-        });
-        build.with_reals(&params)
+        };
+        Bot::from_closure(name, &[], build).with_params(declared)
     }
 }
 
+/// A callable that plays one game on one thread.
 struct Seated {
     bot: Arc<CallableBot>,
     game: Py<Game>,
@@ -69,6 +69,17 @@ struct Seated {
 }
 
 impl Seated {
+    fn new(
+        py: Python,
+        bot: &Arc<CallableBot>,
+        game: &game::Game,
+        values: &[f64],
+    ) -> PyResult<Self> {
+        let keys = bot.params.iter().map(|(key, ..)| key);
+        let values = keys.zip(values).into_py_dict(py)?.unbind();
+        Ok(Self { bot: bot.clone(), game: Py::new(py, Game(game.clone()))?, values })
+    }
+
     fn ask_one(&self, py: Python, asked: &strategy::Decision) -> PyResult<game::Move> {
         let position = Position { game: self.game.clone_ref(py), state: *asked.position() };
         let position = Bound::new(py, position)?;

@@ -7,7 +7,7 @@ use super::{Contest, Deal, GameState, Outcome, Ply};
 use crate::error::{Error, Result};
 use crate::game::Move;
 use crate::strategy::formula::FormulaPlayer;
-use crate::strategy::{Choice, Decision, Fault, FaultKind, Policy, Strategy};
+use crate::strategy::{Built, Choice, Decision, Fault, FaultKind, Policy, Strategy};
 use crate::system::Work;
 
 /// A move, or what the game is forfeited for.
@@ -37,7 +37,7 @@ impl Forfeit {
 pub(crate) struct Referee<'a> {
     pub contest: &'a Contest,
     pub cancelled: &'a AtomicBool,
-    strategies: Vec<Box<dyn Strategy>>,
+    strategies: Vec<Built>,
     /// By player.
     pub policies: Vec<Option<Policy>>,
     /// Each entrant's first of each kind, since this list was last emptied.
@@ -48,7 +48,7 @@ impl<'a> Referee<'a> {
     pub fn new(contest: &'a Contest, work: &'a Work) -> Result<Self> {
         let strategies =
             contest.players().map(|player| player.build(work)).collect::<Result<Vec<_>>>()?;
-        let policies = strategies.iter().map(|strategy| strategy.policy()).collect();
+        let policies = strategies.iter().map(|built| built.strategy().policy()).collect();
         Ok(Self {
             contest,
             cancelled: work.cancel.flag(),
@@ -122,7 +122,7 @@ impl<'a> Referee<'a> {
     }
 
     pub fn wants_full_batches(&self, player: usize) -> bool {
-        self.strategies[player].wants_full_batches()
+        self.strategies[player].strategy().wants_full_batches()
     }
 
     pub fn formula(&mut self, player: usize) -> Option<&mut FormulaPlayer> {
@@ -139,7 +139,7 @@ impl<'a> Referee<'a> {
         player: usize,
         call: impl FnOnce(&mut dyn Strategy) -> T,
     ) -> Result<T> {
-        let strategy = &mut *self.strategies[player];
+        let strategy = self.strategies[player].strategy_mut();
         catch_unwind(AssertUnwindSafe(|| call(strategy)))
             .map_err(|_| self.failure(player, "panicked"))
     }

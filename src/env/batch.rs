@@ -8,10 +8,8 @@ use super::part::Part;
 use super::slot::{Common, Series, Slot};
 use super::threads::Threads;
 use super::{Encoding, Step, saved};
-use crate::engine::Dice;
 use crate::error::{Error, Result, bad_input, ensure};
-use crate::game::{Game, Position};
-use crate::lab::{Conditions, Match, Options};
+use crate::game::Position;
 use crate::system::Work;
 
 /// The games of an [`Environment`](super::Environment). When one ends, the next takes its place.

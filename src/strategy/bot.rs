@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::formula::{Formula, kept};
+use super::formula::{Formula, FormulaPlayer};
 use super::{Param, Spec, Strategy, Value};
 use crate::error::{Error, Result, bad_input};
 use crate::eval::Evaluator;
@@ -11,7 +11,38 @@ use crate::game::Game;
 use crate::solver::Table;
 use crate::system::Work;
 
-type Built = Result<Box<dyn Strategy>>;
+type Boxed = Result<Box<dyn Strategy>>;
+
+/// A strategy that has been built for one thread.
+pub(crate) enum Built {
+    /// The vector kernel can hand a formula its lanes whole.
+    Formula(Box<FormulaPlayer>),
+    Other(Box<dyn Strategy>),
+}
+
+impl Built {
+    pub fn strategy(&self) -> &dyn Strategy {
+        match self {
+            Self::Formula(player) => &**player,
+            Self::Other(strategy) => &**strategy,
+        }
+    }
+
+    pub fn strategy_mut(&mut self) -> &mut dyn Strategy {
+        match self {
+            Self::Formula(player) => &mut **player,
+            Self::Other(strategy) => &mut **strategy,
+        }
+    }
+
+    /// The formula, if it scores moves in lanes.
+    pub fn in_lanes(&mut self) -> Option<&mut FormulaPlayer> {
+        match self {
+            Self::Formula(player) if player.program().is_some() => Some(player),
+            _ => None,
+        }
+    }
+}
 
 /// A named strategy with its parameters. Each file in `strategies/` declares one as `BOT`.
 ///
@@ -32,9 +63,11 @@ pub struct Bot {
 
 #[derive(Clone)]
 enum Builder {
-    Function(fn(&Setup) -> Built),
-    Closure(Arc<dyn Fn(&Setup) -> Built + Send + Sync>),
+    Function(fn(&Setup) -> Boxed),
+    Closure(Arc<dyn Fn(&Setup) -> Boxed + Send + Sync>),
     Formula(Arc<Formula>),
+    /// The formula is the value of a parameter.
+    Expression(fn(&Setup) -> Result<FormulaPlayer>),
 }
 
 impl Bot {
@@ -69,13 +102,25 @@ impl Bot {
         }
     }
 
-    /// The same with real parameters that are only known at run time: key, default, lowest and highest.
-    #[doc(hidden)]
-    pub fn with_reals(self, reals: &[(String, f64, f64, f64)]) -> Self {
-        let real = |(key, default, low, high): &(String, _, _, _)| {
-            Param::real(kept(&key.to_lowercase()), *default, *low..=*high, "")
-        };
-        Self { params: reals.iter().map(real).collect(), ..self }
+    /// The same bot with these parameters, for one whose parameters are only known at run time.
+    #[must_use]
+    pub fn with_params(self, params: Vec<Param>) -> Self {
+        Self { params: params.into(), ..self }
+    }
+
+    pub(crate) const fn of_expression(
+        name: &'static str,
+        about: &'static str,
+        params: &'static [Param],
+        build: fn(&Setup) -> Result<FormulaPlayer>,
+    ) -> Self {
+        Self {
+            name: Cow::Borrowed(name),
+            about,
+            params: Cow::Borrowed(params),
+            is_pinned: false,
+            builder: Builder::Expression(build),
+        }
     }
 
     pub(super) fn of_formula(
@@ -106,12 +151,13 @@ impl Bot {
         &self.name
     }
 
-    pub(super) fn build(&self, setup: &Setup) -> Built {
-        match &self.builder {
-            Builder::Function(build) => build(setup),
-            Builder::Closure(build) => build(setup),
-            Builder::Formula(formula) => Ok(Box::new(formula.player(setup)?)),
-        }
+    pub(super) fn build(&self, setup: &Setup) -> Result<Built> {
+        Ok(match &self.builder {
+            Builder::Function(build) => Built::Other(build(setup)?),
+            Builder::Closure(build) => Built::Other(build(setup)?),
+            Builder::Formula(formula) => Built::Formula(Box::new(formula.player(setup)?)),
+            Builder::Expression(build) => Built::Formula(Box::new(build(setup)?)),
+        })
     }
 }
 
@@ -150,12 +196,6 @@ impl Setup {
             Some(Value::Real(number)) => Ok(*number),
             _ => Err(undeclared(param, "a real number")),
         }
-    }
-
-    /// The values of all real parameters, in their order.
-    #[doc(hidden)]
-    pub fn reals(&self) -> Vec<f64> {
-        self.spec.bot.params.iter().filter_map(|param| self.real(param).ok()).collect()
     }
 
     /// The value of a [`Param::word`] or [`Param::text`].

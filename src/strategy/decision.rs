@@ -20,18 +20,20 @@ pub enum Fault {
     Forfeit(String),
     /// The run stops with this error.
     Abort(Box<dyn std::error::Error + Send + Sync>),
-    /// A forfeit of an outside program.
-    #[doc(hidden)]
+    /// This is a forfeit of an outside program, with its kind and its reason.
     Program(FaultKind, String),
 }
 
 /// What a game was forfeited for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum FaultKind {
     /// The strategy said so itself.
     #[default]
     Resigned,
+    /// Its answer was no legal move.
     Illegal,
+    /// The program took too long.
     Timeout,
     /// The program ended, or could not be started again.
     Crash,

@@ -10,7 +10,6 @@ pub(crate) mod evaluator;
 pub(crate) mod external;
 mod features;
 pub(crate) mod formula;
-#[doc(hidden)]
 pub mod measures;
 mod param;
 mod policy;
@@ -21,18 +20,16 @@ mod tests;
 pub(crate) mod weights;
 
 pub use bot::{Bot, Setup};
-pub use decision::{Choice, Decision, Fault};
+pub use decision::{Choice, Decision, Fault, FaultKind};
 pub use defaults::Defaults;
-#[doc(hidden)]
 pub use evaluator::names as evaluator_names;
 pub use features::{Feature, Weights};
-#[doc(hidden)]
-pub use formula::with_defaults as formula_with_defaults;
 pub use param::Param;
 pub use policy::Policy;
 
+pub(crate) use bot::Built;
 pub(crate) use catalogue::Catalogue;
-pub(crate) use decision::{FaultKind, SavedDecision, Stream};
+pub(crate) use decision::{SavedDecision, Stream};
 pub(crate) use evaluator::{EvaluatorSpec, NamedEvaluator};
 pub(crate) use features::REACH;
 pub(crate) use param::{Domain, Value};
@@ -76,28 +73,18 @@ pub trait Strategy {
     }
 
     /// [`Strategy::scores`] for many decisions: those of all their moves, in order.
-    #[doc(hidden)]
     fn scores_of_many(&mut self, decisions: &[Decision]) -> Option<Vec<f64>> {
-        Some(
-            decisions
-                .iter()
-                .map(|decision| self.scores(decision))
-                .collect::<Option<Vec<_>>>()?
-                .concat(),
-        )
+        let mut all = Vec::new();
+        for decision in decisions {
+            all.extend(self.scores(decision)?);
+        }
+        Some(all)
     }
 
     /// Whether a call costs much the same with any number of decisions up to [`Strategy::batch_size`],
     /// so that it pays to fill it with decisions that may never come up.
-    #[doc(hidden)]
     fn wants_full_batches(&self) -> bool {
         false
-    }
-
-    /// Lets the vector kernel hand over its lanes whole.
-    #[doc(hidden)]
-    fn in_lanes(&mut self) -> Option<&mut formula::FormulaPlayer> {
-        None
     }
 
     /// The policy that this strategy always agrees with. The vector kernel plays it without asking.

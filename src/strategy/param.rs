@@ -1,7 +1,9 @@
 //! A bot's parameters. One declaration gives the parsing, the help text and the tuner's search space.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::{Mutex, PoisonError};
 
 use super::{Feature, Weights, evaluator};
 use crate::error::{Error, Result, bad_input, ensure, quote};
@@ -75,6 +77,16 @@ impl Param {
         about: &'static str,
     ) -> Self {
         Self::new(key, Domain::Real { default, low: *range.start(), high: *range.end() }, about)
+    }
+
+    /// Does as [`Param::real`], for a key that is only known at run time.
+    pub fn real_at_run_time(
+        key: &str,
+        default: f64,
+        range: RangeInclusive<f64>,
+        about: &str,
+    ) -> Self {
+        Self::real(interned(key), default, range, interned(about))
     }
 
     /// One of a few words. The first is the default.
@@ -167,6 +179,16 @@ impl Param {
             Domain::Text { .. } | Domain::Evaluator => Ok(Value::Text(text.to_owned())),
         }
     }
+}
+
+/// A [`Param`] must be a constant in users' bots, so its words last for ever. Each distinct text is
+/// kept only once, however often a formula is read.
+pub(super) fn interned(text: &str) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let text = kept.get(text).copied().unwrap_or_else(|| text.to_owned().leak());
+    kept.insert(text);
+    text
 }
 
 impl fmt::Display for Value {

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::evaluator::EvaluatorSpec;
-use super::formula::{self, Formula};
-use super::{Bot, Defaults, Param, Policy, Setup, Strategy, Value, external, syntax};
+use super::formula::Formula;
+use super::{
+    Bot, Built, Defaults, Param, Policy, Setup, Strategy, Value, external, formula, syntax,
+};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::eval::{Evaluator, Ties};
 use crate::game::Game;
@@ -153,10 +155,10 @@ impl Spec {
                 }
                 setup.evaluator = Some(ties.apply(chosen.evaluator));
             }
-            let mut strategy = self.bot.build(&setup)?;
-            let policy = strategy.policy();
-            let is_in_lanes = policy.is_some() || strategy.in_lanes().is_some();
-            Ok(Player { setup, batch_size: strategy.batch_size(), policy, is_in_lanes })
+            let mut built = self.bot.build(&setup)?;
+            let policy = built.strategy().policy();
+            let is_in_lanes = policy.is_some() || built.in_lanes().is_some();
+            Ok(Player { setup, batch_size: built.strategy().batch_size(), policy, is_in_lanes })
         };
         ready().map_err(|error: Error| error.within(format!("strategy `{}`", self.bot.name)))
     }
@@ -207,7 +209,7 @@ impl Player {
         self.setup.evaluator = self.setup.evaluator.take().map(wrap);
     }
 
-    pub fn build(&self, work: &Work) -> Result<Box<dyn Strategy>> {
+    pub fn build(&self, work: &Work) -> Result<Built> {
         self.setup.spec.bot.build(&Setup { work: work.clone(), ..self.setup.clone() })
     }
 }

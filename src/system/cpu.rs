@@ -16,17 +16,17 @@ pub enum Kernel {
     Scalar,
     /// 16 lanes on any CPU: NEON on Arm, SSE2 on x86.
     Portable,
+    /// 32 lanes. Get it by parsing `avx2`.
     #[cfg(target_arch = "x86_64")]
-    #[doc(hidden)]
     Avx2(pulp::x86::V3),
+    /// 128 lanes. Get it by parsing `avx512`.
     #[cfg(target_arch = "x86_64")]
-    #[doc(hidden)]
     Avx512(pulp::x86::V4),
 }
 
 impl Kernel {
-    /// Slowest first.
-    pub(crate) fn available() -> Vec<Self> {
+    /// The kernels that this CPU can run. The slowest comes first.
+    pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
         let wide =
             [pulp::x86::V3::try_new().map(Self::Avx2), pulp::x86::V4::try_new().map(Self::Avx512)];

@@ -47,8 +47,8 @@ impl Cancel {
         self.flag.store(false, Ordering::Relaxed);
     }
 
-    /// The error that cancelled the job, if one did.
-    #[doc(hidden)]
+    /// The error that cancelled the job, if one did. An evaluator cannot return an error, so a
+    /// [model](crate::env::model_evaluator) that fails cancels its job in this way.
     pub fn take_cause(&self) -> Option<Error> {
         self.cause.lock().unwrap_or_else(PoisonError::into_inner).take()
     }

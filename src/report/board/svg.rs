@@ -71,7 +71,7 @@ impl<'a> Svg<'a> {
     }
 
     /// An `<svg>` of the right size around any layers.
-    pub fn frame(&self, layers: &str) -> String {
+    pub(crate) fn frame(&self, layers: &str) -> String {
         self.frame_with_foot(layers, 0.0)
     }
 
@@ -95,7 +95,7 @@ impl<'a> Svg<'a> {
     }
 
     /// The empty board, as one `<g>`.
-    pub fn board_layer(&self) -> String {
+    pub(crate) fn board_layer(&self) -> String {
         self.board_layer_for(self.geometry.game.arms())
     }
 
@@ -155,7 +155,7 @@ impl<'a> Svg<'a> {
     }
 
     /// The marbles, as one `<g>` to lay over [`Svg::board_layer`]. `highlight` is a move about to be played.
-    pub fn marble_layer(&self, position: &Position, highlight: Option<Move>) -> String {
+    pub(crate) fn marble_layer(&self, position: &Position, highlight: Option<Move>) -> String {
         let mut layer = String::from("<g>\n");
         layer.extend(self.geometry.marbles(position).into_iter().map(|(arm, at)| marble(arm, at)));
         layer.extend(highlight.map(|mv| self.arrow(position, mv, false)));

@@ -25,9 +25,8 @@ mod tests;
 mod unroll;
 mod value;
 
-use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
@@ -35,6 +34,7 @@ pub(crate) use boards::{Boards, Column, Part};
 pub(crate) use player::FormulaPlayer;
 pub(crate) use released::as_released;
 
+use super::param::interned;
 use super::{Bot, Param, Setup, Spec, Value};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::eval::Evaluator;
@@ -77,17 +77,23 @@ impl Bot {
     pub fn from_formula(name: &str, text: &str) -> Result<Self> {
         Ok(Formula::new(name, text, parse::module)?.into_bot(name))
     }
-}
 
-/// [`Bot::from_formula`], with other defaults for some parameters.
-#[doc(hidden)]
-pub fn with_defaults(name: &str, text: &str, defaults: &[(String, String)]) -> Result<Bot> {
-    let mut formula = Formula::new(name, text, parse::module)?;
-    let mut spec = Spec::of(Bot::from_formula(name, text)?);
-    defaults.iter().try_for_each(|(key, value)| spec.set(key, value))?;
-    let values = formula.values(&spec);
-    formula.module.parameters.iter_mut().zip(values).for_each(|(it, value)| it.default = value);
-    Ok(formula.into_bot(name))
+    /// Does as [`Bot::from_formula`], but gives some parameters other defaults. Each is a key with
+    /// its value, as a spec would write them.
+    pub fn from_formula_with(
+        name: &str,
+        text: &str,
+        defaults: &[(String, String)],
+    ) -> Result<Self> {
+        let mut formula = Formula::new(name, text, parse::module)?;
+        let mut spec = Spec::of(Self::from_formula(name, text)?);
+        defaults.iter().try_for_each(|(key, value)| spec.set(key, value))?;
+        let values = formula.values(&spec);
+        for (parameter, value) in formula.module.parameters.iter_mut().zip(values) {
+            parameter.default = value;
+        }
+        Ok(formula.into_bot(name))
+    }
 }
 
 /// Whether a strategy's name is the path of a formula.
@@ -181,14 +187,10 @@ impl Formula {
             // A comment on its line says what it is for.
             let comment =
                 self.text[it.span.end..].lines().next().and_then(|rest| rest.split_once('#'));
-            Param::real(
-                kept(&it.name.text),
-                it.default,
-                it.low..=it.high,
-                kept(comment.map_or("", |it| it.1.trim())),
-            )
+            let about = comment.map_or("", |it| it.1.trim());
+            Param::real_at_run_time(&it.name.text, it.default, it.low..=it.high, about)
         };
-        let about = kept(
+        let about = interned(
             self.text
                 .lines()
                 .next()
@@ -270,13 +272,4 @@ impl Formula {
             kernel,
         )?)))
     }
-}
-
-/// A [`Param`] holds words that last for ever, so each distinct one is kept once.
-pub(super) fn kept(text: &str) -> &'static str {
-    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    let text = kept.get(text).copied().unwrap_or_else(|| text.to_owned().leak());
-    kept.insert(text);
-    text
 }

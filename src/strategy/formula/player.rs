@@ -256,10 +256,6 @@ impl Strategy for FormulaPlayer {
     fn batch_size(&self) -> usize {
         if self.score.is_some() { Boards::SIZE } else { 1 }
     }
-
-    fn in_lanes(&mut self) -> Option<&mut Self> {
-        self.score.is_some().then_some(self)
-    }
 }
 
 /// Runs of moves or of gives, that each fit the boards.
