@@ -67,14 +67,6 @@ impl Error {
         }
     }
 
-    /// With any [`Error::Setting`] as plain [`Error::Input`].
-    pub(crate) fn into_input(self) -> Self {
-        match self {
-            Self::Setting { .. } => Self::Input(self.to_string()),
-            other => other,
-        }
-    }
-
     pub(crate) fn reading(path: &Path, source: std::io::Error) -> Self {
         Self::File { action: "read", path: path.to_owned(), source }
     }

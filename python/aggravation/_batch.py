@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 from ._job import Job
 from ._native import Batch, Game, Position
@@ -15,53 +17,41 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 
-class _Five(NamedTuple):
-    observations: NDArray[np.int8]
-    masks: NDArray[np.bool_]
-    rewards: NDArray[np.float32]
-    """For the side that chose last: 1 for a win, -1 for a loss, else 0."""
-    terminated: NDArray[np.bool_]
-    """Whether a side has won."""
-    truncated: NDArray[np.bool_]
-    """Whether the game was cut off at `max_rolls`."""
-
-
-class Step(_Five):
+@dataclass(eq=False)
+class Step:
     """A row or value for each game. Where a game has just ended, the rows show the next one.
 
     It unpacks into `observations, masks, rewards, terminated, truncated`. The rest go by name.
     """
 
+    observations: NDArray[np.int8]
+    masks: NDArray[np.bool_]
+    rewards: NDArray[np.float32]
+    """The side that chose last gets 1 for a win, -1 for a loss, and else 0."""
+    terminated: NDArray[np.bool_]
+    """Whether a side has won."""
+    truncated: NDArray[np.bool_]
+    """Whether the game was cut off at `max_rolls`."""
     sides: NDArray[np.int64]
     """The side that is to choose."""
     outcomes: NDArray[np.float32]
     """A reward for each side of the game that has just ended."""
+    _ends: tuple[NDArray[np.uintp], NDArray[np.int8]] = field(repr=False)
     afterstates: NDArray[np.int8] | None
     """If asked for, a row for each of `masks.nonzero()`: what an `Evaluator` gets after it."""
     after_sides: NDArray[np.int64] | None
     """For each of those, the side whose view it is."""
 
-    _ends: tuple[NDArray[np.uintp], NDArray[np.int8]]
-
     @cached_property
     def final_observations(self) -> NDArray[np.int8]:
         """The end of a game, as the player who chose last sees it. Zeros where none ended."""
+        games, rows = self._ends
         observations = self.observations * 0
-        (games, rows) = self._ends
         observations[games] = rows
         return observations
 
-    def _replace(self, /, **fields: Any) -> Step:
-        step = Step(*_Five(*self)._replace(**fields))
-        vars(step).update(vars(self))
-        return step
-
-    @classmethod
-    def _of(cls, arrays: tuple[Any, ...]) -> Step:
-        step = cls(*arrays[:5])
-        step.sides, step.outcomes, step._ends = arrays[5:8]
-        step.afterstates, step.after_sides = arrays[8:]
-        return step
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.observations, self.masks, self.rewards, self.terminated, self.truncated))
 
 
 class BatchEnv:
@@ -94,11 +84,11 @@ class BatchEnv:
 
     def reset(self, seed: int | None = None) -> Step:
         """Begins the first games of `seed`. Without one it begins new games, at first at random."""
-        return Step._of(self._games.reset(seed))
+        return Step(*self._games.reset(seed))
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays one action in each game. If any is illegal, it plays none and raises."""
-        return Step._of(self._games.step(actions, []))
+        return Step(*self._games.step(actions, []))
 
     def positions(self) -> list[Position]:
         """The position in each game, as the last step showed it."""

@@ -9,9 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ._native import evaluator_names
+from ._native import bot_names, evaluator_names
 from ._result import Weights
 from ._strategies import (
+    UNNAMED_FORMULA,
     Batched,
     Bot,
     Evaluator,
@@ -26,19 +27,6 @@ from ._strategies import (
 )
 
 LONGEST_NAME = 100
-# Any other built-in gives way to a caller's strategy of its name, so a new one breaks no program.
-RESERVED_NAMES = [
-    "exec",
-    "expectiminimax",
-    "greedy",
-    "heuristic",
-    "learned",
-    "mcts",
-    "montecarlo",
-    "perfect",
-    "random",
-    "shortcut",
-]
 NOT_IN_A_NAME = re.compile(r"[^\w.-]")
 
 
@@ -130,8 +118,10 @@ class Names:
         return self._names[id(guest)]
 
     def _is_taken(self, name: str, guest: object) -> bool:
-        reserved = evaluator_names() if isinstance(guest, Evaluator) else RESERVED_NAMES
-        return name.lower() in map(str.lower, [*reserved, *(bot.name for bot in self.bots)])
+        built_in = evaluator_names() if isinstance(guest, Evaluator) else bot_names()
+        if isinstance(guest, Formula):
+            built_in.remove(UNNAMED_FORMULA)
+        return name.lower() in map(str.lower, [*built_in, *(bot.name for bot in self.bots)])
 
     def _admit(self, name: str, strategy: PythonStrategy | Evaluator) -> None:
         if isinstance(strategy, Evaluator):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 LARGEST_BATCH = 8192
+UNNAMED_FORMULA = "formula"
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Formula:
     Formula(…, name='hunter')
     """
 
-    def __init__(self, source: str, name: str = "formula", **params: float) -> None:
+    def __init__(self, source: str, name: str = UNNAMED_FORMULA, **params: float) -> None:
         if not isinstance(source, str):
             raise TypeError("give a formula's text. A file is a strategy as it is: pass its `Path`")
         self.source = source

@@ -85,7 +85,7 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
             for index in np.flatnonzero(wanted).tolist()
             if seeds[index] is not None or not is_new[index]
         ]
-        step = Step._of(self._batch._games.restart(slots))
+        step = Step(*self._batch._games.restart(slots))
         self._held = self._held & ~wanted
         self._has_begun = True
         return self._shown(step)
@@ -98,7 +98,7 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
             raise ResetNeeded("call `reset` before `step`")
         if self._mode is AutoresetMode.DISABLED and self._held.any():
             raise ResetNeeded("a game has ended: reset it by `options={'reset_mask': ended}`")
-        step = Step._of(self._batch._games.step(actions, self._held.tolist()))
+        step = Step(*self._batch._games.step(actions, self._held.tolist()))
         ended = step.terminated | step.truncated
         ends = {}
         if self._mode is AutoresetMode.SAME_STEP:

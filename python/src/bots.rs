@@ -3,7 +3,7 @@
 use aggravation::Error;
 use aggravation::env::model_evaluator;
 use aggravation::eval::CustomEvaluator;
-use aggravation::lab::Options;
+use aggravation::lab::{Options, built_in_bots};
 use aggravation::strategy::{self, Bot};
 use pyo3::prelude::*;
 
@@ -49,6 +49,12 @@ impl FormulaBot {
 #[pyfunction]
 pub fn check_formula(formula: FormulaBot) -> PyResult<()> {
     formula.bot().map(drop).map_err(exception)
+}
+
+/// What the built-in strategies are called.
+#[pyfunction]
+pub fn bot_names() -> Vec<String> {
+    built_in_bots().iter().map(|bot| bot.name().to_owned()).collect()
 }
 
 /// What the built-in evaluators are called.

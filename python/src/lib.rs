@@ -21,7 +21,7 @@ mod _native {
     use super::{
         analysis::{analyse, choose, encode, evaluate, loss, observe, replay, solve},
         batch::Batch,
-        bots::{check_formula, evaluator_names},
+        bots::{bot_names, check_formula, evaluator_names},
         cluster::play_on_cluster,
         commands::{league, main, read_experiment, run, simulate, sprt, train, tune, write_csv},
         game::Game,

@@ -147,7 +147,7 @@ def test_a_text_a_path_and_a_spec_play_the_same_games(tmp_path):
         "formula:score='move.gain + 3 * move.captured'",
     ]
     rows = [simulate([bot, "greedy"], games=500)[0] for bot in bots]
-    assert [row["strategy"] for row in rows] == ["cautious", "a, b's", "formula"]
+    assert [row["strategy"] for row in rows] == ["cautious_2", "a, b's", "formula"]
     rows.append(run("grid.toml", bots={"mine": bots[0]})[0])
     assert len({(row["wins"], row["mean_rolls"]) for row in rows}) == 1
 

@@ -167,6 +167,7 @@ def test_a_batched_opponent_gets_nearly_full_batches(players):
 
 def test_a_step_keeps_its_names_in_a_pickle():
     step = pickle.loads(pickle.dumps(BatchEnv(3, None).reset()))
-    step = step._replace(rewards=None)
-    assert len(step) == 5
+    observations, *_, truncated = step
+    assert observations is step.observations
+    assert truncated is step.truncated
     assert step.outcomes.shape == (3, 2)

@@ -120,11 +120,10 @@ impl Rules {
         SWITCHES.iter().map(|switch| switch.key)
     }
 
-    /// Whether a preset or a switch of this name came after release 0.1.0. A user's own file or
-    /// variable may have had the name first.
+    /// Whether the switch of this name came after release 0.1.0. A stored experiment may have a variable
+    /// that had the name first.
     pub(crate) fn is_newer_than_first_release(name: &str) -> bool {
-        let switches = SWITCHES[FIRST_SWITCHES..].iter().map(|switch| switch.key);
-        switches.chain(["vintage", "wahoo"]).any(|later| later.eq_ignore_ascii_case(name))
+        SWITCHES[FIRST_SWITCHES..].iter().any(|switch| switch.key.eq_ignore_ascii_case(name))
     }
 
     /// In how many switches the play differs. The limit of rolls is no part of it.

@@ -15,11 +15,8 @@ const MAX_RULES_MEGABYTES: u64 = 1;
 pub(crate) fn rules(text: &str, folder: &Path, reads: impl FnOnce(&Path)) -> Result<Rules> {
     let path = folder.join(text);
     let names_file = path.is_file() || (text.contains(['.', '/']) && !text.contains('='));
-    let is_hidden = Rules::is_newer_than_first_release(text) && path.is_file();
     match text.parse::<Rules>() {
-        named
-            if is_hidden || named.is_err() && (names_file || path.exists() && !text.is_empty()) =>
-        {
+        Err(_) if names_file || (path.exists() && !text.is_empty()) => {
             reads(&path);
             Rules::from_toml(&read_text(&path, MAX_RULES_MEGABYTES)?)
                 .map_err(|error| error.within(format!("file {}", quote(text))))

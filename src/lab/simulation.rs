@@ -71,8 +71,8 @@ impl Simulation {
 
     /// Plays this many games, rounded up to whole blocks. Gives one standing for each entrant.
     pub fn run(&self, games: u64) -> Result<Vec<Standing>> {
-        let played = Run { games: Some(games), ..self.run.clone() }.play(&self.options);
-        Ok(played.map_err(|failure| failure.error.into_input())?.into_inner().standings)
+        let run = Run { games: Some(games), ..self.run.clone() };
+        Ok(run.play(&self.options)?.into_inner().standings)
     }
 }
 

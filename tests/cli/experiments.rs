@@ -98,12 +98,13 @@ fn the_shipped_results_have_the_cells_and_bots_of_their_experiments() {
 }
 
 #[test]
-fn a_variable_or_a_rules_file_keeps_a_name_that_a_later_switch_or_preset_took() {
+fn a_variable_keeps_a_name_that_a_later_switch_took_and_a_preset_comes_before_a_file() {
     let here = Workplace::new();
     here.write("wahoo", "marbles = 2\n");
-    here.write("old.toml", "strategies = 'heuristic:capture={capture},greedy'\ncapture = [1, 2]\nrules = 'wahoo'\ngames = 2\n");
+    here.write("old.toml", "strategies = 'heuristic:capture={capture},greedy'\ncapture = [1, 2]\nrules = './wahoo'\ngames = 2\n");
     let rows = here.rows("run old.toml");
     assert!(rows.len() == 4 && rows.iter().all(|row| row["rules"] == "czech:marbles=2"));
+    assert!(here.ok("rules --rules wahoo").contains("marbles = 4"));
     here.write("new.toml", "strategies = 'random,greedy'\ncapture = ['free', 'compulsory']\nagain_on = [1, 6]\ngames = 2\n");
     assert_eq!(here.rows("run new.toml")[3]["rules"], "czech:again_on=1+6:capture=compulsory");
 }
