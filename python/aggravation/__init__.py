@@ -7,12 +7,13 @@
 
 from ._analysis import analyse, choose, evaluate, loss, replay, solve
 from ._batch import BatchEnv, Step
-from ._commands import league, run, simulate, sprt, train, tune
+from ._commands import league, run, simulate, sprt
 from ._encoding import Encoded, encode, observe
 from ._native import ACTIONS, FAR, Decision, Game, Marble, Move, Player, Position
 from ._native import VERSION as __version__  # noqa: F401
 from ._result import Replay, Result, Tuning, Verdict, Weights
 from ._strategies import Batched, Bot, Evaluator, Formula, Strategy, bot, param
+from ._tuning import train, tune
 
 __all__ = [
     "ACTIONS",

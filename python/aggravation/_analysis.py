@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from ._job import Count, File, Job
+from ._job import Count, File, Files, Job, Machine, Table
 from ._native import Position
 from ._progress import Progress
 from ._result import Replay, Result
@@ -25,19 +25,16 @@ Positions: TypeAlias = Position | str | os.PathLike[str] | Iterable[Position | s
 SETTINGS = ["strategies", "seed", "dice", "rules", "players", "team_size", "arms", "start"]
 
 
-def about(name: str, arguments: dict[str, Any]) -> Job:
-    """A job about the argument `positions`."""
-    positions = arguments["positions"]
-    if positions is None and name == "solve":
-        return Job.of(name, arguments)
+def about(job: Job, positions: Positions) -> Job:
+    """The same job, about these positions."""
     if isinstance(positions, os.PathLike):
-        return Job.of(name, arguments, "positions", file=positions)
+        return job.with_keywords(file=positions)
     if hasattr(positions, "columns"):
         raise TypeError("give one column of the table, such as `table['position']`")
     if isinstance(positions, str) and "@" not in positions and Path(positions).is_file():
         raise TypeError(f"a text is a position: for that file, give `Path({positions!r})`")
     listed = [positions] if isinstance(positions, Position | str) else positions
-    return Job.of(name, arguments, "positions", positions=listed)
+    return job.with_keywords(positions=listed)
 
 
 def evaluate(
@@ -54,7 +51,15 @@ def evaluate(
 
     Sides are numbered as by `Game.side_of`, or `from_mover` as an `Evaluator` returns them.
     """
-    chances: NDArray[np.float64] = about("evaluate", locals()).play(Progress(shown=True))
+    job = Job.of(
+        "evaluate",
+        Machine(threads, kernel),
+        eval=eval,
+        from_mover=from_mover,
+        rules=rules,
+        team_size=team_size,
+    )
+    chances: NDArray[np.float64] = about(job, positions).play(Progress(shown=True))
     return chances
 
 
@@ -71,7 +76,16 @@ def choose(
     progress: bool = True,
 ) -> Result:
     """A strategy's move for each position and roll, or with `scores` a row for each legal move."""
-    return Result(*about("choose", locals()).play(Progress(progress)))
+    job = Job.of(
+        "choose",
+        Machine(threads, kernel),
+        strategy=strategy,
+        scores=scores,
+        seed=seed,
+        rules=rules,
+        team_size=team_size,
+    )
+    return Result(*about(job, positions).play(Progress(progress)))
 
 
 def solve(
@@ -86,7 +100,10 @@ def solve(
     """The roller's exact chance in a small game for two: in each position, or at the start."""
     if positions is not None and arms is not None:
         raise ValueError("the positions name their arms: drop `arms`")
-    return Result(*about("solve", locals()).play(Progress(progress)))
+    job = Job.of("solve", Machine(threads), table=table, rules=rules, arms=arms)
+    if positions is not None:
+        job = about(job, positions)
+    return Result(*job.play(Progress(progress)))
 
 
 def analyse(
@@ -107,7 +124,19 @@ def analyse(
     """Ranks the moves of one roll, or of all six, by playing each out. Gives a row a move."""
     if not isinstance(position, Position | str):
         raise TypeError(f"give one `Position` or its text, not a {type(position).__name__}")
-    job = Job.of("analyse", {**locals(), "start": position}, "position")
+    job = Job.of(
+        "analyse",
+        Files(out),
+        Machine(threads, kernel),
+        roll=roll,
+        rollouts=rollouts,
+        strategy=strategy,
+        eval=eval,
+        seed=seed,
+        rules=rules,
+        team_size=team_size,
+        start=position,
+    )
     return Result(*job.play(Progress(progress)))
 
 
@@ -131,7 +160,18 @@ def loss(
     progress: bool = True,
 ) -> Result:
     """The chance that each strategy gives away, in all or by kind of mistake."""
-    return Result(*Job.of("loss", locals()).play(Progress(progress)))
+    job = Job.of(
+        "loss",
+        Table(seed, dice, rules, players, team_size, arms, start),
+        Files(out),
+        Machine(threads, kernel),
+        strategies=strategies,
+        against=against,
+        eval=eval,
+        by=by,
+        games=games,
+    )
+    return Result(*job.play(Progress(progress)))
 
 
 def replay(
@@ -167,7 +207,20 @@ def replay(
         raise TypeError("`from_` is a results file: write the result with `to_csv` first")
     if isinstance(eval, Evaluator) and strategies is None:
         eval = replace(eval, name="the.judge")  # Or it could pass for a player of its name.
-    job = Job.of("replay", locals())
+    job = Job.of(
+        "replay",
+        Table(seed, dice, rules, players, team_size, arms, start),
+        Files(out),
+        Machine(threads, kernel),
+        bots=bots,
+        strategies=strategies,
+        game=game,
+        from_=from_,
+        cell=cell,
+        file=file,
+        worst=worst,
+        eval=eval,
+    )
     for source, needless in ("file", [*SETTINGS, "from_", "game"]), ("from_", SETTINGS):
         if source in job.keywords and (both := [it for it in needless if it in job.keywords]):
             raise ValueError(f"`{source}` stands in for `{both[0]}`: give only one of them")

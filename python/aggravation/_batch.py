@@ -104,7 +104,7 @@ class BatchEnv:
         self._games = self._new_games(saved=games, **({"opponents": specs} if specs else {}))
 
     def _new_games(self, **resolved: object) -> Batch:
-        job = Job.of("batch", self._settings, **resolved)
+        job = Job.of("batch", **self._settings).with_keywords(**resolved)
         return Batch(dict(job.keywords), job.bots, Progress(shown=True), self.size, self.game)
 
 

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
 from ._cluster import run_on
-from ._job import Count, File, Job, given
-from ._names import CallableBot, Names
+from ._job import Count, File, Files, Job, Machine, Table
 from ._progress import Progress
-from ._result import Result, Tuning, Verdict, Weights
-from ._strategies import Evaluator, Judge, Lineup, PythonStrategy, Strategy, TunedSpec, bot
+from ._result import Result, Verdict
+from ._strategies import Evaluator, Judge, Lineup, PythonStrategy
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -50,7 +47,18 @@ def simulate(
 
     With a Dask `client`, the games are cut into `shards` and played by its workers.
     """
-    return _play(Job.of("simulate", locals(), "client", "shards"), client, shards, progress)
+    job = Job.of(
+        "simulate",
+        Table(seed, dice, rules, players, team_size, arms, start),
+        Files(out, resume, checkpoint, game_records, decision_records, board_records),
+        Machine(threads, kernel),
+        strategies=strategies,
+        games=games,
+        precision=precision,
+        by=by,
+        luck=luck,
+    )
+    return _play(job, client, shards, progress)
 
 
 def league(
@@ -79,7 +87,19 @@ def league(
     progress: bool = True,
 ) -> Result:
     """Rates strategies, all against all or each against a `field`. Gives a row for each pair."""
-    return Result(*Job.of("league", locals()).play(Progress(progress)))
+    job = Job.of(
+        "league",
+        Table(seed, dice, rules, players, team_size, arms, start),
+        Files(out, resume, checkpoint, game_records, decision_records, board_records),
+        Machine(threads, kernel),
+        strategies=strategies,
+        field=field,
+        games=games,
+        precision=precision,
+        luck=luck,
+        tables=tables,
+    )
+    return Result(*job.play(Progress(progress)))
 
 
 def sprt(
@@ -110,97 +130,24 @@ def sprt(
     progress: bool = True,
 ) -> Verdict:
     """Plays until it is settled whether the first strategy is better, or for at most `games`."""
-    found, better = Job.of("sprt", locals()).play(Progress(progress))
+    job = Job.of(
+        "sprt",
+        Table(seed, dice, rules, players, team_size, arms, start),
+        Files(out, resume, checkpoint, game_records, decision_records, board_records),
+        Machine(threads, kernel),
+        strategies=strategies,
+        elo=elo,
+        points=points,
+        alpha=alpha,
+        beta=beta,
+        games=games,
+        by=by,
+        luck=luck,
+    )
+    found, better = job.play(Progress(progress))
     verdict = Verdict(*found)
     verdict.better = better
     return verdict
-
-
-def tune(
-    strategy: Strategy,
-    *,
-    against: Lineup | None = None,
-    objective: Literal["wins", "loss"] | None = None,
-    games: Count | None = None,
-    generations: int | None = None,
-    eval: Judge | None = None,
-    decisions: Count | None = None,
-    luck: bool | Judge = False,
-    only: Sequence[str] | None = None,
-    fix: Sequence[str] | Mapping[str, float] | None = None,
-    bound: Mapping[str, tuple[float, float]] | None = None,
-    from_zero: bool = False,
-    step: float | None = None,
-    save: File | None = None,
-    terms: File | None = None,
-    seed: int | None = None,
-    dice: Literal["auto", "shared", "fresh"] | None = None,
-    rules: File | None = None,
-    players: int | None = None,
-    team_size: int | None = None,
-    arms: Sequence[int] | None = None,
-    start: _native.Position | str | None = None,
-    out: File | None = None,
-    resume: bool = False,
-    checkpoint: File | None = None,
-    threads: int | None = None,
-    kernel: str | None = None,
-    progress: bool = True,
-) -> Tuning:
-    """Searches a strategy's parameters for wins, or by loss. Gives a row a generation."""
-    job = Job.of("tune", locals())
-    keys = {}
-    for own in job.bots:
-        is_tuned = own.name == job.keywords["strategy"].split(":")[0]
-        if is_tuned and isinstance(own, CallableBot) and not own.params:
-            raise TypeError(
-                f"`{own.name}` declares no parameters: "
-                "give it an argument with a default such as `param(2, 0, 10)`"
-            )
-    if isinstance(fixed := job.keywords.get("fix") or [], dict):
-        fixed = [f"{key}={value}" for key, value in fixed.items()]
-    for name, words in ("fix", fixed), ("only", only or []):
-        listed = [words] if isinstance(words, str) else words
-        keys[name] = [each for it in listed for each in it.split(",")]
-    job = replace(job, keywords={**job.keywords, **keys})
-    found, spec, params = job.play(Progress(progress))
-    tuning = Tuning(*found)
-    tuning.params = params
-    tuning.spec = spec
-    if isinstance(strategy, TunedSpec) or not isinstance(strategy, str | os.PathLike):
-        tuning.spec = TunedSpec(spec)
-        tuning.spec.bot = bot(strategy, **params)
-    return tuning
-
-
-def train(
-    out: File,
-    *,
-    games: Count | None = None,
-    hidden: int | None = None,
-    lambda_: float | None = None,
-    rate: float | None = None,
-    exploration: float | None = None,
-    from_: File | None = None,
-    adapt: bool = False,
-    seed: int | None = None,
-    rules: File | None = None,
-    players: int | Sequence[int] | None = None,
-    team_size: int | None = None,
-    arms: Sequence[int] | Sequence[Sequence[int]] | None = None,
-    resume: bool = False,
-    checkpoint: File | None = None,
-    threads: int | None = None,
-    kernel: str | None = None,
-    progress: bool = True,
-) -> Weights:
-    """Learns weights for the built-in network by self-play, at one table or at several."""
-    keywords = given(locals())
-    if isinstance(keywords.get("players"), int):
-        keywords["players"] = [keywords["players"]]
-    if any(isinstance(arm, int) for arm in keywords.get("arms", [])):
-        keywords["arms"] = [keywords["arms"]]
-    return Weights(Path(out), *Job("train", keywords, []).play(Progress(progress)))
 
 
 def run(
@@ -226,12 +173,22 @@ def run(
 
     With a Dask `client`, the games are cut into `shards` and played by its workers.
     """
-    keywords = given(locals(), "bots", "client", "shards")
-    keywords["text"] = _native.read_experiment(experiment)
+    text = _native.read_experiment(experiment)
     if client is not None:
         # A worker has a folder of its own, and finds rules files by this path.
-        keywords["experiment"] = Path(experiment).absolute()
-    return _play(Job("run", keywords, Names(bots).bots), client, shards, progress)
+        experiment = Path(experiment).absolute()
+    job = Job.of(
+        "run",
+        Files(out, resume, checkpoint, game_records, decision_records, board_records),
+        Machine(threads, kernel),
+        bots=bots,
+        experiment=experiment,
+        text=text,
+        games=games,
+        precision=precision,
+        seed=seed,
+    )
+    return _play(job, client, shards, progress)
 
 
 def _play(job: Job, client: Client | None, shards: int | None, progress: bool) -> Result:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._analysis import Positions, about
-from ._job import File
+from ._job import File, Job
 from ._progress import Progress
 
 if TYPE_CHECKING:
@@ -31,7 +31,8 @@ def observe(
     positions: Positions, *, rules: File | None = None, team_size: int | None = None
 ) -> NDArray[np.int8]:
     """A row for each position, as for an `Evaluator`: the mover's view, with no face marked."""
-    return _native.observe(dict(about("observe", locals()).keywords))
+    job = about(Job.of("observe", rules=rules, team_size=team_size), positions)
+    return _native.observe(dict(job.keywords))
 
 
 def encode(records: File | Any, game: _native.Game | None = None) -> Encoded:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeAlias
 
 from . import _native
 from ._names import Names, PythonBot
 from ._progress import Progress
-from ._strategies import FormulaBot
+from ._strategies import Evaluator, FormulaBot, PythonStrategy
 
 File: TypeAlias = str | os.PathLike[str]
 # Also 1e6 or "1M".
@@ -21,25 +21,67 @@ LINEUPS = ["strategy", "strategies", "field", "against", "opponents"]
 JUDGES = ["eval", "luck"]
 
 
+class Table(NamedTuple):
+    """The keywords that say where games are played, and with which dice."""
+
+    seed: int | None
+    dice: str | None
+    rules: File | None
+    players: int | None
+    team_size: int | None
+    arms: Sequence[int] | None
+    start: _native.Position | str | None
+
+
+class Files(NamedTuple):
+    """The keywords that say what a job writes."""
+
+    out: File | None
+    resume: bool = False
+    checkpoint: File | None = None
+    game_records: File | None = None
+    decision_records: File | None = None
+    board_records: File | None = None
+
+
+class Machine(NamedTuple):
+    """The keywords that change only the speed."""
+
+    threads: int | None
+    kernel: str | None = None
+
+
 @dataclass(frozen=True)
 class Job:
-    # The native function that plays it.
+    # The native function of this name plays it.
     name: str
     keywords: Mapping[str, Any]
     bots: list[PythonBot]
 
     @staticmethod
-    def of(name: str, arguments: Mapping[str, Any], *others: str, **more: Any) -> Job:
-        """From a command's arguments, but for the `others`. `more` are passed on as they are."""
-        keywords = given(arguments, *LINEUPS, *others, "bots")
-        names = Names(arguments.get("bots"))
+    def of(
+        name: str,
+        *groups: Table | Files | Machine,
+        bots: Mapping[str, PythonStrategy | Evaluator] | None = None,
+        **own: Any,
+    ) -> Job:
+        """From the keywords that many commands share, and the command's own."""
+        arguments = dict(own)
+        for group in groups:
+            arguments |= group._asdict()
+        names = Names(bots)
         for key in LINEUPS:
             if arguments.get(key) is not None:
-                keywords[key] = names.text(arguments[key])
+                arguments[key] = names.text(arguments[key])
+        keywords = _given(arguments)
         for key in JUDGES:
             if key in keywords:
                 keywords[key] = names.judge(keywords[key])
-        return Job(name, {**keywords, **more}, names.bots)
+        return Job(name, keywords, names.bots)
+
+    def with_keywords(self, **more: Any) -> Job:
+        """The engine gets these as they are."""
+        return replace(self, keywords={**self.keywords, **more})
 
     def play(self, progress: Progress) -> Any:
         # More threads would queue for the GIL, and the bot may not be safe.
@@ -48,9 +90,9 @@ class Job:
             return getattr(_native, self.name)({**defaults, **self.keywords}, self.bots, progress)
 
 
-def given(arguments: Mapping[str, Any], *others: str) -> dict[str, Any]:
+def _given(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments that are not left to their defaults, as Python's own types."""
-    values = {name: it for name, it in arguments.items() if name not in ("progress", *others)}
+    values = dict(arguments)
     if isinstance(start := values.get("start"), _native.Position):
         values["start"] = str(start)
         values["rules"] = values["rules"] or start.game.rules
