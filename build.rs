@@ -7,6 +7,12 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=strategies");
+    // The vector kernels are inlined only where an optimiser will shrink their stack frames.
+    println!("cargo::rustc-check-cfg=cfg(optimised)");
+    if env::var("OPT_LEVEL")? != "0" {
+        println!("cargo::rustc-cfg=optimised");
+    }
+
     let mut files = Vec::new();
     for entry in fs::read_dir(Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("strategies"))? {
         let path = entry?.path();

@@ -53,7 +53,7 @@ impl Chances {
     }
 
     /// The softmax of one logit for each side.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn from_logits(logits: &[i32]) -> Self {
         Self(softmax::<1>(logits.as_chunks().0).map(|[chance]| chance))
     }
@@ -75,7 +75,7 @@ impl Chances {
 }
 
 /// The [`Chances`] of a few positions at once. Logits and chances are by side, then position.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn softmax<const COUNT: usize>(logits: &[[i32; COUNT]]) -> [[i32; COUNT]; MAX_ARMS] {
     let halvings = &*HALVINGS;
     let mut highest = logits[0];
@@ -106,7 +106,7 @@ pub(super) fn softmax<const COUNT: usize>(logits: &[[i32; COUNT]]) -> [[i32; COU
 
 /// What [`Chances::from_odds`] gives, in a way that vector units can work out. For totals below 2²⁷
 /// a quotient is whole or at least 2⁻²⁷ from that, so it is exact.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn share(odds: i32, total: i32) -> i32 {
     /// Adding it rounds to a whole number, in the lowest bits.
     const ROUNDING: f64 = 1.5 * (1_u64 << 52) as f64;

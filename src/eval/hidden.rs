@@ -19,18 +19,18 @@ impl<B: Backend, const GROUPS: usize> Hidden<B, GROUPS> {
     const WIDTH: usize = size_of::<B::Register>();
     const REGISTERS: usize = size_of::<Group>() / Self::WIDTH;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(group: &Group, register: usize) -> B::Register {
         pod_read_unaligned(&cast_slice(&group.0)[register * Self::WIDTH..][..Self::WIDTH])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(cpu: B) -> Self {
         Self { cpu, groups: [[cpu.splat(0); _]; GROUPS] }
     }
 
     /// Adds a row to the sums. `rows` is by group.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add(&mut self, rows: [&[Group]; GROUPS], row: usize) {
         for (sums, rows) in self.groups.iter_mut().zip(rows) {
             let weights = &rows[row];
@@ -40,13 +40,13 @@ impl<B: Backend, const GROUPS: usize> Hidden<B, GROUPS> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat(&self, number: i16) -> B::Register {
         self.cpu.splat32(u32::from(number as u16) * 0x1_0001)
     }
 
     /// Keeps each sum within 0 to 1.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn clamped(mut self) -> Self {
         let cpu = self.cpu;
         let zero = self.splat(0);
@@ -59,7 +59,7 @@ impl<B: Backend, const GROUPS: usize> Hidden<B, GROUPS> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn squared(mut self) -> Self {
         // Widened to 14 bits, so that the high half of the square has `HIDDEN_BITS`.
         let cpu = self.cpu;
@@ -74,7 +74,7 @@ impl<B: Backend, const GROUPS: usize> Hidden<B, GROUPS> {
     }
 
     /// One group's part of a logit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn logit(&self, group: usize, weights: &Group) -> i32 {
         let cpu = self.cpu;
         let mut sums = self.cpu.splat(0);
@@ -85,7 +85,7 @@ impl<B: Backend, const GROUPS: usize> Hidden<B, GROUPS> {
             >> HIDDEN_BITS
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn units(&self, group: usize) -> [i16; GROUP] {
         let mut units = [0; GROUP];
         for (bytes, register) in

@@ -60,7 +60,7 @@ impl Inputs {
         Self { game: game.clone(), threats: Threats::new(game), place_row, threat_row, views }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn turn_row(&self, position: &Position) -> usize {
         match position.stage {
             Stage::Give => MAX_ARMS,
@@ -69,7 +69,7 @@ impl Inputs {
     }
 
     /// Shows `visit` the rows that a position switches on. Sums that saturate depend on their order, so it must stay.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn each_row<const SIDES: usize, const HAS_TEAMS: bool>(
         &self,
         finder: &Finder<SIDES, HAS_TEAMS>,
@@ -80,7 +80,7 @@ impl Inputs {
         visit(if HAS_TEAMS { self.turn_row(position) } else { 0 });
         let view = &self.views[position.roller()];
         finder.each_seat(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |seat, _| {
                 let first = view.first_rows[seat];
                 let places = finder.places(position, seat);
@@ -102,7 +102,7 @@ impl Inputs {
     }
 
     /// Each side but the roller's, with the output that gives its logit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn outputs(&self, position: &Position, sides: usize) -> &[(u8, u8)] {
         &self.views[position.roller()].outputs[..sides - 1]
     }

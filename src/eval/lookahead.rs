@@ -27,7 +27,7 @@ impl Branches {
 }
 
 /// The index of the chances that are highest for `side`; of equals, the first.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn best_for(side: usize, chances: &[Chances]) -> usize {
     // Nearly always there are no more than this, and then no loop ends where it cannot be foreseen.
     const USUAL: usize = 4;

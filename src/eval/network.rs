@@ -30,7 +30,7 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn rows_of<const GROUPS: usize>(
         &self,
         groups: [usize; GROUPS],
@@ -38,7 +38,7 @@ impl Network {
         self.parts(&self.rows, groups)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn outputs_of<const GROUPS: usize>(
         &self,
         groups: [usize; GROUPS],
@@ -46,7 +46,7 @@ impl Network {
         self.parts(&self.outputs, groups)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn parts<'a, const GROUPS: usize>(
         &self,
         layer: &'a [Group],

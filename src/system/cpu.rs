@@ -40,7 +40,7 @@ impl Kernel {
     }
 
     /// Compiles `work` for this kernel's instructions. Only what is inlined into it gains.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn vectorised<R>(self, work: impl FnOnce() -> R) -> R {
         match self {
             Self::Scalar | Self::Portable => work(),

@@ -16,13 +16,13 @@ impl<B: Backend> Counter<B> {
         Self { low: zero, high: zero }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn count(&mut self, mask: Mask<B>) {
         self.high = self.high + (mask & self.low.is(u8::MAX)).then(1);
         self.low = self.low + mask.then(1);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set(&mut self, mask: Mask<B>, other: Self) {
         self.low.set(mask, other.low);
         self.high.set(mask, other.high);
@@ -51,7 +51,7 @@ impl<B: Backend> Keys<B> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn draw(&self, channel: Bytes<B>, count: Counter<B>, bound: Bytes<B>) -> Bytes<B> {
         let cpu = channel.cpu;
         let zero = Bytes::splat(cpu, 0);
@@ -71,7 +71,7 @@ impl<B: Backend> Keys<B> {
 }
 
 /// Joins four bytes of each game, lowest first, into 32 bits.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn widen<B: Backend>([first, second, third, fourth]: [Bytes<B>; 4]) -> [B::Register; 4] {
     let cpu = first.cpu;
     let low = cpu.interleave(first.register, second.register);

@@ -17,7 +17,7 @@ enum Target {
 }
 
 impl Target {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn is<B: Backend, const SEATS: usize>(
         self,
         view: &View<B, SEATS>,
@@ -42,7 +42,7 @@ impl Target {
 }
 
 impl<B: Backend> Legal<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn apply_duties<const SEATS: usize>(
         &mut self,
         view: &View<B, SEATS>,
@@ -74,7 +74,7 @@ impl<B: Backend> Legal<B> {
     }
 
     /// By marble: the bit of its entry or walk, if that lands on such a marble.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn plain_onto<const SEATS: usize>(
         &self,
         view: &View<B, SEATS>,
@@ -86,7 +86,7 @@ impl<B: Backend> Legal<B> {
     }
 
     /// Adds to `bits` those of the shortcuts that do, in the `wanted` lanes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shortcuts_onto<const SEATS: usize>(
         &self,
         view: &View<B, SEATS>,
@@ -103,7 +103,7 @@ impl<B: Backend> Legal<B> {
     }
 
     /// Returns where such a marble must be captured.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn force_capture<const SEATS: usize>(
         &mut self,
         view: &View<B, SEATS>,
@@ -116,7 +116,7 @@ impl<B: Backend> Legal<B> {
         forced
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn put_entry_first<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
         let waiting = view.mover().last(view.geometry).is(Place::BASE);
         let first = by_marble!(marble => {
@@ -129,7 +129,7 @@ impl<B: Backend> Legal<B> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn is_declinable<const SEATS: usize>(&self, view: &View<B, SEATS>) -> Mask<B> {
         let mut binding = Mask::none(self.roll.cpu);
         for (options, victim) in self.marbles.iter().zip(self.victims) {

@@ -32,18 +32,18 @@ impl Scorer {
     }
 
     /// Whether, of two moves of one marble that capture nothing, the further is always the better.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn wants_only_distance(&self) -> bool {
         self.needs_only_progress && self.weights.get(Feature::Progress) >= 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add<B: Backend>(&self, score: Words<B>, feature: Feature, value: Bytes<B>) -> Words<B> {
         score.add_product(self.weights.get(feature) as i16, value)
     }
 
     /// The score of a move. Where it is not legal, the score is arbitrary.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn score<B: Backend, const SEATS: usize>(
         &self,
         view: &View<B, SEATS>,
@@ -78,7 +78,7 @@ impl Scorer {
 }
 
 /// [`Feature::Progress`] and [`Feature::Capture`], as signed bytes.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn progress_won<B: Backend>(
     geometry: &Geometry<B>,
     (from, to): (Bytes<B>, Bytes<B>),
@@ -108,7 +108,7 @@ const STANDING: [Feature; 7] = [
 ];
 
 /// The measures of [`STANDING`], which depend on the place alone.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn standing<B: Backend, const SEATS: usize>(
     view: &View<B, SEATS>,
     place: Bytes<B>,
@@ -133,7 +133,7 @@ fn standing<B: Backend, const SEATS: usize>(
 const CONTACT: [Feature; 3] = [Feature::Danger, Feature::Exposure, Feature::Chase];
 
 /// The measures of [`CONTACT`], which depend on the opponents.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn contact<B: Backend, const SEATS: usize>(
     view: &View<B, SEATS>,
     place: Bytes<B>,
@@ -161,7 +161,7 @@ fn contact<B: Backend, const SEATS: usize>(
     [(place + ENTRY_PROGRESS).only(exposed), exposed.then(1), chasing.then(1)]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn is_within_reach<B: Backend>(from: Bytes<B>, to: Bytes<B>) -> Mask<B> {
     (to - from - 1).at_most(REACH - 1)
 }

@@ -124,7 +124,7 @@ impl<B: Backend> Geometry<B> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn stars_at(&self, place: Bytes<B>) -> Stars<B> {
         let run = place.nibble_from(3);
         let number = run.lookup(&self.first_star_of_run);
@@ -132,7 +132,7 @@ impl<B: Backend> Geometry<B> {
         Stars { is_on: place.is(star), number, next: number + place.above(star).then(1) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn leads_into_centre(&self, place: Bytes<B>) -> Mask<B> {
         match self.rules.centre_in {
             CentreIn::AnyStar => self.stars_at(place).is_on,
@@ -141,12 +141,12 @@ impl<B: Backend> Geometry<B> {
     }
 
     /// Whether the roll is one that may earn another.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_again(&self, roll: Bytes<B>) -> Mask<B> {
         roll.lookup(&self.again).is(1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn stretch(&self, place: Bytes<B>) -> Stretch<B> {
         let run = place.nibble_from(3);
         let is_before = place.below(run.lookup(&self.star_of_run));
@@ -156,7 +156,7 @@ impl<B: Backend> Geometry<B> {
     }
 
     /// See [`Board::progress`](crate::game::Board::progress).
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn progress(&self, place: Bytes<B>) -> Bytes<B> {
         place
             .is(Place::CENTRE)
@@ -164,18 +164,18 @@ impl<B: Backend> Geometry<B> {
     }
 
     /// Orders places as the ties of a weighted policy do.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rank(&self, place: Bytes<B>) -> Bytes<B> {
         self.progress(place) + (!place.below(self.last_star)).then(1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_track(&self, place: Bytes<B>) -> Mask<B> {
         !place.above(self.last_hole)
     }
 
     /// A number from minus one ring up to one ring, as a hole of the ring.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn wrapped(&self, hole: Bytes<B>) -> Bytes<B> {
         hole.min(hole + self.ring)
     }

@@ -27,25 +27,25 @@ pub(super) struct Candidates<B: Backend> {
 }
 
 impl<B: Backend> Candidates<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set(&mut self, mask: Mask<B>, other: &Self) {
         self.from.set(mask, other.from);
         self.bits.set(mask, other.bits);
         self.reach.set(mask, other.reach);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn has_plain(&self) -> Mask<B> {
         (self.bits & PLAIN).is(PLAIN)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn plain_target(&self, roll: Bytes<B>) -> Bytes<B> {
         (self.from + roll).only(self.from.below(Place::BASE))
     }
 
     /// Where the shortcut of bit number 1 to 7 ends.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn shortcut_target(&self, geometry: &Geometry<B>, bit_number: Bytes<B>) -> Bytes<B> {
         let star = bit_number - 1;
         let walked = (self.reach - star).only(self.from.below(Place::CENTRE));
@@ -65,7 +65,7 @@ pub(super) struct Legal<B: Backend> {
 }
 
 impl<B: Backend> Legal<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new<const SEATS: usize>(
         view: &View<B, SEATS>,
         roll: Bytes<B>,
@@ -90,7 +90,7 @@ impl<B: Backend> Legal<B> {
     }
 
     /// Whether a marble may walk to this place and stop there.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn is_open<const SEATS: usize>(view: &View<B, SEATS>, marble: usize, to: Bytes<B>) -> Mask<B> {
         let later = &view.mover().marbles[marble + 1..];
         let mut open = !to.above(view.geometry.home_end);
@@ -109,7 +109,7 @@ impl<B: Backend> Legal<B> {
         open
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn plain<const SEATS: usize>(
         view: &View<B, SEATS>,
         marble: usize,
@@ -128,7 +128,7 @@ impl<B: Backend> Legal<B> {
         Candidates { from, bits, reach: geometry.stars_at(from).number + roll }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_shortcuts<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
         let geometry = view.geometry;
         let roll = self.roll;
@@ -153,7 +153,7 @@ impl<B: Backend> Legal<B> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn reaches_centre<const SEATS: usize>(
         view: &View<B, SEATS>,
         marble: usize,
@@ -173,7 +173,7 @@ impl<B: Backend> Legal<B> {
     }
 
     /// By marble: the stars at which a hop may end or leave, as far as the roll and the walk after it go.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn hops(&self, geometry: &Geometry<B>) -> [Bytes<B>; MAX_MARBLES] {
         let marbles = &self.marbles;
         let rules = &geometry.rules;

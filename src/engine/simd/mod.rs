@@ -3,8 +3,9 @@
 //! The rules are written here for the second and last time, over [`vector::Bytes`]. A test holds
 //! every back end equal to the plain engine, game by game.
 //!
-//! All lane code is `#[inline(always)]` and uses plain loops: a function or closure that is not
-//! inlined into the entry point is compiled without the vector instructions, and is far slower.
+//! All lane code is inlined and uses plain loops: a function or closure that is not inlined into the
+//! entry point is compiled without the vector instructions, and is far slower. Without an optimiser
+//! nothing is inlined, as every value would then get its own place in one stack frame of megabytes.
 #![allow(clippy::needless_range_loop)]
 
 mod choosers;

@@ -33,13 +33,13 @@ pub(super) struct Chosen<B: Backend> {
 }
 
 impl<B: Backend> Chosen<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn pass(cpu: B) -> Self {
         let base = Bytes::splat(cpu, Place::BASE);
         Self { from: base, to: base, shortcuts: Bytes::splat(cpu, 0) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set(&mut self, mask: Mask<B>, other: Self) {
         self.from.set(mask, other.from);
         self.to.set(mask, other.to);
@@ -55,7 +55,7 @@ pub(super) struct Numbered<'a, B: Backend> {
 }
 
 impl<'a, B: Backend> Numbered<'a, B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(legal: &'a Legal<B>) -> Self {
         let mut total = Bytes::splat(legal.roll.cpu, 0);
         let mut ends = [total; MAX_MARBLES];
@@ -69,13 +69,13 @@ impl<'a, B: Backend> Numbered<'a, B> {
     }
 
     /// A pass that is forced is not counted.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn count(&self) -> Bytes<B> {
         self.ends[MAX_MARBLES - 1] + self.legal.may_decline.then(1)
     }
 
     /// Past the last move, a pass.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn get(&self, geometry: &Geometry<B>, number: Bytes<B>) -> Chosen<B> {
         let mut options = self.legal.marbles[0];
         let mut nth = number;

@@ -35,7 +35,7 @@ pub(super) struct Shortcuts<'a, B: Backend> {
 }
 
 impl<'a, B: Backend> Shortcuts<'a, B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(legal: &'a Legal<B>, wanted: Mask<B>) -> Self {
         Self {
             legal,
@@ -43,7 +43,7 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn next(&mut self, geometry: &Geometry<B>) -> Option<Shortcut<B>> {
         let left = self.left;
         let marbles = &self.legal.marbles;
@@ -62,7 +62,7 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
 
     /// Of a marble's moves by way of a star, keeps those that may capture and the furthest of the rest.
     /// That halves the rounds, as one lane with six exits from the centre holds up all the others.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn drop_outdone<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
         let geometry = view.geometry;
         let marbles = &self.legal.marbles;

@@ -56,7 +56,7 @@ pub(super) struct Lanes<B: Backend, const SEATS: usize> {
 }
 
 impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn step(&mut self, geometry: &Geometry<B>, choosers: &Choosers) {
         let mut playing = !self.status.above(status::ANSWERED);
         let roller = self.turn_order.players[0].seat;
@@ -107,7 +107,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     }
 
     /// How often the roller has rolled, and what it rolls now.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next_roll(&self, geometry: &Geometry<B>) -> (Counter<B>, Bytes<B>) {
         let roller = self.turn_order.players[0].seat;
         let mut rolled = self.seats[0].rolls;
@@ -122,7 +122,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
 
     /// Copies every lane to the boards from `first` on. Returns those that wait for a move of the
     /// roller's own, which are the only ones whose boards hold a decision.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn export(&self, geometry: &Geometry<B>, boards: &mut Boards, first: usize) -> Mask<B> {
         let players = &self.turn_order.players[..self.turn_order.count()];
         let roll = self.next_roll(geometry).1;
@@ -154,7 +154,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     }
 
     /// Answers each lane for which `numbers` has a move of its board.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn import(&mut self, boards: &Boards, first: usize, numbers: &[u8]) {
         let mut chosen = self.status;
         chosen.as_mut_slice().copy_from_slice(&numbers[..Bytes::<B>::LANES]);
@@ -185,7 +185,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     }
 
     /// Which chooser the first player of the turn order has.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn chooser(&self) -> Bytes<B> {
         let mut chooser = self.seats[0].chooser;
         for seat in 1..SEATS {
@@ -195,7 +195,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     }
 
     /// The moves, and the lanes that must ask for theirs.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn choose(
         &self,
         view: &View<B, SEATS>,
@@ -230,7 +230,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     }
 
     /// `targets` is where the marble lands, as each slot sees it. Returns where it captures.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn move_marbles(&mut self, chosen: Chosen<B>, targets: &[Bytes<B>; SEATS]) -> Mask<B> {
         let mut captures = Mask::none(chosen.to.cpu);
         for slot in 1..self.turn_order.count() {
@@ -243,7 +243,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         captures
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn record(
         &mut self,
         (roller, mut rolled): (Bytes<B>, Counter<B>),
@@ -264,7 +264,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn rolls_again<B: Backend>(geometry: &Geometry<B>, roll: Bytes<B>, chosen: Chosen<B>) -> Mask<B> {
     match geometry.rules.six {
         Six::EnterOrAgain => geometry.is_again(roll) & !chosen.to.is(Place::START),

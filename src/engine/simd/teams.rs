@@ -10,7 +10,7 @@ use crate::system::backend::Backend;
 
 impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     /// Fills in `named` where the roller `gives`. Returns the lanes that must ask whom to name.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn name_teammate(
         &mut self,
         geometry: &Geometry<B>,
@@ -48,7 +48,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     }
 
     /// Swaps the first player with the teammate who has this seat.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bring_to_front(&mut self, geometry: &Geometry<B>, mask: Mask<B>, seat: Bytes<B>) {
         for teammate in 1..geometry.team_size {
             let slot = teammate * self.turn_order.sides();
@@ -57,7 +57,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn progress<B: Backend>(geometry: &Geometry<B>, player: &SeatMarbles<B>) -> Words<B> {
     let [a, b, c, d] = player.marbles;
     let zero = Bytes::splat(player.seat.cpu, 0);

@@ -30,7 +30,7 @@ pub(super) struct SeatMarbles<B: Backend> {
 }
 
 impl<B: Backend> SeatMarbles<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set(&mut self, mask: Mask<B>, other: &Self) {
         for marble in 0..MAX_MARBLES {
             self.marbles[marble].set(mask, other.marbles[marble]);
@@ -38,14 +38,14 @@ impl<B: Backend> SeatMarbles<B> {
         self.seat.set(mask, other.seat);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn stands_on(&self, place: Bytes<B>) -> Mask<B> {
         let [a, b, c, d] = self.marbles;
         (a.is(place) | b.is(place)) | (c.is(place) | d.is(place))
     }
 
     /// Sends the marble on `place` to base. With base or nowhere, nothing changes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lift(&mut self, place: Bytes<B>) {
         let [a, b, c, d] = self.marbles;
         let base = Bytes::splat(place.cpu, Place::BASE);
@@ -58,7 +58,7 @@ impl<B: Backend> SeatMarbles<B> {
     }
 
     /// Takes a marble from base to `place`. With base, nothing changes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn put(&mut self, place: Bytes<B>) {
         let [a, b, c, d] = self.marbles;
         self.marbles =
@@ -66,12 +66,12 @@ impl<B: Backend> SeatMarbles<B> {
     }
 
     /// The last marble in play, which is in base if any is.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn last(&self, geometry: &Geometry<B>) -> Bytes<B> {
         self.marbles[geometry.last_marble % MAX_MARBLES]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_finished(&self, geometry: &Geometry<B>) -> Mask<B> {
         self.marbles[0].above(geometry.last_hole) & !self.last(geometry).above(geometry.home_end)
     }
@@ -95,28 +95,28 @@ impl<B: Backend, const SEATS: usize> TurnOrder<B, SEATS> {
         Self { players: [player; SEATS], count, sides }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn count(&self) -> usize {
         if SEATS == 2 { 2 } else { self.count.min(SEATS) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn sides(&self) -> usize {
         if SEATS == 2 { 2 } else { self.sides }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn has_teams(&self) -> bool {
         self.sides() < self.count()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_teammate(&self, slot: usize) -> bool {
         slot == self.sides() || slot == 2 * self.sides() && self.count() == 6
     }
 
     /// Passes the turn to the left.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn turn(&mut self, mask: Mask<B>) {
         let first = self.players[0];
         for slot in 1..self.count() {
@@ -127,7 +127,7 @@ impl<B: Backend, const SEATS: usize> TurnOrder<B, SEATS> {
     }
 
     /// Lets a teammate move in place of the first player. A second call undoes it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn swap_first(&mut self, mask: Mask<B>, slot: usize) {
         let first = self.players[0];
         let other = self.players[slot];

@@ -25,21 +25,21 @@ pub(super) trait Operand<B: Backend>: Copy {
 }
 
 impl<B: Backend> Operand<B> for Bytes<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn spread(self, _: B) -> B::Register {
         self.register
     }
 }
 
 impl<B: Backend> Operand<B> for u8 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn spread(self, cpu: B) -> B::Register {
         cpu.splat(self)
     }
 }
 
 impl<B: Backend> Operand<B> for Place {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn spread(self, cpu: B) -> B::Register {
         cpu.splat(self.0)
     }
@@ -48,88 +48,88 @@ impl<B: Backend> Operand<B> for Place {
 impl<B: Backend> Bytes<B> {
     pub const LANES: usize = size_of::<B::Register>();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn splat(cpu: B, value: impl Operand<B>) -> Self {
         Self { cpu, register: value.spread(cpu) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn with(self, register: B::Register) -> Self {
         Self { register, ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn min(self, other: impl Operand<B>) -> Self {
         self.with(self.cpu.min(self.register, other.spread(self.cpu)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn max(self, other: impl Operand<B>) -> Self {
         self.with(self.cpu.max(self.register, other.spread(self.cpu)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn saturating_add(self, other: Self) -> Self {
         self.with(self.cpu.saturating_add(self.register, other.register))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is(self, other: impl Operand<B>) -> Mask<B> {
         Mask { cpu: self.cpu, mask: self.cpu.equal(self.register, other.spread(self.cpu)) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn at_most(self, other: impl Operand<B>) -> Mask<B> {
         Mask { cpu: self.cpu, mask: self.cpu.at_most(self.register, other.spread(self.cpu)) }
     }
 
     /// Signed, which saves an instruction on AVX2. Places are below 128, so they need no care.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn above(self, other: impl Operand<B>) -> Mask<B> {
         Mask { cpu: self.cpu, mask: self.cpu.signed_greater(self.register, other.spread(self.cpu)) }
     }
 
     /// See [`Bytes::above`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn below(self, other: impl Operand<B>) -> Mask<B> {
         Self::splat(self.cpu, other).above(self)
     }
 
     /// Zero where the mask is clear.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn only(self, mask: Mask<B>) -> Self {
         self.with(self.cpu.keep(mask.mask, self.register))
     }
 
     /// Takes `value` where the mask is set.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set(&mut self, mask: Mask<B>, value: impl Operand<B>) {
         *self = mask.select(value, *self);
     }
 
     /// `table[self]`. Lanes of 16 or more get an arbitrary byte.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lookup(self, table: &[u8; 16]) -> Self {
         self.with(self.cpu.lookup(table, self.register))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn low_nibble(self) -> Self {
         self & 15
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn high_nibble(self) -> Self {
         self.nibble_from(4)
     }
 
     /// Four bits, from bit 0 to 4 upwards.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn nibble_from(self, bit: u32) -> Self {
         self.with(self.cpu.shift_right32(self.register, bit)).low_nibble()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lowest_bit(self) -> Self {
         self & (Self::splat(self.cpu, 0) - self)
     }
@@ -140,7 +140,7 @@ macro_rules! operators {
         impl<B: Backend, Other: Operand<B>> $operator<Other> for Bytes<B> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, other: Other) -> Self {
                 self.with(self.cpu.$instruction(self.register, other.spread(self.cpu)))
             }
@@ -151,12 +151,12 @@ macro_rules! operators {
 operators!(Add add add, Sub sub sub, BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
 
 impl<B: Backend> Bytes<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn as_slice(&self) -> &[u8] {
         bytemuck::bytes_of(&self.register)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn as_mut_slice(&mut self) -> &mut [u8] {
         bytemuck::bytes_of_mut(&mut self.register)
     }
@@ -165,26 +165,26 @@ impl<B: Backend> Bytes<B> {
 impl<B: Backend> Index<usize> for Bytes<B> {
     type Output = u8;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn index(&self, lane: usize) -> &u8 {
         &bytemuck::bytes_of(&self.register)[lane % Self::LANES]
     }
 }
 
 impl<B: Backend> IndexMut<usize> for Bytes<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn index_mut(&mut self, lane: usize) -> &mut u8 {
         &mut bytemuck::bytes_of_mut(&mut self.register)[lane % Self::LANES]
     }
 }
 
 impl<B: Backend> Mask<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn none(cpu: B) -> Self {
         Bytes::splat(cpu, 0).is(1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn select(self, set: impl Operand<B>, clear: impl Operand<B>) -> Bytes<B> {
         Bytes {
             cpu: self.cpu,
@@ -193,17 +193,17 @@ impl<B: Backend> Mask<B> {
     }
 
     /// `value` where set, and zero elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn then(self, value: u8) -> Bytes<B> {
         Bytes::splat(self.cpu, value).only(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bits(self) -> u128 {
         self.cpu.mask_bits(self.mask)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn any(self) -> bool {
         self.bits() != 0
     }
@@ -214,14 +214,14 @@ macro_rules! mask_operators {
         impl<B: Backend> $operator for Mask<B> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self { mask: self.cpu.$instruction(self.mask, other.mask), ..self }
             }
         }
 
         impl<B: Backend> $assigning for Mask<B> {
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $assign(&mut self, other: Self) {
                 *self = self.$method(other);
             }
@@ -234,7 +234,7 @@ mask_operators!(BitAnd bitand BitAndAssign bitand_assign mask_and, BitOr bitor B
 impl<B: Backend> Not for Mask<B> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn not(self) -> Self {
         Self { mask: self.cpu.mask_not(self.mask), ..self }
     }
@@ -248,13 +248,13 @@ pub(super) struct Words<B: Backend> {
 }
 
 impl<B: Backend> Words<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn from_bytes(low: Bytes<B>, high: Bytes<B>) -> Self {
         Self { cpu: low.cpu, halves: low.cpu.interleave(low.register, high.register) }
     }
 
     /// The lowest number where the mask is clear.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn or_lowest(self, mask: Mask<B>) -> Self {
         let ceiling = Self::from_bytes(mask.then(0xFF), mask.select(0x7F, 0x80));
         let [a, b] = self.halves;
@@ -262,13 +262,13 @@ impl<B: Backend> Words<B> {
         Self { halves: [self.cpu.min16(a, c), self.cpu.min16(b, d)], ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn splat(cpu: B, value: i16) -> Self {
         Self { cpu, halves: [cpu.splat32(u32::from(value as u16) * 0x1_0001); 2] }
     }
 
     /// Plus `weight` times bytes that are read as signed.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add_product(mut self, weight: i16, signed: Bytes<B>) -> Self {
         let cpu = self.cpu;
         let weight = Self::splat(cpu, weight).halves[0];
@@ -280,14 +280,14 @@ impl<B: Backend> Words<B> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn plus(self, other: Self) -> Self {
         let [a, b] = self.halves;
         let [c, d] = other.halves;
         Self { halves: [self.cpu.add16(a, c), self.cpu.add16(b, d)], ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn max(self, other: Self) -> Self {
         let [a, b] = self.halves;
         let [c, d] = other.halves;
@@ -295,7 +295,7 @@ impl<B: Backend> Words<B> {
     }
 
     /// Where `self` is greater, and where the two are equal.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn compare(self, other: Self) -> (Mask<B>, Mask<B>) {
         let cpu = self.cpu;
         let [a, b] = self.halves;

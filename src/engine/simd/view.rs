@@ -22,23 +22,23 @@ pub(super) struct Victim<B: Backend>(Bytes<B>);
 const TEAMMATE: u8 = 1 << 7;
 
 impl<B: Backend> Victim<B> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn nobody(cpu: B) -> Self {
         Self(Bytes::splat(cpu, 0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_opponent(self) -> Mask<B> {
         self.0.above(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_teammate(self) -> Mask<B> {
         self.0.below(0)
     }
 
     /// A hole of the track in the victim's numbers.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn sees(self, geometry: &Geometry<B>, hole: Bytes<B>) -> Bytes<B> {
         geometry.wrapped(hole - (self.0 & !TEAMMATE))
     }
@@ -54,7 +54,7 @@ pub(super) struct Target<B: Backend> {
 }
 
 impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(geometry: &'a Geometry<B>, turn_order: &'a TurnOrder<B, SEATS>) -> Self {
         let own = turn_order.players[0].seat.lookup(&geometry.origin);
         let mut starts = [own; SEATS];
@@ -65,13 +65,13 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
         Self { geometry, turn_order, starts }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn mover(&self) -> &SeatMarbles<B> {
         &self.turn_order.players[0]
     }
 
     /// See [`Board::translate`](crate::game::Board::translate). Nowhere stands for `None`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn seen_by(&self, slot: usize, place: Bytes<B>) -> Bytes<B> {
         let theirs = self.geometry.wrapped(place - self.starts[slot]);
         let off_track = place.is(Place::CENTRE).select(place, Place::NOWHERE);
@@ -79,36 +79,36 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
     }
 
     /// A hole of the track in the numbers of `slot`, in the mover's.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn seen_from(&self, slot: usize, place: Bytes<B>) -> Bytes<B> {
         self.geometry.wrapped(place + (self.starts[slot] - self.geometry.ring))
     }
 
     /// A hole of the track in the numbers of `slot`. That player's gap becomes 255, not home.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn hole_for(&self, slot: usize, hole: Bytes<B>) -> Bytes<B> {
         let gap = self.geometry.gap;
         self.geometry.wrapped(hole - (self.starts[slot] - gap)) - gap
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn target(&self, place: Bytes<B>) -> Target<B> {
         let off_track = place.is(Place::CENTRE).select(place, Place::NOWHERE);
         Target { place, is_off_track: place.above(self.geometry.last_hole), off_track }
     }
 
     /// The place on which a marble of `slot` would be captured.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn target_for(&self, slot: usize, target: Target<B>) -> Bytes<B> {
         target.is_off_track.select(target.off_track, self.hole_for(slot, target.place))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn as_victim(&self, slot: usize) -> Bytes<B> {
         self.starts[slot] | self.geometry.side_bits[slot]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn victim(&self, place: Bytes<B>) -> Victim<B> {
         let target = self.target(place);
         let mut victim = Victim::nobody(place.cpu);
@@ -120,7 +120,7 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
     }
 
     /// [`View::victim`] for places that are not the centre, with one look at each player for all.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn victims(&self, places: [Bytes<B>; MAX_MARBLES]) -> [Victim<B>; MAX_MARBLES] {
         let mut victims = [Bytes::splat(places[0].cpu, 0); MAX_MARBLES];
         for slot in 1..self.turn_order.count() {

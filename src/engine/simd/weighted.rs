@@ -11,7 +11,7 @@ use crate::game::{MAX_MARBLES, Place};
 use crate::system::backend::Backend;
 
 /// The best move by the scorer, in the lanes that are `wanted`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn best<B: Backend, const SEATS: usize>(
     scorer: &Scorer,
     view: &View<B, SEATS>,
@@ -44,7 +44,7 @@ pub(super) fn best<B: Backend, const SEATS: usize>(
 }
 
 /// The best entry or walk, and its score.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn best_plain<B: Backend, const SEATS: usize>(
     scorer: &Scorer,
     view: &View<B, SEATS>,
@@ -70,7 +70,7 @@ fn best_plain<B: Backend, const SEATS: usize>(
 }
 
 /// [`best_plain`] in bytes, at a third of the cost, for the baseline that most runs have.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn greediest_plain<B: Backend, const SEATS: usize>(
     view: &View<B, SEATS>,
     legal: &Legal<B>,
@@ -91,7 +91,7 @@ fn greediest_plain<B: Backend, const SEATS: usize>(
 }
 
 /// Each marble is further than the one before, but for the one in base.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn wins_ties<B: Backend>(from: Bytes<B>) -> Mask<B> {
     from.below(Place::BASE)
 }

@@ -18,7 +18,7 @@ pub(super) struct Adam {
 
 impl Adam {
     /// Updates a group's running means, and returns how far each of its weights is to fall.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn steps(
         self,
         slopes: &Slopes,

@@ -39,13 +39,13 @@ pub(super) fn random_network(scope: &Scope, groups: usize, rng: &mut Pcg64Mcg) -
 }
 
 /// For the group with this number: the integer that stands for 1, and the largest weight.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn format_of(group: usize, rows: usize) -> (f32, f32) {
     let (unit, most) = if group < rows { (ROW_UNIT, i16::MAX) } else { (OUTPUT_UNIT, MAX_OUTPUT) };
     (unit.into(), f32::from(most) / f32::from(unit))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn write(weights: &[f32; GROUP], (unit, most): (f32, f32), group: &mut Group) {
     for (whole, weight) in group.0.iter_mut().zip(weights) {
         *whole = rounded(weight.clamp(-most, most) * unit) as i16;
@@ -99,7 +99,7 @@ impl Optimiser {
         let all = (groups, weights, means, squares).into_par_iter().enumerate().with_min_len(TASK);
         all.for_each(|(number, (group, weights, means, squares))| {
             kernel.vectorised(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 || {
                     let mut slopes = gradients[0].0[number];
                     for gradient in &gradients[1..] {

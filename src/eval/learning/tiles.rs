@@ -47,7 +47,7 @@ impl Tiles {
             moments.par_chunks_mut(tiles.len()).zip(weights.par_chunks_mut(*rows_in_group));
         groups.enumerate().for_each(|(group, (moments, weights))| {
             kernel.vectorised(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 || {
                     for (tile, [means, squares]) in tiles.iter().zip(moments) {
                         let mut slopes = Slopes::ZERO;

@@ -63,29 +63,29 @@ impl Boards {
         Self(bytemuck::zeroed_box())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn place(column: Column, board: usize) -> usize {
         column.index() * Self::SIZE + board
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn column(&self, column: Column) -> &[u8] {
         self.lanes(column, 0, Self::SIZE)
     }
 
     /// This part of every move. Any `u16` is within it, which spares a bounds check.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn moves(&self, part: Part) -> &[u8] {
         self.lanes(Column::Move(0, part), 0, 1 << u16::BITS)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lanes(&self, column: Column, first: usize, count: usize) -> &[u8] {
         &self.0[Self::place(column, first)..][..count]
     }
 
     /// Fills a column from one board on.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set(&mut self, column: Column, first: usize, bytes: &[u8]) {
         self.0[Self::place(column, first)..][..bytes.len()].copy_from_slice(bytes);
     }

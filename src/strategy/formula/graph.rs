@@ -40,7 +40,7 @@ pub(super) enum Op {
 
 impl Op {
     /// For any operation on floats. The machine and the folding of constants share it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn on_floats(self, a: f32, b: f32, c: f32) -> f32 {
         match self {
             Self::Add => a + b,

@@ -54,7 +54,7 @@ impl Tables {
         Self { faces, stars }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn is_off_star<B: Backend>(&self, cpu: B, places: B::Register) -> B::Mask {
         const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
         let low = cpu.and(places, cpu.splat(15));
@@ -78,7 +78,7 @@ pub(super) struct Machine {
 
 impl Instruction {
     /// An operand, block by block. Of a constant only the first is read, which spares the cache.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn operand<'a, T: Copy>(
         &self,
         number: usize,
@@ -86,7 +86,7 @@ impl Instruction {
     ) -> impl Fn(usize) -> [T; BLOCK] + use<'a, T> {
         let register = &all[self.operands[number] as usize];
         let mask = if self.are_constant[number] { 0 } else { usize::MAX };
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         move |block| register[(block & mask) % BLOCKS].get().0
     }
 }
@@ -194,7 +194,7 @@ impl Machine {
 
     fn run_on<B: Backend>(&mut self, cpu: B, boards: &Boards) {
         cpu.enable(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 let Self {
                     program,
@@ -242,7 +242,7 @@ struct Registers<'a> {
 
 impl Registers<'_> {
     /// `column` has what a [`Action::Read`] reads.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn execute<B: Backend>(self, cpu: B, it: &Instruction, tables: &Tables, column: &Bytes) {
         let Self { truths, bytes, words, floats, blocks } = self;
         let truth = |register: u32| &truths[register as usize].0;
@@ -349,12 +349,12 @@ impl Registers<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn load<B: Backend>(block: &[i8; BLOCK], first: usize) -> B::Register {
     bytemuck::pod_read_unaligned(bytemuck::cast_slice(&block[first..][..size_of::<B::Register>()]))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn select<B: Backend>(cpu: B, tests: u64, yes: [i8; BLOCK], no: [i8; BLOCK]) -> Block<i8> {
     let mut chosen = [0; BLOCK];
     let lanes = size_of::<B::Register>();
@@ -378,7 +378,7 @@ fn faces_between(faces: &Faces, from: &[i8; BLOCK], to: &[i8; BLOCK]) -> Block<i
 }
 
 /// Of a small whole number. The sum holds it in its lowest bits, and unlike `as`, takes one instruction.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn low_bits(number: f32) -> u32 {
     (number + 12_582_912.0).to_bits()
 }

@@ -85,7 +85,7 @@ impl Runner {
 }
 
 /// Orders floats as they compare, with what is not a number lowest, but above 0.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn ordered(score: f32) -> u32 {
     let bits = (score + 0.0).to_bits();
     let ordered = bits ^ (((bits as i32) >> 31) as u32 | 1 << 31);
@@ -136,7 +136,7 @@ impl FormulaPlayer {
             let mut best = 0;
             keys.resize(keys.len().max(rows.len()), 0);
             kernel.vectorised(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 || keys.iter_mut().zip(scores).for_each(|(key, &score)| *key = ordered(score)),
             );
             for (&row, &key) in rows.iter().zip(&*keys) {

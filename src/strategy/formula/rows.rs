@@ -17,17 +17,17 @@ impl Row {
     /// From one move of a board to its next.
     const STRIDE: usize = Part::COUNT * Boards::SIZE;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_first(self) -> bool {
         usize::from(self.0) < Boards::SIZE
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn number(self) -> usize {
         usize::from(self.0) / Self::STRIDE
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn board(self) -> usize {
         usize::from(self.0) % Boards::SIZE
     }

@@ -23,7 +23,7 @@ impl<B: Backend> Backend for Doubled<B> {
     type Register = Two<B>;
     type Mask = TwoMasks<B>;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         self.0.enable(work)
     }
@@ -64,7 +64,7 @@ impl<B: Backend> Backend for Doubled<B> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn transposed<T>([[a, b], [c, d]]: [[T; 2]; 2]) -> [[T; 2]; 2] {
     [[a, c], [b, d]]
 }

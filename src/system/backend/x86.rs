@@ -11,7 +11,7 @@ impl Backend for V3 {
     type Register = Ymm;
     type Mask = Ymm;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         self.vectorize(work)
     }
@@ -73,7 +73,7 @@ impl Backend for V4 {
     type Register = Zmm;
     type Mask = u64;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         self.vectorize(work)
     }
