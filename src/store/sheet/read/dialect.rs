@@ -8,6 +8,7 @@ use crate::error::{Result, bad_input, ensure};
 use crate::store::sheet::writer::unguard;
 use crate::store::sheet::{Unit, column};
 
+const DELIMITERS: [u8; 4] = *b",;\t|";
 const MAX_TITLE_LINES: usize = 50;
 const MAX_COLUMNS: usize = 5000;
 /// The files of `sim` that no command takes as input, each by a column that only it has.
@@ -28,7 +29,7 @@ pub(super) struct Dialect {
 }
 
 impl Dialect {
-    /// The header is the first line that names the columns of some kind.
+    /// The header is the first line that names the columns of some kind, with any of the delimiters.
     pub fn find(head: &[u8], kinds: &[FileKind]) -> Result<Self> {
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
         let mut body_start = 0;
@@ -37,35 +38,36 @@ impl Dialect {
         let lines = head.split_inclusive(|&byte| byte == line_end).take(MAX_TITLE_LINES);
         for (header_line, line) in (1..).zip(lines) {
             body_start += line.len();
-            let Ok(sniffed) = csv_nose::Sniffer::new().sniff_bytes(line) else { continue };
-            let delimiter = sniffed.dialect.delimiter;
-            let decimal_mark = None;
-            let kind = FileKind::Run;
-            let columns = Vec::new();
-            let mut dialect =
-                Self { kind, columns, delimiter, line_end, decimal_mark, header_line, body_start };
-            let record = dialect.records(line).into_byte_records().flatten().next();
-            dialect
-                .columns
-                .extend(cells(&record.unwrap_or_default()).iter().map(|cell| name(cell)));
-            if let Some((_, content)) =
-                UNREAD.iter().find(|(mark, _)| dialect.columns.iter().any(|it| it == mark))
-                && dialect.columns.iter().any(|it| it == column::SEED)
-            {
-                unread = Some(content);
-            }
-            for &kind in kinds {
-                let (found, missing): (Vec<&str>, Vec<&str>) = kind
-                    .required()
-                    .iter()
-                    .partition(|&name| dialect.columns.iter().any(|it| it == name));
-                if missing.is_empty() {
-                    let decimal_mark = dialect.shown_mark(&head[body_start..]);
-                    return Self { kind, decimal_mark, ..dialect }.checked();
+            for delimiter in DELIMITERS {
+                let mut dialect = Self {
+                    kind: FileKind::Run,
+                    columns: Vec::new(),
+                    delimiter,
+                    line_end,
+                    decimal_mark: None,
+                    header_line,
+                    body_start,
+                };
+                let record = dialect.records(line).into_byte_records().flatten().next();
+                dialect.columns =
+                    cells(&record.unwrap_or_default()).iter().map(|cell| name(cell)).collect();
+                let has = |name: &str| dialect.columns.iter().any(|it| it == name);
+                if let Some((_, content)) =
+                    UNREAD.iter().find(|(mark, _)| has(mark) && has(column::SEED))
+                {
+                    unread = Some(content);
                 }
-                if found.len() >= 2 && nearest.as_ref().is_none_or(|it| missing.len() < it.0) {
-                    let lack = format!("line {header_line} lacks `{}`", missing.join("`, `"));
-                    nearest = Some((missing.len(), lack));
+                for &kind in kinds {
+                    let (found, missing): (Vec<&str>, Vec<&str>) =
+                        kind.required().iter().partition(|name| has(name));
+                    if missing.is_empty() {
+                        let decimal_mark = dialect.shown_mark(&head[body_start..]);
+                        return Self { kind, decimal_mark, ..dialect }.checked();
+                    }
+                    if found.len() >= 2 && nearest.as_ref().is_none_or(|it| missing.len() < it.0) {
+                        let lack = format!("line {header_line} lacks `{}`", missing.join("`, `"));
+                        nearest = Some((missing.len(), lack));
+                    }
                 }
             }
         }
