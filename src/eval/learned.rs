@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::chances::softmax;
 use super::hidden::Hidden;
 use super::inputs::Inputs;
-
 use super::network::Network;
-use super::threats::{Dangers, Finder, Found, Shape, with_shape};
+use super::threats::{ANY_SHAPE, Dangers, Finder, Found, Shape};
 use super::{Chances, Evaluator, Ties};
 use crate::game::{Game, Position};
 use crate::system::backend::Backend;
@@ -53,9 +52,7 @@ impl Evaluator for Inference<'_> {
         let positions = self.inputs.threats.without_absent(positions);
         let first = chances.len();
         chances.resize(first + positions.len(), Chances::default());
-        with_backend!(self.kernel, cpu => with_shape!(self.inputs.game, shape => {
-            cpu.enable(#[inline(always)] || self.infer(cpu, shape, &positions, &mut chances[first..]));
-        }));
+        with_backend!(self.kernel, cpu => self.evaluate_on(cpu, &positions, &mut chances[first..]));
     }
 }
 
@@ -67,7 +64,32 @@ struct Block<'a, const SIDES: usize, const HAS_TEAMS: bool> {
 }
 
 impl Inference<'_> {
-    #[inline(always)]
+    fn evaluate_on<B: Backend>(&self, cpu: B, positions: &[Position], chances: &mut [Chances]) {
+        if !B::IS_SPECIALISED {
+            return self.enter(cpu, ANY_SHAPE, positions, chances);
+        }
+        match (self.inputs.game.sides(), self.inputs.game.team_size()) {
+            (2, 1) => self.enter(cpu, Shape::<2, false>, positions, chances),
+            (..=4, 1) => self.enter(cpu, Shape::<4, false>, positions, chances),
+            (_, 1) => self.enter(cpu, Shape::<6, false>, positions, chances),
+            _ => self.enter(cpu, Shape::<4, true>, positions, chances),
+        }
+    }
+
+    fn enter<B: Backend, const SIDES: usize, const HAS_TEAMS: bool>(
+        &self,
+        cpu: B,
+        shape: Shape<SIDES, HAS_TEAMS>,
+        positions: &[Position],
+        chances: &mut [Chances],
+    ) {
+        cpu.enable(
+            #[cfg_attr(optimised, inline(always))]
+            || self.infer(cpu, shape, positions, chances),
+        );
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn infer<B: Backend, const SIDES: usize, const HAS_TEAMS: bool>(
         &self,
         cpu: B,
@@ -111,7 +133,7 @@ impl Inference<'_> {
     }
 
     /// The part that these groups have in the logits, which are by side and then position.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_logits<B: Backend, const GROUPS: usize, const SIDES: usize, const HAS_TEAMS: bool>(
         &self,
         cpu: B,
@@ -129,7 +151,7 @@ impl Inference<'_> {
                 finder,
                 position,
                 threats,
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |row| sums.add(rows, row),
             );
             let hidden = sums.clamped().squared();

@@ -1,7 +1,7 @@
 //! An evaluator that needs no training: the rolls that each marble needs to get home, and its danger.
 
 use super::chances::LOGIT_UNIT;
-use super::threats::{Dangers, Found, HITTING_FACES, Threats, with_shape};
+use super::threats::{ANY_SHAPE, Dangers, Found, HITTING_FACES, Threats};
 use super::{Chances, Evaluator, Ties};
 use crate::game::{Game, MAX_ARMS, PLACES, Place, Position, Roll, Stage};
 
@@ -51,13 +51,12 @@ impl Race {
 
 impl Evaluator for Race {
     fn evaluate(&self, positions: &[Position], chances: &mut Vec<Chances>) {
-        with_shape!(self.game, shape => {
-            let finder = self.threats.finder(shape);
-            let mut dangers = Dangers::NONE;
-            chances.extend(self.threats.without_absent(positions).iter().map(|position| {
-                Chances::of_finished(&self.game, position).unwrap_or_else(|| self.chances(position, finder.find(position, &mut dangers)))
-            }));
-        });
+        let finder = self.threats.finder(ANY_SHAPE);
+        let mut dangers = Dangers::NONE;
+        for position in self.threats.without_absent(positions).iter() {
+            let open = || self.chances(position, finder.find(position, &mut dangers));
+            chances.push(Chances::of_finished(&self.game, position).unwrap_or_else(open));
+        }
     }
 
     fn ties(&self) -> Ties {

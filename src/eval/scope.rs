@@ -3,6 +3,8 @@
 //! Players are told apart by how many arms clockwise from the roller they sit. Each has a row for
 //! each place, and a row for each kind of threat in each zone of the board.
 
+use tiny_sort::stable::sort;
+
 use super::threats::THREAT_BITS;
 use crate::error::Result;
 use crate::game::{Game, MAX_ARMS, Place, Rules};
@@ -34,7 +36,7 @@ impl Scope {
         let on_board = game.board().arms;
         let turned = (0..on_board).map(|turn| {
             let mut arms: Vec<_> = game.arms().iter().map(|arm| (arm + turn) % on_board).collect();
-            arms.sort_unstable();
+            sort(&mut arms);
             arms
         });
         Self { rules, team_size: game.team_size(), tables: Vec::from_iter(turned.min()) }

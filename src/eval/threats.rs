@@ -26,37 +26,13 @@ const SHELTER: u8 = CELLS as u8 - 1;
 /// No load then straddles two cache lines.
 const ALIGNMENT: usize = 64;
 
-/// The kind of table that code is compiled for, so that its loops unroll. `SIDES` is even, and the
-/// game has that many or one fewer.
+/// The kind of table that code is compiled for, so that its loops unroll. `SIDES` is even. Without
+/// teams, the game has that many or one fewer.
 #[derive(Clone, Copy)]
 pub(super) struct Shape<const SIDES: usize, const HAS_TEAMS: bool>;
 
-/// Evaluates the expression with `$shape` as the game's [`Shape`].
-macro_rules! with_shape {
-    ($game:expr, $shape:ident => $body:expr) => {{
-        use $crate::eval::threats::Shape;
-        match ($game.sides(), $game.team_size()) {
-            (2, 1) => {
-                let $shape = Shape::<2, false>;
-                $body
-            }
-            (..=4, 1) => {
-                let $shape = Shape::<4, false>;
-                $body
-            }
-            (_, 1) => {
-                let $shape = Shape::<6, false>;
-                $body
-            }
-            _ => {
-                let $shape = Shape::<4, true>;
-                $body
-            }
-        }
-    }};
-}
-
-pub(super) use with_shape;
+/// This one suits every table, and is somewhat slower than a table's own.
+pub(super) const ANY_SHAPE: Shape<MAX_ARMS, true> = Shape;
 
 /// A loop up to [`MAX_ARMS`] that is written out, as the compiler leaves long ones rolled.
 macro_rules! unrolled {
@@ -114,7 +90,7 @@ impl Threats {
     }
 
     /// For a loop over many positions, with all that it can look up beforehand.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn finder<const SIDES: usize, const HAS_TEAMS: bool>(
         &self,
         _: Shape<SIDES, HAS_TEAMS>,
@@ -154,12 +130,12 @@ pub(super) struct Finder<'a, const SIDES: usize, const HAS_TEAMS: bool> {
 pub(super) type Found = [u32; MAX_ARMS];
 
 impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn has(&self, side: usize) -> bool {
         (!HAS_TEAMS && side + 1 < SIDES) || side < self.sides
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fill(&self, position: &Position, dangers: &mut Dangers<SIDES>) {
         self.fill_cells::<0, USUAL_CELLS>(position, dangers);
         if self.is_large {
@@ -167,7 +143,7 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn fill_cells<const FIRST: usize, const COUNT: usize>(
         &self,
         position: &Position,
@@ -191,7 +167,7 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
     }
 
     /// What a side's marbles threaten in `COUNT` cells from `FIRST` on.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn joined<const FIRST: usize, const COUNT: usize>(
         &self,
         position: &Position,
@@ -212,13 +188,13 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
     }
 
     /// The marbles of a player.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn places<'p>(&self, position: &'p Position, seat: usize) -> &'p [Place; MAX_MARBLES] {
         &position.marbles[self.arms[seat]].0
     }
 
     /// Shows `visit` each seat in turn, with its side.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn each_seat(&self, mut visit: impl FnMut(usize, usize)) {
         for member in 0..self.team_size {
             unrolled!(side < SIDES => if self.has(side) { visit(side + member * self.sides, side) });
@@ -226,10 +202,10 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
     }
 
     /// From the position's [filled](Finder::fill) dangers.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn read(&self, position: &Position, dangers: &Dangers<SIDES>, found: &mut Found) {
         self.each_seat(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |seat, side| {
                 let mut threats = [0; MAX_MARBLES];
                 for (threat, place) in threats.iter_mut().zip(self.places(position, seat)) {
@@ -241,7 +217,7 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
     }
 
     /// [`Finder::fill`] and then [`Finder::read`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn find(&self, position: &Position, dangers: &mut Dangers<SIDES>) -> Found {
         let mut found = [0; _];
         self.fill(position, dangers);

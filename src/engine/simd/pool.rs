@@ -66,10 +66,10 @@ pub(super) fn new_pool(
     policies: &[Option<Policy>],
 ) -> Option<Box<dyn Pool>> {
     fn on<B: Backend>(cpu: B, game: &Game, policies: &[Option<Policy>]) -> Box<dyn Pool> {
-        match game.arms().len() {
-            2 => Box::new(LanePool::<B, 2>::new(cpu, game, policies)),
-            _ => Box::new(LanePool::<B, MAX_ARMS>::new(cpu, game, policies)),
+        if B::IS_SPECIALISED && game.arms().len() == 2 {
+            return Box::new(LanePool::<B, 2>::new(cpu, game, policies));
         }
+        Box::new(LanePool::<B, MAX_ARMS>::new(cpu, game, policies))
     }
     match kernel {
         Kernel::Scalar => None,
@@ -163,7 +163,7 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
 
     fn advance(&mut self, steps: u32) -> Halted {
         self.lanes.status.cpu.enable(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 let lanes = &mut self.lanes;
                 for _ in 0..steps {
@@ -236,14 +236,14 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
 
     fn export(&self, boards: &mut Boards, first: usize) -> u128 {
         self.lanes.status.cpu.enable(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || self.lanes.export(&self.geometry, boards, first).bits(),
         )
     }
 
     fn import(&mut self, boards: &Boards, first: usize, numbers: &[u8]) {
         self.lanes.status.cpu.enable(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || self.lanes.import(boards, first, numbers),
         );
     }

@@ -5,7 +5,7 @@
 use crate::eval::hidden::Hidden;
 use crate::eval::inputs::{Inputs, MAX_ACTIVE};
 use crate::eval::network::{GROUP, Network, OUTPUT_UNIT, ROW_UNIT};
-use crate::eval::threats::{Dangers, Shape, with_shape};
+use crate::eval::threats::{ANY_SHAPE, Dangers};
 use crate::game::{MAX_ARMS, Position};
 use crate::system::backend::Backend;
 use crate::system::{Kernel, with_backend};
@@ -20,7 +20,7 @@ pub(super) struct Slopes(pub [i32; GROUP]);
 impl Slopes {
     pub const ZERO: Self = Self([0; GROUP]);
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add(&mut self, other: &Self) {
         for (sum, slope) in self.0.iter_mut().zip(&other.0) {
             *sum = sum.wrapping_add(*slope);
@@ -29,7 +29,7 @@ impl Slopes {
 }
 
 /// To the nearest whole number, below 2²². Vector units do this far sooner than a cast.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn rounded(number: f32) -> i32 {
     const SHIFT: f32 = 1.5 * (1 << 23) as f32;
     ((number + SHIFT).to_bits() as i32).wrapping_sub(SHIFT.to_bits() as i32)
@@ -57,21 +57,21 @@ impl Gradient {
         kernel: Kernel,
     ) {
         let positions = inputs.threats.without_absent(positions);
-        with_backend!(kernel, cpu => with_shape!(inputs.game, shape => {
-            cpu.enable(#[inline(always)] || self.add_on(cpu, shape, network, inputs, (&positions, errors)));
-        }));
+        with_backend!(kernel, cpu => cpu.enable(
+            #[cfg_attr(optimised, inline(always))]
+            || self.add_on(cpu, network, inputs, (&positions, errors)),
+        ));
     }
 
-    #[inline(always)]
-    fn add_on<const SIDES: usize, const HAS_TEAMS: bool>(
+    #[cfg_attr(optimised, inline(always))]
+    fn add_on(
         &mut self,
         cpu: impl Backend,
-        shape: Shape<SIDES, HAS_TEAMS>,
         network: &Network,
         inputs: &Inputs,
         (positions, errors): (&[Position], &[[f32; MAX_ARMS]]),
     ) {
-        let finder = inputs.threats.finder(shape);
+        let finder = inputs.threats.finder(ANY_SHAPE);
         let mut dangers = Dangers::NONE;
         let mut rows = [0; MAX_ACTIVE];
         for (position, errors) in positions.iter().zip(errors) {
@@ -81,7 +81,7 @@ impl Gradient {
                 &finder,
                 position,
                 &threats,
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 |row| {
                     rows[count] = row;
                     count += 1;
@@ -95,7 +95,7 @@ impl Gradient {
     }
 
     /// The slope in each logit is that side's error.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_group(
         &mut self,
         cpu: impl Backend,

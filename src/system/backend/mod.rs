@@ -18,6 +18,9 @@ const OWN_BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 pub(crate) trait Backend: Copy + 'static {
     type Register: bytemuck::Pod;
     type Mask: Copy;
+    /// Whether its code is compiled once more for each common kind of table. That makes it faster, and
+    /// the build slower.
+    const IS_SPECIALISED: bool = true;
 
     /// Calls `work` with these instructions enabled.
     fn enable<R>(self, work: impl FnOnce() -> R) -> R;
@@ -78,7 +81,7 @@ pub(crate) trait Backend: Copy + 'static {
 /// Writes instructions that are one expression each.
 macro_rules! instructions {
     ($cpu:ident; $(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         fn $name($cpu, $($argument: $type),*) -> $result {
             $body
         }

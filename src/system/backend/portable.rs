@@ -11,6 +11,8 @@ pub(crate) struct Portable;
 impl Backend for Portable {
     type Register = u8x16;
     type Mask = u8x16;
+    /// On x86-64 it serves only the few CPUs that lack AVX2.
+    const IS_SPECIALISED: bool = !cfg!(target_arch = "x86_64");
 
     /// Out of line, like the x86 entry points, so that the kernel is compiled once.
     #[inline(never)]
@@ -67,17 +69,17 @@ impl Backend for Portable {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn words(bytes: u8x16) -> i16x8 {
     cast(bytes)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn double_words(bytes: u8x16) -> u32x4 {
     cast(bytes)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn zip(a: [u16; 8], b: [u16; 8]) -> [[u16; 2]; 8] {
     std::array::from_fn(|index| [a[index], b[index]])
 }
