@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use tiny_sort::stable::sort_by;
+
 use super::record::Record;
 use crate::engine::Ply;
 use crate::engine::luck::{Luck, WIN};
@@ -158,7 +160,7 @@ impl ReplayResult {
             .iter_mut()
             .zip(luck.take())
             .for_each(|(it, luck)| it.luck = luck as f64 / WIN as f64);
-        mistakes.sort_by(|(_, a), (_, b)| b.loss.total_cmp(&a.loss));
+        sort_by(&mut mistakes, |(_, a), (_, b)| b.loss.total_cmp(&a.loss));
         for &(index, mistake) in mistakes.iter().take(count) {
             self.steps[index].mistake = Some(mistake);
         }
@@ -193,7 +195,7 @@ impl ReplayResult {
     pub fn worst(&self) -> Vec<&JudgedPly> {
         let loss = |step: &JudgedPly| step.mistake.map_or(0.0, |mistake| mistake.loss);
         let mut marked: Vec<_> = self.steps.iter().filter(|step| step.mistake.is_some()).collect();
-        marked.sort_by(|a, b| loss(b).total_cmp(&loss(a)));
+        sort_by(&mut marked, |a, b| loss(b).total_cmp(&loss(a)));
         marked
     }
 

@@ -1,6 +1,6 @@
 //! Hands out chunks of blocks to threads, and takes their results back in order.
 
-use std::collections::BTreeMap;
+use std::any::Any;
 use std::ops::{ControlFlow, Range};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
@@ -59,10 +59,14 @@ impl<'a> Worker<'a> {
     }
 }
 
-struct Chunk<T> {
+/// What a thread has made of a chunk. With its type hidden, the code for threads is compiled only once.
+type Product = Box<dyn Any + Send>;
+type Play<'a> = &'a (dyn Fn(&mut [Worker], Range<u64>) -> Result<Product> + Sync);
+
+struct Chunk {
     blocks: Range<u64>,
     took: Duration,
-    result: T,
+    product: Product,
     forfeits: Vec<Forfeit>,
 }
 
@@ -71,12 +75,24 @@ struct Chunk<T> {
 /// The contests have equally many sides and advance together: `play` gets a worker for each.
 /// Chunks are cut by the clock, so `collect` must not let their bounds show in a result. After an
 /// error or a stop, it has seen the blocks up to the first that is missing.
-pub(crate) fn play_blocks<T: Send>(
+pub(crate) fn play_blocks<T: Send + 'static>(
     contests: &[Contest],
     blocks: Range<u64>,
     work: &Work,
     play: impl Fn(&mut [Worker], Range<u64>) -> Result<T> + Sync,
     mut collect: impl FnMut(T) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let play = |workers: &mut [Worker], blocks| Ok(Box::new(play(workers, blocks)?) as Product);
+    let mut collect = |product: Product| collect(*product.downcast().expect("`play` made it"));
+    share_out(contests, blocks, work, &play, &mut collect)
+}
+
+fn share_out(
+    contests: &[Contest],
+    blocks: Range<u64>,
+    work: &Work,
+    play: Play,
+    collect: &mut dyn FnMut(Product) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let part = &work.part();
     let (orders, inbox) = channel();
@@ -85,7 +101,7 @@ pub(crate) fn play_blocks<T: Send>(
     // The reports are listened to for as long as they matter.
     let thread = || {
         let report = |chunk| drop(outbox.send(Ok(Ok(chunk))));
-        match catch_unwind(AssertUnwindSafe(|| serve(contests, part, inbox, &play, report))) {
+        match catch_unwind(AssertUnwindSafe(|| serve(contests, part, inbox, play, report))) {
             Ok(Ok(())) => {}
             Ok(Err(error)) => drop(outbox.send(Ok(Err(error)))),
             Err(panic) => drop(outbox.send(Err(panic))),
@@ -115,7 +131,8 @@ pub(crate) fn play_blocks<T: Send>(
         let mut collected = blocks.start;
         let mut threads = 0;
         let mut outstanding = 0;
-        let mut early = BTreeMap::new();
+        // These chunks have come before an earlier one.
+        let mut early: Vec<Chunk> = Vec::new();
         while collected < blocks.end {
             let doublings = began.elapsed().div_duration_f32(DOUBLING_TIME).min(10.0) as u32;
             let wanted = work.threads.min(cores << doublings);
@@ -134,21 +151,22 @@ pub(crate) fn play_blocks<T: Send>(
             let report = reports.recv_timeout(Work::TICK);
             work.check_cancel()?;
             if let Ok(report) = report {
-                let chunk: Chunk<T> = report.unwrap_or_else(|panic| resume_unwind(panic))?;
+                let chunk: Chunk = report.unwrap_or_else(|panic| resume_unwind(panic))?;
                 let share = if time == CHUNK_TIME {
                     most
                 } else {
                     (blocks.end - ordered).div_ceil(wanted as u64)
                 };
                 size = resized(&chunk, time).min(share).clamp(least, most);
-                early.insert(chunk.blocks.start, chunk);
+                early.push(chunk);
             }
-            while let Some(chunk) = early.remove(&collected) {
+            while let Some(next) = early.iter().position(|chunk| chunk.blocks.start == collected) {
+                let chunk = early.swap_remove(next);
                 collected = chunk.blocks.end;
                 outstanding = outstanding - 1;
                 chunk.forfeits.iter().for_each(|forfeit| forfeit.explain(work));
                 work.advance((chunk.blocks.end - chunk.blocks.start) * games_per_block);
-                if collect(chunk.result)?.is_break() {
+                if collect(chunk.product)?.is_break() {
                     return Ok(());
                 }
             }
@@ -157,12 +175,12 @@ pub(crate) fn play_blocks<T: Send>(
     })
 }
 
-fn serve<T>(
+fn serve(
     contests: &[Contest],
     work: &Work,
     inbox: &Mutex<Receiver<Range<u64>>>,
-    play: &impl Fn(&mut [Worker], Range<u64>) -> Result<T>,
-    report: impl Fn(Chunk<T>),
+    play: Play,
+    report: impl Fn(Chunk),
 ) -> Result<()> {
     let mut workers = Vec::new();
     while let Some(blocks) = inbox.lock().ok().and_then(|inbox| inbox.recv().ok()) {
@@ -171,15 +189,15 @@ fn serve<T>(
             workers.push(Worker::new(contest, work)?);
         }
         let began = Instant::now();
-        let result = play(&mut workers, blocks.clone())?;
+        let product = play(&mut workers, blocks.clone())?;
         let forfeits = workers.iter_mut().flat_map(|it| it.referee.forfeits.drain(..)).collect();
-        report(Chunk { blocks, took: began.elapsed(), result, forfeits });
+        report(Chunk { blocks, took: began.elapsed(), product, forfeits });
     }
     Ok(())
 }
 
 /// The blocks that would take this time. It grows by steps, as a small chunk is a poor sample.
-fn resized<T>(chunk: &Chunk<T>, time: Duration) -> u64 {
+fn resized(chunk: &Chunk, time: Duration) -> u64 {
     let growth = time.div_duration_f64(chunk.took).min(8.0);
     ((chunk.blocks.end - chunk.blocks.start) as f64 * growth).round() as u64
 }

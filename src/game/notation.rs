@@ -1,5 +1,7 @@
 //! Positions and moves as text: `0:b.b.5.h4/3:b.b.40.c@3` and `5x47`.
 
+use tiny_sort::stable::{sort, sort_by_key};
+
 use super::position::Marbles;
 use super::{Board, Game, Kind, Move, Place, Position, Rules, Stage};
 use crate::error::{Error, Result, bad_input, ensure, quote};
@@ -68,7 +70,7 @@ impl Game {
         let board = self.board();
         let seat_text = |&arm: &usize| {
             let mut marbles = self.marbles(position, arm).to_vec();
-            marbles.sort_by_key(|&place| (place != Place::BASE, board.is_home(place)));
+            sort_by_key(&mut marbles, |&place| (place != Place::BASE, board.is_home(place)));
             let places: Vec<_> = marbles.iter().map(|&place| board.place_text(place)).collect();
             format!("{arm}:{}", places.join("."))
         };
@@ -136,7 +138,7 @@ impl Game {
         for (marble, place) in marbles.0.iter_mut().zip(text.split('.')) {
             *marble = self.board().parse_place(place.trim())?;
         }
-        marbles.0.sort_unstable();
+        sort(&mut marbles.0);
         if let Some(pair) =
             marbles.0.windows(2).find(|pair| pair[0] == pair[1] && pair[0] != Place::BASE)
         {
@@ -225,7 +227,7 @@ fn split(text: &str) -> Result<(Vec<(usize, &str)>, &str)> {
             .ok_or_else(|| bad_input!("{} is not ARM:MARBLES, as in {EXAMPLE}", quote(seat)))?;
         listed.push((parse_arm(arm)?, marbles));
     }
-    listed.sort_unstable();
+    sort(&mut listed);
     Ok((listed, turn.trim()))
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use tiny_sort::stable::sort_by_key;
 use toml::{Spanned, Value};
 
 use super::Rules;
@@ -53,7 +54,7 @@ impl Rules {
             toml::from_str(text).map_err(|error| toml_error(text, &error))?;
         ensure!(!document.is_empty(), "it holds no rules. `sim rules` prints a file to start from");
         let mut entries: Vec<_> = document.iter().collect();
-        entries.sort_by_key(|(key, value)| (!is_preset(key), value.span().start));
+        sort_by_key(&mut entries, |(key, value)| (!is_preset(key), value.span().start));
         let mut rules = Self::default();
         let mut seen = Vec::new();
         for (key, value) in entries {

@@ -1,5 +1,7 @@
 //! Rules together with who sits where and who plays with whom.
 
+use tiny_sort::stable::sort;
+
 use super::position::Marbles;
 use super::routes::Routes;
 use super::rules::Safe;
@@ -65,7 +67,7 @@ impl Game {
     pub fn on_arms(rules: &Rules, arms: &[usize], team_size: usize) -> Result<Self> {
         rules.check()?;
         let mut arms = arms.to_vec();
-        arms.sort_unstable();
+        sort(&mut arms);
         check_arms(&arms, rules.arms.into())?;
         check_teams(&arms, rules.arms.into(), team_size)?;
 

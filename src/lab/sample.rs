@@ -2,6 +2,8 @@
 //!
 //! Checkpoints store what bots made of them, so they must be the same in every release.
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::engine::{Contest, Deal, Dealer, GameState};
 use crate::error::Result;
 use crate::game::dice::Key;
@@ -28,7 +30,7 @@ pub(super) fn mixed(game: &Game, start: Position, work: &Work) -> Result<Vec<Sav
         Deal { dice: key.child(0), bots: key.child(1), ..Deal::default() }
     };
     let mut drawn = draw(game, start, &mut (0..MAX_GAMES).map(deal), work)?;
-    drawn.sort_unstable_by_key(|it| it.decision(game, work.cancel.flag()).seed());
+    sort_by_key(&mut drawn, |it| it.decision(game, work.cancel.flag()).seed());
     drawn.truncate(DECISIONS);
     Ok(drawn)
 }

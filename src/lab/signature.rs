@@ -44,8 +44,8 @@ pub(crate) fn of_matches<'a>(
     for Match { conditions, entries } in matches {
         for spec in entries.iter().flat_map(|entry| &entry.members).filter(|it| !it.is_pinned()) {
             let game = Arc::new(conditions.game()?);
-            let table = (game.rules().to_string(), game.arms().to_vec(), game.team_size());
-            if seen.insert((spec.to_string(), table)) {
+            let table = format!("{} {:?} {}", game.rules(), game.arms(), game.team_size());
+            if seen.insert(format!("{spec} {table}")) {
                 signatures.push(Signature::of(spec, &game, conditions.start_in(&game)?, work)?);
             }
         }
@@ -116,7 +116,7 @@ fn differences(one: &[u8], other: &[u8]) -> usize {
     one.iter().zip(other).filter(|(one, other)| one != other).count()
 }
 
-fn checksums(files: &BTreeSet<PathBuf>, work: &Work) -> Result<BTreeMap<String, u32>> {
+fn checksums(files: &[PathBuf], work: &Work) -> Result<BTreeMap<String, u32>> {
     let mut checksums = BTreeMap::new();
     for path in files {
         // A program may be one that can be run but not read.

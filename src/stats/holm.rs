@@ -1,9 +1,11 @@
 //! Holm's correction for many comparisons in one table.
 
+use tiny_sort::stable::sort_by;
+
 /// The adjusted p-values, in the order given. Pass each comparison once: A with B is B with A.
 pub(crate) fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    sort_by(&mut order, |&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut adjusted = vec![0.0; p_values.len()];
     let mut highest: f64 = 0.0;
     for (rank, index) in order.into_iter().enumerate() {

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tiny_sort::stable::sort;
+
 /// Whether the path is `-`, which stands for standard input or output.
 pub(crate) fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -55,14 +57,14 @@ pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
 }
 
 /// The files that a command, a line-up or an experiment may mean by its words.
-pub(crate) fn named_in(text: &str, folder: &Path) -> std::collections::BTreeSet<PathBuf> {
+pub(crate) fn named_in(text: &str, folder: &Path) -> Vec<PathBuf> {
     let cut = |marks: &'static str| text.split(move |it| marks.contains(it)).map(str::trim);
-    let phrases = cut("'\"").chain(cut("'\",+:=@;\n"));
-    let words = phrases.flat_map(|phrase| phrase.split_whitespace().chain([phrase]));
-    words
-        .collect::<std::collections::BTreeSet<_>>()
-        .into_iter()
-        .map(|word| folder.join(word))
-        .filter(|path| path.is_file())
-        .collect()
+    let mut words = Vec::new();
+    for phrase in cut("'\"").chain(cut("'\",+:=@;\n")) {
+        words.push(phrase);
+        words.extend(phrase.split_whitespace());
+    }
+    sort(&mut words);
+    words.dedup();
+    words.into_iter().map(|word| folder.join(word)).filter(|path| path.is_file()).collect()
 }

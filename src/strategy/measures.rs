@@ -1,6 +1,8 @@
 //! What formulas can ask about moves, players and marbles, one value at a time. `docs/formulas.md`
 //! explains each. Python calls these, and the compiled formulas are tested to agree with them.
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::game::{Game, Move, Place, Position, Roll, Stage};
 
 /// The distance to what cannot be reached.
@@ -49,7 +51,7 @@ impl Player {
         };
         let mut marbles: Vec<Marble> =
             game.marbles(&self.position, self.arm).iter().map(marble).collect();
-        marbles.sort_by_key(|it| (!it.in_base(), it.in_home(game)));
+        sort_by_key(&mut marbles, |it| (!it.in_base(), it.in_home(game)));
         marbles
     }
 

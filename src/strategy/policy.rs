@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{Choice, Decision, Strategy, Weights};
 use crate::game::{Board, Game, Kind, Move, Place, Position};
 
@@ -27,7 +29,7 @@ impl Policy {
     /// Sorts moves so that the one which wins a tie comes first.
     pub(crate) fn sort_for_ties(game: &Game, position: &Position, moves: &mut [Move]) {
         let rank = |place| Self::rank(game.board(), place);
-        moves.sort_by_key(|&mv| match mv.named() {
+        sort_by_key(moves, |&mv| match mv.named() {
             Some(arm) => (game.progress(position, arm), Reverse((0, 0))),
             None => (u32::from(mv.kind() == Kind::Pass), Reverse((rank(mv.from()), rank(mv.to())))),
         });

@@ -1,6 +1,5 @@
 //! A bot with a value for each parameter: `mcts:budget=256`.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -45,7 +44,7 @@ impl Spec {
     }
 
     /// The files that the command of a program names.
-    pub fn program_files(&self) -> BTreeSet<PathBuf> {
+    pub fn program_files(&self) -> Vec<PathBuf> {
         let command = self.get("cmd").filter(|_| self.runs_a_program());
         command.map(|it| external::files_named_by(&it.to_string())).unwrap_or_default()
     }

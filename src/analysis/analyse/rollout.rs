@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{AnalyseResult, Ranked, Ranking};
 use crate::engine;
 use crate::engine::luck::{Luck, WIN};
@@ -62,7 +64,7 @@ pub(super) fn roll_out(
     })?;
 
     for (_, moves) in &mut choices {
-        moves.sort_by_key(|&(_, index)| Reverse(totals.scores.sums[index]));
+        sort_by_key(moves, |&(_, index)| Reverse(totals.scores.sums[index]));
     }
     let bests: Vec<_> = choices.iter().map(|(_, moves)| (moves[0].1, 1)).collect();
     let before_roll = (bests.len() == Roll::ALL.len())

@@ -1,5 +1,7 @@
 //! What a measurement of losses found.
 
+use tiny_sort::stable::sort_by;
+
 use super::kinds::{Example, MoveKind};
 use super::standing::TooStrong;
 use super::totals::Totals;
@@ -104,7 +106,7 @@ impl BotLoss {
                 examples,
             });
         }
-        kinds.sort_by(|a, b| b.share.total_cmp(&a.share));
+        sort_by(&mut kinds, |a, b| b.share.total_cmp(&a.share));
 
         Self {
             strategy: heading.labels[0].clone(),

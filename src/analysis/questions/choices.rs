@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{Answer, Batches, Sink};
 use crate::analysis::Positions;
 use crate::engine::{Contest, Referee};
@@ -48,7 +50,7 @@ pub(super) fn ask(
                 own.flat_map(|index| all_rolls(positions, index, key)).collect();
             answers.extend(answer(referee, &rolled, size, wants_scores)?);
         }
-        answers.sort_by_key(|(index, _)| *index);
+        sort_by_key(&mut answers, |(index, _)| *index);
         Ok(answers)
     })
 }

@@ -1,7 +1,8 @@
 //! From one level of each key to a cell of the plan. Every mistake is told with its lines.
 
-use std::collections::BTreeSet;
 use std::path::Path;
+
+use tiny_sort::stable::sort;
 
 use super::Experiment;
 use super::document::{Level, plain, variables};
@@ -33,7 +34,9 @@ pub(super) fn is_known(key: &str) -> bool {
 }
 
 pub(super) fn within_lines<'a>(error: Error, levels: impl IntoIterator<Item = &'a Level>) -> Error {
-    let lines: BTreeSet<usize> = levels.into_iter().map(|level| level.line).collect();
+    let mut lines: Vec<usize> = levels.into_iter().map(|level| level.line).collect();
+    sort(&mut lines);
+    lines.dedup();
     let listed = lines.iter().map(|line| format!("line {line}")).collect::<Vec<_>>().join(", ");
     match error {
         _ if lines.is_empty() => error,

@@ -1,5 +1,6 @@
 //! An experiment's TOML as keys with their levels, each of which knows its line.
 
+use tiny_sort::stable::sort_by_key;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -120,7 +121,7 @@ impl Reader<'_> {
     /// In the order of the file.
     fn assignments(&self, table: &DeTable, is_top_level: bool) -> Result<Vec<Assignment>> {
         let mut entries: Vec<_> = table.iter().collect();
-        entries.sort_by_key(|(key, _)| key.span().start);
+        sort_by_key(&mut entries, |(key, _)| key.span().start);
         let mut assignments: Vec<Assignment> = Vec::new();
         for (written, value) in entries {
             let key = plain(written.get_ref());

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::lab::study::{Cell, Heading, Member, Schedule, Study, Tally, Until, survives_forfeits};
 use crate::stats::{Estimate, Meeting, SIGNIFICANCE, Scores, Stopping, holm, ratings};
 use crate::store::sheet::{Datum, Row, column};
@@ -202,7 +204,7 @@ impl LeagueResult {
             time_per_decision: times.get(bot).copied().flatten(),
         };
         let mut pairs: Vec<Pair> = pairs.iter().flat_map(|&pair| [pair, pair.reversed()]).collect();
-        pairs.sort_by_key(|pair| pair.bots);
+        sort_by_key(&mut pairs, |pair| pair.bots);
         Self { ratings: roster.bots.iter().enumerate().map(rating).collect(), pairs, study }
     }
 

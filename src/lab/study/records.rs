@@ -1,9 +1,8 @@
 //! A row for each game, and a row for each decision.
 
-use std::collections::BTreeSet;
-
 use super::Study;
 use crate::engine::{Contest, Deal, Entrant, Outcome, Ply};
+use crate::game::MAX_ARMS;
 use crate::store::sheet::{append_rows, column};
 
 /// A column's name, and how its cell is made from a game and a part of it.
@@ -117,7 +116,7 @@ pub(crate) struct Recorder {
     /// Whether games and decisions are kept.
     wanted: [bool; 2],
     /// Those in use at any table.
-    arms: BTreeSet<usize>,
+    arms: Vec<usize>,
     arm_columns: &'static [Column<usize>],
     /// For each file.
     added: [Vec<Column<()>>; 2],
@@ -131,7 +130,7 @@ impl Recorder {
         Self {
             added: [0, 1].map(|file| editions.clone().map(|added| added[file]).collect()),
             wanted: study.records.map(|written| written.is_some()),
-            arms: headings().flat_map(|heading| heading.arms.iter().copied()).collect(),
+            arms: (0..MAX_ARMS).filter(|arm| headings().any(|it| it.arms.contains(arm))).collect(),
             arm_columns: &ARM_COLUMNS[..ARM_COLUMNS.len() - usize::from(!has_teams)],
         }
     }

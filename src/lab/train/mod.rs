@@ -4,6 +4,8 @@ mod job;
 
 use std::path::Path;
 
+use tiny_sort::stable::sort;
+
 use super::driver::{Content, Driver};
 use super::study::MAX_GAMES;
 use super::{Conditions, Options, Played, Results};
@@ -167,7 +169,7 @@ impl Train {
         tables.extend(tables.is_empty().then_some(usual));
         let mut tables =
             tables.iter().map(|it| Ok(it.game()?.arms().to_vec())).collect::<Result<Vec<_>>>()?;
-        tables.sort();
+        sort(&mut tables);
         tables.dedup();
         Ok(Scope { rules, team_size, tables })
     }

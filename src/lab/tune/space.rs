@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::Tune;
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::strategy::{Catalogue, Domain, Param, Spec, Value};
@@ -103,8 +105,9 @@ impl Space {
             "`{}` has no number left to tune. `sim strategies` lists its keys; a bound frees one that is a budget, and an evaluator's formula is tuned as a strategy of its own",
             start.bot.name
         );
-        dimensions
-            .sort_by_key(|dimension| params.iter().position(|param| param.key == dimension.key));
+        sort_by_key(&mut dimensions, |dimension| {
+            params.iter().position(|param| param.key == dimension.key)
+        });
 
         for dimension in &dimensions {
             let value = if from_zero { 0.0 } else { number(&start, dimension.key) };

@@ -1,5 +1,7 @@
 //! What each tuned parameter is worth: the win rate with it at zero, and around its tuned value.
 
+use tiny_sort::stable::sort_by;
+
 use super::space::{Space, number};
 use crate::error::Result;
 use crate::lab::comparison::Comparison;
@@ -37,7 +39,7 @@ pub(super) fn variants(space: &Space, tuned: &Spec, key: &str) -> Vec<Spec> {
         .map(|offset| space.nearest(key, value + offset * unit))
         .chain([0.0])
         .collect();
-    values.sort_by(f64::total_cmp);
+    sort_by(&mut values, f64::total_cmp);
     values.dedup();
     let changed = values.into_iter().filter(|&other| other != value).filter_map(|other| {
         let mut spec = tuned.clone();
@@ -70,7 +72,7 @@ impl Term {
     /// One for each value, ascending. `shared` ends each.
     pub(super) fn rows(&self, shared: &Row) -> Vec<Row> {
         let mut points = [&self.curve[..], &[(self.tuned, Estimate::exact(0.0))]].concat();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut points, |a, b| a.0.total_cmp(&b.0));
         let row = |(value, change): (f64, Estimate)| {
             let point = if value == self.tuned {
                 "tuned"

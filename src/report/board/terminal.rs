@@ -1,7 +1,5 @@
 //! The board for a person who is to move: in colour, with the last moves and the choices marked.
 
-use std::collections::BTreeMap;
-
 use super::STYLES;
 use super::text::Grid;
 use crate::engine::Ply;
@@ -32,8 +30,10 @@ pub(crate) fn for_player(
             .iter()
             .filter_map(|ply| Some((ply.position.mover(), ply.chosen.filter(moves_a_marble)?)))
     };
-    let latest: BTreeMap<usize, Move> = moved().collect();
-    for (arm, mv) in latest.into_iter().filter(|(_, mv)| mv.from() != Place::BASE) {
+    let latest_of = |&arm: &usize| moved().rfind(|&(mover, _)| mover == arm);
+    for (arm, mv) in
+        game.arms().iter().filter_map(latest_of).filter(|(_, mv)| mv.from() != Place::BASE)
+    {
         grid.put(grid.geometry.place(arm, mv.from()), STYLES[arm].letter().to_ascii_lowercase());
     }
     for (arm, point) in grid.geometry.marbles(position) {

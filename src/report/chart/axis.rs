@@ -5,6 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
+use tiny_sort::stable::sort_by;
 
 use super::style::{FOOT, GRID, MARGIN, MUTED, font, text_width};
 use super::{Canvas, Drawn};
@@ -45,7 +46,7 @@ impl Axis {
             return None;
         }
         let mut ticks = values.to_vec();
-        ticks.sort_by(f64::total_cmp);
+        sort_by(&mut ticks, f64::total_cmp);
         let least_step = libm::pow(high / low, 1.0 / f64::from(max_ticks));
         ticks.dedup_by(|next, kept| *next < *kept * least_step);
         let air = libm::pow(high / low, 0.06);

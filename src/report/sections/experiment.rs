@@ -1,5 +1,7 @@
 //! An experiment: a curve for each numeric factor, then win rates and game lengths by cell.
 
+use tiny_sort::stable::sort_by;
+
 use super::run::{CAPTION, ESTIMATE, entrant, win_rate_figure, win_rates};
 use super::{Figure, grouped};
 use crate::error::Result;
@@ -140,7 +142,7 @@ fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>>
                 points.push((row.number(factor)?, row.estimate(ESTIMATE)?));
                 pars.push(row.optional(column::FAIR_SHARE)?);
             }
-            points.sort_by(|a, b| a.0.total_cmp(&b.0));
+            sort_by(&mut points, |a, b| a.0.total_cmp(&b.0));
             let renamed = changes(rows, column::STRATEGY);
             let who = if renamed { format!("entrant {}", place + 1) } else { entrant(rows[0].1) };
             series.push(Series { label: [&[who], &levels[..]].concat().join(", "), points });

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{Figure, Numbers};
 use crate::error::{Result, ensure};
 use crate::report::chart::{Histogram, Intervals, Mark, MarkGroup};
@@ -106,7 +108,7 @@ fn figures(cells: &BTreeMap<u64, Games>) -> Vec<Figure> {
 fn shares(wins: &BTreeMap<String, u64>, games: u64) -> Vec<Mark> {
     let mut shown: Vec<_> = wins.iter().collect();
     if shown.len() > MAX_WINNERS {
-        shown.sort_by_key(|&(_, wins)| std::cmp::Reverse(wins));
+        sort_by_key(&mut shown, |&(_, wins)| std::cmp::Reverse(wins));
         shown.truncate(MAX_WINNERS);
     }
     let mark = |(label, &wins): (&String, &u64)| Mark {

@@ -1,5 +1,7 @@
 //! A league: ratings and the crosstable, strongest first.
 
+use tiny_sort::stable::sort_by;
+
 use super::{Figure, grouped};
 use crate::error::{Result, ensure};
 use crate::report::chart::{HeatMap, Intervals, Mark, MarkGroup, Score};
@@ -18,7 +20,7 @@ pub fn ratings(rows: &[ParsedRow]) -> Result<Vec<Mark>> {
             marks.push(Mark { label: bot.to_owned(), series: 0, estimate, par: Some(0.0) });
         }
     }
-    marks.sort_by(|a, b| b.estimate.value.total_cmp(&a.estimate.value));
+    sort_by(&mut marks, |a, b| b.estimate.value.total_cmp(&a.estimate.value));
 
     Ok(marks)
 }

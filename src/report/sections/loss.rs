@@ -1,5 +1,7 @@
 //! Losses by bot or by kind of mistake, and the worst positions as boards.
 
+use tiny_sort::stable::sort_by;
+
 use super::{Figure, Gallery, Picture, grouped};
 use crate::analysis::{EXAMPLES, example_column};
 use crate::error::{Result, bad_input};
@@ -43,7 +45,7 @@ fn ranked(rows: &[ParsedRow]) -> Result<Vec<(&str, Vec<&ParsedRow>)>> {
         .map(|row| Ok((row, row.number(column::GAME_LOSS)?)))
         .collect::<Result<Vec<_>>>()?;
     let mut bots = grouped(losses, |(row, _)| row.text(column::STRATEGY));
-    bots.iter_mut().for_each(|(_, rows)| rows.sort_by(|a, b| b.1.total_cmp(&a.1)));
+    bots.iter_mut().for_each(|(_, rows)| sort_by(rows, |a, b| b.1.total_cmp(&a.1)));
     Ok(bots
         .into_iter()
         .map(|(bot, rows)| (bot, rows.into_iter().map(|it| it.0).collect()))

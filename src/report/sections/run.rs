@@ -1,5 +1,7 @@
 //! A run: win rates, by entrant or by entrant and arm.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{Figure, grouped};
 use crate::error::Result;
 use crate::report::chart::{Intervals, Mark, MarkGroup};
@@ -14,7 +16,7 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         return Ok(vec![win_rate_figure("Win rates", vec![group])]);
     }
     let by_arm = |(strategy, mut rows): (&str, Vec<&ParsedRow>)| {
-        rows.sort_by_key(|row| row.text(column::ARM));
+        sort_by_key(&mut rows, |row| row.text(column::ARM));
         win_rates(strategy.to_owned(), rows, |row| format!("arm {}", row.text(column::ARM)))
     };
     let groups = grouped(rows, |row| row.text(column::STRATEGY)).into_iter().map(by_arm);

@@ -1,5 +1,7 @@
 //! A tuning's parameters: what each is worth, and its curve around the tuned value.
 
+use tiny_sort::stable::sort_by;
+
 use super::{Figure, grouped};
 use crate::error::Result;
 use crate::report::chart::{Intervals, Mark, MarkGroup, Multiples, Series};
@@ -21,13 +23,13 @@ pub fn terms(rows: &[ParsedRow]) -> Result<Vec<(Series, Option<Estimate>)>> {
             ))
         };
         let mut points = rows.iter().map(point).collect::<Result<Vec<_>>>()?;
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut points, |a, b| a.0.total_cmp(&b.0));
         let worth =
             points.iter().find(|(value, _)| *value == 0.0).map(|(_, change)| change.negated());
         terms.push((Series { label: key.to_owned(), points }, worth));
     }
     let worth = |term: &(Series, Option<Estimate>)| term.1.map_or(f64::MIN, |worth| worth.value);
-    terms.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    sort_by(&mut terms, |a, b| worth(b).total_cmp(&worth(a)));
     Ok(terms)
 }
 

@@ -1,5 +1,7 @@
 //! A tuning history: win rates or losses, step size and each parameter, by generation.
 
+use tiny_sort::stable::sort_by;
+
 use super::Figure;
 use crate::error::Result;
 use crate::report::chart::{Curves, Multiples, Series};
@@ -13,7 +15,7 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
             Ok((row.number(column::GENERATION)?, Estimate::exact(row.number(column)?)))
         };
         let mut points = rows.iter().map(point).collect::<Result<Vec<_>>>()?;
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut points, |a, b| a.0.total_cmp(&b.0));
         Ok(Series { label: label.to_owned(), points })
     };
     let chart = |name: &str, unit, series| Curves {

@@ -1,5 +1,7 @@
 //! A league for people: ratings with costs, and the crosstable.
 
+use tiny_sort::stable::sort_by;
+
 use super::layout::{aligned, grouped, percent};
 use super::{SIGNIFICANCE, forfeits, told_apart, widened};
 use crate::lab::study::{Cell, Roster, Schedule};
@@ -11,7 +13,7 @@ pub(super) fn summary(league: &LeagueResult) -> String {
     let pairs = &league.pairs;
     let mut order: Vec<usize> = (0..roster.bots.len()).collect();
     let rating = |bot: usize| league.ratings[bot].elo.map_or(0.0, |rating| rating.value);
-    order.sort_by(|&a, &b| rating(b).total_cmp(&rating(a)));
+    sort_by(&mut order, |&a, &b| rating(b).total_cmp(&rating(a)));
 
     let mut parts = vec![
         ratings(&league.ratings, &order),

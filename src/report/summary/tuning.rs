@@ -1,5 +1,7 @@
 //! A tuning for people: what it gained in its trial.
 
+use tiny_sort::stable::sort_by;
+
 use super::layout::{aligned, grouped, percent};
 use super::{display, interval, widened};
 use crate::lab::{Term, Trial, TuneResult};
@@ -24,7 +26,7 @@ fn terms(terms: &[Term]) -> String {
     }
     let mut terms = Vec::from_iter(terms);
     let worth = |term: &Term| term.worth.map_or(f64::MIN, |it| it.value);
-    terms.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    sort_by(&mut terms, |a, b| worth(b).total_cmp(&worth(a)));
     let mut rows = vec![
         ["parameter", "tuned", "points lost at zero", "95% interval"].map(String::from).to_vec(),
     ];

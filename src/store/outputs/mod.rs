@@ -214,5 +214,7 @@ fn real_inputs(work: &Work) -> BTreeSet<PathBuf> {
     let real = |path: &PathBuf| {
         paths::target(if paths::is_dash(path) { Path::new("/dev/stdin") } else { path })
     };
-    work.inputs().iter().map(real).collect()
+    let mut inputs = BTreeSet::new();
+    inputs.extend(work.inputs().iter().map(real));
+    inputs
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{append_rows, column};
 
 /// One value of a result.
@@ -97,7 +99,7 @@ pub(crate) fn columns(rows: &[Row]) -> Vec<&str> {
             columns.push(&**name);
         }
     }
-    columns.sort_by_key(|name| column::LATER.iter().position(|later| later == name));
+    sort_by_key(&mut columns, |name| column::LATER.iter().position(|later| later == name));
     columns
 }
 

@@ -1,14 +1,13 @@
 //! A child in a process group of its own, so that all that it starts ends with it.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The leaders of the groups that live. `None` once this process is about to exit.
-static LEADERS: Mutex<Option<BTreeSet<u32>>> = Mutex::new(Some(BTreeSet::new()));
+static LEADERS: Mutex<Option<Vec<u32>>> = Mutex::new(Some(Vec::new()));
 
-fn leaders() -> MutexGuard<'static, Option<BTreeSet<u32>>> {
+fn leaders() -> MutexGuard<'static, Option<Vec<u32>>> {
     LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -28,7 +27,7 @@ impl ProcessGroup {
         let mut leaders = leaders();
         let leaders = leaders.as_mut().ok_or(io::ErrorKind::Interrupted)?;
         let leader = system::in_own_group(command).spawn()?;
-        leaders.insert(leader.id());
+        leaders.push(leader.id());
         Ok(Self { leader })
     }
 
@@ -37,8 +36,9 @@ impl ProcessGroup {
         let id = self.leader.id();
         // Only once, and before the wait: after that the number may be another process's.
         if let Some(leaders) = leaders().as_mut()
-            && leaders.remove(&id)
+            && leaders.contains(&id)
         {
+            leaders.retain(|&leader| leader != id);
             system::kill_group(id);
         }
         // It may have left its group.

@@ -1,6 +1,5 @@
 //! A program as a strategy: started, greeted, asked, and started again after a fault.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -85,7 +84,7 @@ impl Program {
 }
 
 /// Any word of a command, or the value in it, may name the script or a file that it reads.
-pub(crate) fn files_named_by(command: &str) -> BTreeSet<PathBuf> {
+pub(crate) fn files_named_by(command: &str) -> Vec<PathBuf> {
     let words = shlex::split(command).unwrap_or_default();
     words.iter().flat_map(|word| paths::named_in(word, Path::new(""))).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tiny_sort::stable::{sort, sort_by_key};
+
 use super::ast::{
     Checked, Clause, Expr, ExprKind, Function, Mistake, Module, Name, Statement, mistake,
 };
@@ -30,7 +32,7 @@ pub(super) fn unknown<'a>(
     known: impl IntoIterator<Item = &'a str>,
 ) -> Mistake {
     let mut known: Vec<&str> = known.into_iter().collect();
-    known.sort_unstable();
+    sort(&mut known);
     known.dedup();
     mistake!(name.at, "{}", Error::unknown(what, &name.text, known))
 }
@@ -112,7 +114,7 @@ fn check_top_names(module: &Module) -> Checked<()> {
     let values =
         module.parameters.iter().map(|it| &it.name).chain(module.constants.iter().map(|it| &it.0));
     let mut names: Vec<&Name> = values.chain(module.functions.iter().map(|it| &it.name)).collect();
-    names.sort_by_key(|name| name.at);
+    sort_by_key(&mut names, |name| name.at);
     let mut seen = std::collections::BTreeSet::new();
     for Name { at, text } in names {
         let is_built_in =
@@ -123,7 +125,8 @@ fn check_top_names(module: &Module) -> Checked<()> {
             return Err(mistake!(*at, "`{text}` is defined twice: rename one"));
         }
     }
-    let mut keys = std::collections::BTreeSet::from(["label".to_owned()]);
+    let mut keys = std::collections::BTreeSet::new();
+    keys.insert("label".to_owned());
     match module.parameters.iter().find(|it| !keys.insert(it.name.text.to_lowercase())) {
         Some(it) => Err(mistake!(
             it.name.at,

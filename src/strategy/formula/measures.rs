@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use tiny_sort::stable::sort;
+
 use super::boards::{Column, Input, Part};
 use super::graph::{Graph, Node, Op};
 use crate::game::{ENTRY_PROGRESS, Game, Kind, Place, Roll, Safe};
@@ -90,7 +92,7 @@ impl<'a> Measures<'a> {
                 .places()
                 .map(|it| self.game.routes(roll).from(it).count())
                 .collect();
-            routes.sort_unstable();
+            sort(&mut routes);
             routes.iter().rev().take(self.game.rules().marbles.into()).sum()
         };
         let most: usize = Roll::ALL.into_iter().map(most).fold(1, usize::max);

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
+use tiny_sort::stable::sort_by_key;
 
 use super::{Fit, Judged, UNITS};
 use crate::error::Result;
@@ -150,7 +151,7 @@ impl Block {
                 let moves = judged.saved.decision(&fit.game, fit.work.cancel.flag()).moves();
                 let mut order: Vec<usize> =
                     (0..moves.len()).filter(|&index| moves[index].kind() != Kind::Pass).collect();
-                order.sort_by_key(|&index| {
+                sort_by_key(&mut order, |&index| {
                     Reverse((rank(moves[index].from()), rank(moves[index].to())))
                 });
                 losses.extend(

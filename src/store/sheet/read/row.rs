@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use tiny_sort::stable::sort;
+
 use super::dialect::Dialect;
 use super::number;
 use crate::error::{Error, Result, bad_input, ensure, quote};
@@ -77,7 +79,7 @@ impl ParsedRow {
     pub fn columns_from(&self, prefix: &str) -> Vec<&str> {
         let columns = self.dialect.columns.iter().map(String::as_str);
         let mut names: Vec<&str> = columns.filter(|name| name.starts_with(prefix)).collect();
-        names.sort_unstable();
+        sort(&mut names);
         names
     }
 
