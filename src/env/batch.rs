@@ -1,8 +1,6 @@
 //! The batched environment: games that the caller plays side by side.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use super::part::Part;
 use super::slot::{Common, Series, Slot};
@@ -10,7 +8,7 @@ use super::threads::Threads;
 use super::{Encoding, Step, saved};
 use crate::error::{Error, Result, bad_input, ensure};
 use crate::game::Position;
-use crate::system::Work;
+use crate::system::{Work, fresh_seed};
 
 /// The games of an [`Environment`](super::Environment). When one ends, the next takes its place.
 pub struct Batch {
@@ -58,7 +56,7 @@ impl Batch {
         let (seed, first) = match (seed, latest) {
             (Some(seed), _) => (seed, 0),
             (None, Some(latest)) => (latest.seed, latest.number + 1),
-            (None, None) => (unforeseen_seed(), 0),
+            (None, None) => (unforeseen_seed()?, 0),
         };
         let stride = self.size as u64;
         self.begin((first..first + stride).map(|number| Series { seed, number, stride }));
@@ -75,7 +73,7 @@ impl Batch {
         );
         let own_series = |seed| Series { seed, number: 0, stride: 1 };
         if self.parts.is_empty() {
-            let first = unforeseen_seed();
+            let first = unforeseen_seed()?;
             self.begin((first..first + self.size as u64).map(own_series));
         }
         for &(index, seed) in slots {
@@ -189,7 +187,7 @@ impl Batch {
     }
 }
 
-/// The process and the time go into it, since the children of a fork share their parent's random keys.
-fn unforeseen_seed() -> u64 {
-    RandomState::new().hash_one((std::process::id(), SystemTime::now())) >> 2
+/// It leaves room to count on from it, also in a signed integer.
+fn unforeseen_seed() -> Result<u64> {
+    Ok(fresh_seed()? >> 2)
 }

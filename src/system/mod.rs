@@ -3,6 +3,7 @@
 pub(crate) mod backend;
 mod cpu;
 mod event;
+mod seed;
 mod work;
 
 pub use cpu::Kernel;
@@ -10,4 +11,5 @@ pub(crate) use cpu::with_backend;
 pub use event::{Event, Note, Phase};
 pub use work::Cancel;
 
+pub(crate) use seed::fresh_seed;
 pub(crate) use work::{Ongoing, Work};

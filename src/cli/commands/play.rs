@@ -1,6 +1,5 @@
 //! `sim play`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
@@ -13,7 +12,7 @@ use crate::cli::{exit, output};
 use crate::error::{Error, Result, ensure};
 use crate::lab::{Cancel, Conditions, Options, Output, Results, parse};
 use crate::report::PlayView;
-use crate::system::Work;
+use crate::system::{Work, fresh_seed};
 
 /// The flags that a saved game stands in for, unless the rivals are named again.
 const TABLE: [&str; 10] = [
@@ -86,7 +85,8 @@ impl PlayArgs {
         ensure!(in "save", resumed.is_none() || self.save.is_none() || resumed == self.save, "a game that is resumed stays in its file: leave it out");
         options.out = resumed.or(self.save).map_or(Output::NewFile, Output::File);
         let is_person = std::io::stdin().is_terminal();
-        let seed = self.seed.or(is_person.then(|| RandomState::new().hash_one(0) % 1_000_000));
+        let fresh = fresh_seed()? % 1_000_000;
+        let seed = self.seed.or(is_person.then_some(fresh));
         let usual = self.rules.conditions(&mut options)?;
         let conditions =
             Conditions { players, arms, start, seed: seed.unwrap_or(usual.seed), ..usual };
