@@ -5,6 +5,7 @@ use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use proptest::string::string_regex;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::eval::weights_file;
@@ -20,7 +21,9 @@ const MARKS: &str = r#"[-.,:/@+='"\[\]{}\n\r\t\x00\x1b héx]|\[\]|null|end|"#;
 /// One of the samples with one to three spans replaced. A span is often one whole number: that keeps
 /// most formats readable, and so reaches deeper.
 fn mutants(samples: &[&[u8]]) -> impl Strategy<Value = Vec<u8>> + use<> {
-    let text = prop_oneof![2 => NUMBERS, 1 => MARKS].prop_map(String::into_bytes);
+    let numbers = string_regex(NUMBERS).unwrap();
+    let marks = string_regex(MARKS).unwrap();
+    let text = prop_oneof![2 => numbers, 1 => marks].prop_map(String::into_bytes);
     let new = prop_oneof![5 => text, 1 => prop::collection::vec(any::<u8>(), 0..3)];
     // Headers are short, and most of the parsing is there.
     let reach = prop_oneof![3 => Just(usize::MAX), 1 => Just(64)];
