@@ -87,7 +87,7 @@ fn gives_are_ranked_and_senseless_questions_are_refused() {
     assert_eq!(moves, ["give2", "give4"]);
     here.assert_refused(&format!("{give} --roll 1"), "give no roll");
     here.assert_refused(&format!("{give} --roll 7"), "use 1 to 6");
-    here.assert_refused(&format!("{give} --eval perfect"), "not of 6");
+    here.assert_refused(&give.replace("race", "perfect"), "not of 6");
     here.assert_refused(&format!("{give} --out nowhere/moves.csv"), "no folder");
     here.assert_refused("analyse --set marbles=1 --position 0:h1/3:b@end", "game is over");
 }

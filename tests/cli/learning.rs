@@ -61,7 +61,7 @@ fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
     assert!(partial.stderr.contains("cut short"), "{}", partial.stderr);
     here.assert_refused(&format!("{words} --seed 2 --resume"), "seed `1`, not `2`");
     assert!(here.exits(0, &format!("{words} --resume")).stderr.contains("resuming"));
-    assert!(here.exits(0, &format!("{words} --resume")).stderr.contains("after 30000 games"));
+    assert!(here.exits(0, &format!("{words} --resume")).stderr.contains("after 30000 of 30000"));
     assert!(std::fs::read(here.path("a.weights")).unwrap() == unbroken);
     here.ok(&format!("{words} --seed 2"));
     assert_eq!(here.listing(), ["a.weights", "a.weights.checkpoint"]);

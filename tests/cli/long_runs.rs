@@ -154,7 +154,7 @@ fn starting_anew_sets_unfinished_work_aside() {
 fn a_finished_checkpoint_stays_until_its_result_is_replaced() {
     let here = Workplace::new();
     here.ok("--strategies greedy,random --games 10 --seed 2 --out a.csv");
-    here.ok("--strategies greedy,random --games 10 --seed 3 --out a.csv");
+    here.ok("--strategies greedy,random --games 20 --seed 2 --out a.csv");
     assert!(!here.path("a.csv.checkpoint.old1").exists());
     let stored = here.read("a.csv.checkpoint");
     let child = here.command(&format!("{ENDLESS} --out a.csv")).spawn().unwrap();
@@ -309,7 +309,8 @@ fn a_checkpoint_of_format_3_still_resumes_and_knows_its_program() {
     here.write("first.sh", include_str!("../samples/first.sh").replace("first", "same"));
     here.assert_refused(&format!("{run} --out a.csv --resume"), "no longer the same bot");
     here.write("first.sh", include_str!("../samples/first.sh"));
-    assert_resumes_like_unbroken(&here, run, &[]);
+    assert!(here.exits(0, &format!("{run} --out a.csv --resume")).stderr.contains("resuming"));
+    assert_eq!(here.read("a.csv"), here.csv(run));
 }
 
 #[test]

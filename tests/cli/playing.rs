@@ -33,8 +33,10 @@ fn a_whole_game_is_played_reviewed_and_replayed_at_any_table() {
             verdict.contains("was better by") && verdict.contains("luck") && !seen.contains('\x1b'),
             "{verdict}"
         );
-        assert!(here.ok("replay a.game --worst 3").contains(verdict), "{table}");
-        here.ok("replay a.game --out a.html");
+        let judge = if table.contains("race") { "race" } else { "auto" };
+        let replay = format!("replay a.game --eval {judge}");
+        assert!(here.ok(&format!("{replay} --worst 3")).contains(verdict), "{table}");
+        here.ok(&format!("{replay} --out a.html"));
         assert!(here.read("a.html").contains("id=\"graph\""));
     }
 }

@@ -70,7 +70,7 @@ fn a_shard_of_format_1_still_merges_and_the_whole_extends() {
     assert!(
         here.run(&format!("{run} --games 300 --out a.csv --resume"))
             .stderr
-            .contains("after 100 games")
+            .contains("after 100 of 300 games")
     );
     assert_eq!(here.read("a.csv"), here.csv(&format!("{run} --games 300")));
 }
