@@ -65,11 +65,11 @@ impl FromStr for Dice {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Deal {
     pub dice: Key,
-    /// For the strategies' own random numbers.
+    /// The strategies draw their own random numbers from this.
     pub bots: Key,
-    /// By arm: the number of the player who sits there.
+    /// For each arm, this has the number of the player who sits there.
     pub players: [u8; MAX_ARMS],
-    /// By side: the entrant who plays it.
+    /// For each side, this has the entrant who plays it.
     pub entrants: [u8; MAX_ARMS],
 }
 
@@ -85,7 +85,7 @@ pub(crate) struct Dealer<'a> {
     rotation: usize,
     /// The first game of the block.
     first: Deal,
-    /// By entrant: its players' numbers, in the order of their arms.
+    /// For each entrant, this has its players' numbers, in the order of their arms.
     teams: [[u8; MAX_ARMS / 2]; MAX_ARMS],
 }
 
@@ -95,7 +95,7 @@ impl<'a> Dealer<'a> {
         Self::with_seed(contest, contest.seed, games)
     }
 
-    /// With this seed in place of the contest's.
+    /// Deals from this seed in place of the contest's.
     pub fn with_seed(contest: &'a Contest, seed: u64, games: Range<u64>) -> Self {
         let keys =
             [Purpose::Dice, Purpose::Bots, Purpose::Seating].map(|purpose| Key::new(seed, purpose));

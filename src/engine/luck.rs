@@ -63,7 +63,7 @@ impl Luck {
 pub(crate) struct LuckByGame<'a> {
     game: &'a Game,
     meter: Luck,
-    /// Then by side.
+    /// Each game has a value for each side.
     pub by_game: Vec<[i64; MAX_ARMS]>,
 }
 

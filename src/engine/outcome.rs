@@ -5,7 +5,7 @@ use crate::strategy::FaultKind;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Outcome {
-    /// By side: the entrant who played it.
+    /// For each side, this has the entrant who played it.
     pub entrants: [u8; MAX_ARMS],
     /// The winning side. `None` if the game was unfinished.
     pub winner: Option<u8>,
@@ -14,9 +14,9 @@ pub(crate) struct Outcome {
     /// What for, if one did.
     pub fault_kind: FaultKind,
     pub rolls: u32,
-    /// By side.
+    /// There is one for each side.
     pub captures: [u32; MAX_ARMS],
-    /// By side.
+    /// There is one for each side.
     pub shortcuts: [u32; MAX_ARMS],
 }
 

@@ -44,7 +44,7 @@ impl Ply {
 pub(crate) struct GameState {
     pub deal: Deal,
     pub position: Position,
-    /// So far.
+    /// It covers the game so far.
     pub outcome: Outcome,
     pub rolls_by_arm: [u32; MAX_ARMS],
 }

@@ -38,7 +38,7 @@ pub(crate) struct Referee<'a> {
     pub contest: &'a Contest,
     pub cancelled: &'a AtomicBool,
     strategies: Vec<Built>,
-    /// By player.
+    /// There is one for each player.
     pub policies: Vec<Option<Policy>>,
     /// Each entrant's first of each kind, since this list was last emptied.
     pub forfeits: Vec<Forfeit>,

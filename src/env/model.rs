@@ -55,7 +55,7 @@ struct Model {
 }
 
 impl Model {
-    /// Of positions that wait for a roll. Once the job is cancelled, they are even.
+    /// The positions must wait for a roll. Once the job is cancelled, they are even.
     fn chances(&self, positions: &[Position]) -> Vec<Chances> {
         let mut chances = Vec::with_capacity(positions.len());
         // Equal parts leave no small one at the end.

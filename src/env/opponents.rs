@@ -13,9 +13,9 @@ use crate::game::Move;
 
 pub(super) struct Opponents<'a> {
     referee: Referee<'a>,
-    /// By player: the one who is asked for it. Copies of a model share their batches.
+    /// For each player, this has the one who is asked for it. Copies of a model share their batches.
     delegates: Vec<usize>,
-    /// By player: how many decisions fill a batch.
+    /// For each player, this says how many decisions fill a batch.
     full: Vec<usize>,
     explained: usize,
 }
@@ -24,7 +24,7 @@ pub(super) struct Opponents<'a> {
 #[derive(Default)]
 struct Ahead {
     slots: Vec<Slot>,
-    /// By decision and answer: the decision that comes next.
+    /// For each decision and answer, this has the decision that comes next.
     next: HashMap<(usize, Move), usize>,
 }
 

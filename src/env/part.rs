@@ -13,9 +13,9 @@ pub(super) type Pick = Option<NonZeroU8>;
 #[derive(Default)]
 pub(super) struct Part {
     pub slots: Vec<Slot>,
-    /// By slot and action.
+    /// It is indexed by slot, and then by action.
     pub offers: Vec<[Pick; Encoding::ACTIONS]>,
-    /// By slot: what to play next.
+    /// For each slot, this says what to play next.
     pub picks: Vec<Pick>,
 }
 

@@ -13,13 +13,13 @@ use crate::store::sheet::{FileKind, ParsedRow, Reader, column, place};
 pub struct Encoded {
     /// Unless it is given, the default rules on the arms of the first position.
     pub game: Option<Game>,
-    /// From the mover's view, with the roll.
+    /// Each is seen from the mover's side, and includes the roll.
     pub observations: Vec<i8>,
     /// Rows of [`Encoding::ACTIONS`].
     pub masks: Vec<bool>,
     /// The one that was played.
     pub actions: Vec<i64>,
-    /// For the mover's side: 1 if it won the game, −1 if it lost, else 0.
+    /// Each is 1 if the mover's side won the game, −1 if it lost, and otherwise 0.
     pub outcomes: Vec<f32>,
 }
 
@@ -33,7 +33,7 @@ pub struct Record<'a> {
     pub played: &'a str,
     /// How many moves were legal.
     pub choices: Option<f64>,
-    /// 1 or 0.
+    /// It is 1 or 0.
     pub won: Option<f64>,
 }
 

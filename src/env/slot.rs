@@ -15,7 +15,7 @@ const AGENT: u8 = 0;
 /// What all the slots of a batch have in common.
 pub(super) struct Common {
     pub contest: Contest,
-    /// By player.
+    /// There is one for each player.
     pub policies: Vec<Option<Policy>>,
     pub is_self_play: bool,
     pub shows_afterstates: bool,

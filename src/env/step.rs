@@ -15,7 +15,7 @@ pub struct Step {
     pub sides: Vec<i64>,
     /// The outcome for the side that chose last.
     pub rewards: Vec<f32>,
-    /// For each side: 1 if it has just won, −1 if lost, else 0.
+    /// Each side has 1 if it has just won, −1 if it has just lost, and otherwise 0.
     pub outcomes: Vec<f32>,
     /// Whether a side won.
     pub terminated: Vec<bool>,
@@ -23,11 +23,11 @@ pub struct Step {
     pub truncated: Vec<bool>,
     /// A row for each game that has ended: the end as the arm that chose last sees it.
     pub final_observations: Vec<i8>,
-    /// For each of those, its slot.
+    /// These are the slots that the final observations belong to.
     pub final_slots: Vec<usize>,
-    /// If asked for, a row for each legal action of each slot: the position after it, as its mover sees it.
+    /// If it was asked for, this has the position after each legal action of each slot, as the mover sees it.
     pub afterstates: Vec<i8>,
-    /// For each of those, that mover's side.
+    /// These are the sides of the afterstates' movers.
     pub after_sides: Vec<i64>,
     /// Why opponents forfeited, the first time that each does.
     pub notes: Vec<String>,
@@ -100,7 +100,7 @@ impl Step {
         }
     }
 
-    /// With the slots of another after its own.
+    /// Appends the slots of another step.
     pub(super) fn followed_by(mut self, other: Self) -> Self {
         self.final_slots.extend(other.final_slots.iter().map(|slot| slot + self.sides.len()));
         self.observations.extend(other.observations);

@@ -13,14 +13,14 @@ pub(crate) struct Inputs {
     pub(super) threats: Threats,
     place_row: ByByte<u32>,
     threat_row: ByByte<u32>,
-    /// By the roller's arm.
+    /// It is indexed by the roller's arm.
     views: [View; MAX_ARMS],
 }
 
 /// The table as one roller sees it.
 #[derive(Clone, Copy, Default)]
 struct View {
-    /// By seat: the player's first row.
+    /// For each seat, this has the player's first row.
     first_rows: [u32; MAX_ARMS],
     /// Each other side and its output.
     outputs: [(u8, u8); MAX_ARMS - 1],

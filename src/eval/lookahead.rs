@@ -15,7 +15,7 @@ impl Branches {
         }
     }
 
-    /// By branch: the successor that [`best_for`] picks.
+    /// For each branch, this gives the successor that [`best_for`] picks.
     #[inline]
     pub(crate) fn best(&self, successors: &[Chances], side: usize) -> [usize; 6] {
         let mut best = [0; 6];

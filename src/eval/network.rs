@@ -23,9 +23,9 @@ pub(crate) struct Group(pub [i16; GROUP]);
 pub(crate) struct Network {
     pub scope: Scope,
     pub groups: usize,
-    /// By group, then row.
+    /// It is indexed by group, and then by row.
     pub rows: Vec<Group>,
-    /// By group, then output.
+    /// It is indexed by group, and then by output.
     pub outputs: Vec<Group>,
 }
 

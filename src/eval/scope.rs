@@ -81,7 +81,7 @@ impl Scope {
         TURN_ROWS + slot * self.rows_per_player()
     }
 
-    /// Among a player's rows.
+    /// The row is counted from the player's first.
     pub(super) fn place_row(&self, place: Place) -> usize {
         match place {
             Place::BASE => self.place_rows() - 1,
@@ -90,7 +90,7 @@ impl Scope {
         }
     }
 
-    /// Among a player's rows: the first for the threats to a marble on this place.
+    /// Returns the first row for the threats to a marble on this place, counted from the player's first row.
     pub(super) fn threat_row(&self, place: Place) -> usize {
         let rules = &self.rules;
         let stars = (0..rules.arms).map(|arm| rules.first_star + arm * rules.arm_holes);
@@ -100,7 +100,7 @@ impl Scope {
         self.place_rows() + zone * THREAT_BITS
     }
 
-    /// In the order of their rows.
+    /// They come in the order of their rows.
     pub(super) fn places(&self) -> impl Iterator<Item = Place> + use<> {
         (0..self.place_rows() as u8 - 2).map(Place).chain([Place::CENTRE, Place::BASE])
     }

@@ -42,7 +42,7 @@ macro_rules! unrolled {
     };
 }
 
-/// By side, then cell: the threat to a marble of that side.
+/// For each side and cell, this has the threat to a marble of that side.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Dangers<const SIDES: usize>([ByByte<u8>; SIDES]);
@@ -51,7 +51,7 @@ impl<const SIDES: usize> Dangers<SIDES> {
     pub const NONE: Self = Self([[0; _]; SIDES]);
 }
 
-/// By seat, then place: what a marble threatens in each cell.
+/// For each seat and place, this says what a marble threatens in each cell.
 type Reach = [ByByte<[u8; CELLS]>; MAX_ARMS];
 
 /// Threats as on an otherwise empty board: marbles in the attacker's way are ignored.
@@ -59,7 +59,7 @@ pub(super) struct Threats {
     /// A [`Reach`] from `start`. It is aligned by hand, as glibc's allocator hardly uses aligned blocks again.
     bytes: Vec<u8>,
     start: usize,
-    /// By seat, then place.
+    /// It is indexed by seat, and then by place.
     cells: [ByByte<u8>; MAX_ARMS],
     is_large: bool,
     arms: [usize; MAX_ARMS],
@@ -105,7 +105,7 @@ impl Threats {
         }
     }
 
-    /// With the marbles that the rules leave out on their [`absent_place`], as a [`Finder`] wants them.
+    /// Puts the marbles that the rules leave out on their [`absent_place`], as a [`Finder`] wants them.
     pub fn without_absent<'a>(&self, positions: &'a [Position]) -> Cow<'a, [Position]> {
         let mut positions = Cow::Borrowed(positions);
         for marble in self.marbles..MAX_MARBLES {
@@ -126,7 +126,7 @@ pub(super) struct Finder<'a, const SIDES: usize, const HAS_TEAMS: bool> {
     team_size: usize,
 }
 
-/// By seat: a byte for each marble with the threat to it, the first lowest.
+/// For each seat, this has a byte for each marble with the threat to it, the first lowest.
 pub(super) type Found = [u32; MAX_ARMS];
 
 impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
@@ -201,7 +201,7 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
         }
     }
 
-    /// From the position's [filled](Finder::fill) dangers.
+    /// Looks the threats up in the position's [filled](Finder::fill) dangers.
     #[cfg_attr(optimised, inline(always))]
     pub fn read(&self, position: &Position, dangers: &Dangers<SIDES>, found: &mut Found) {
         self.each_seat(

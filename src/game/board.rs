@@ -58,7 +58,7 @@ pub struct Board {
     has_centre: bool,
     stars: Vec<Place>,
     progress: [u8; PLACES],
-    /// By how many arms further clockwise the other player sits.
+    /// It is indexed by how many arms further clockwise the other player sits.
     seen_from: [[Place; PLACES]; MAX_ARMS],
 }
 

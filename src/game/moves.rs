@@ -18,13 +18,13 @@ impl Roll {
         (1..=6).contains(&pips).then_some(Self(pips))
     }
 
-    /// From 1 to 6.
+    /// It is from 1 to 6.
     #[inline]
     pub fn pips(self) -> u8 {
         self.0
     }
 
-    /// From 0 to 5.
+    /// It is from 0 to 5.
     #[inline]
     pub(crate) fn index(self) -> usize {
         usize::from(self.0 - 1)
@@ -41,15 +41,15 @@ impl fmt::Display for Roll {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
-    /// From base to the start.
+    /// The marble goes from base to the start.
     Enter,
     /// Along the track, or into and within home.
     Walk,
-    /// From star to star, with any pips left walked.
+    /// The marble goes from star to star, and walks any pips that are left.
     Hop,
     /// Into the centre.
     IntoCentre,
-    /// From the centre to a star.
+    /// The marble goes from the centre to a star.
     OutOfCentre,
     /// No marble moves.
     Pass,
@@ -190,7 +190,7 @@ impl Moves {
         }
     }
 
-    /// With no branch. Unless it is `forced`, the index is 0.
+    /// It takes no branch. Unless it is `forced`, the index is 0.
     #[inline]
     pub(crate) fn keep_only_if(&mut self, forced: bool, index: usize) {
         self.items[0] = self.items[index % MAX_MOVES];

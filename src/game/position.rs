@@ -21,7 +21,7 @@ pub enum Stage {
 // Copies of whole registers never overlap, which would stall the CPU when it reads them again.
 #[repr(align(16))]
 pub struct Position {
-    /// By arm, sorted. Empty arms and marbles that the rules leave out stay in base.
+    /// Each arm's marbles are sorted. Empty arms and marbles that the rules leave out stay in base.
     pub(crate) marbles: [Marbles; MAX_ARMS],
     pub(crate) roller: u8,
     pub(crate) mover: u8,
@@ -75,7 +75,7 @@ impl Marbles {
         u32::from_le_bytes(self.0.map(|place| place.0))
     }
 
-    /// With the marble on `from` standing on `to`, sorted again with no branch. From base to base, nothing changes.
+    /// Moves the marble on `from` to `to`, and sorts again with no branch. From base to base, nothing changes.
     #[inline]
     pub fn moved(self, from: Place, to: Place) -> Self {
         let places = vector(self.packed());
@@ -88,7 +88,7 @@ impl Marbles {
     }
 }
 
-/// With these four bytes first.
+/// These four bytes come first in it.
 #[inline(always)]
 fn vector(packed: u32) -> u8x16 {
     cast([packed, 0, 0, 0])

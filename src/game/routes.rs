@@ -19,7 +19,7 @@ const NO_ROUTE: Route = Route { path: u128::MAX, mv: Move::pass(false) };
 pub(crate) struct Routes {
     /// The entry or the walk.
     pub plain: [Route; PLACES],
-    /// By target, the centre last.
+    /// They are sorted by target, with the centre last.
     pub shortcuts: [Vec<Route>; PLACES],
     /// A bitboard of the places that have any.
     pub with_shortcuts: u128,

@@ -49,16 +49,16 @@ pub(crate) enum Six {
     EnterOrAgain,
     /// Always.
     Again,
-    /// Unless it was passed.
+    /// It earns another roll unless it was passed.
     AgainIfUsed,
 }
 
 /// Where a hopping marble may leave the stars.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hop {
-    /// At its last star.
+    /// The marble may leave only at its last star.
     LastStar,
-    /// At any star.
+    /// The marble may leave at any star.
     AnyStar,
     /// There are no hops.
     Off,
@@ -67,9 +67,9 @@ pub(crate) enum Hop {
 /// How a marble gets into the centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Centre {
-    /// On a 1, from a star.
+    /// A marble goes in from a star, on a 1.
     FromStar,
-    /// By any count that ends one step beyond a star.
+    /// A marble goes in by any count that ends one step beyond a star.
     Exact,
     /// There is no centre.
     Off,
@@ -78,9 +78,9 @@ pub(crate) enum Centre {
 /// Whether a player who can capture must.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Duty {
-    /// Yes, if an entry or a walk would.
+    /// The player must, if an entry or a walk would capture.
     Compulsory,
-    /// No.
+    /// The player may choose.
     Free,
 }
 
@@ -88,7 +88,7 @@ pub(crate) enum Duty {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Safe {
     None,
-    /// On its own start.
+    /// A marble is safe on its own start.
     Start,
     Stars,
 }

@@ -16,7 +16,7 @@ pub(crate) struct Comparison {
     /// Less luck, if that was measured.
     pub adjusted: Option<JointScores>,
     pub unfinished: u64,
-    /// By any side.
+    /// It counts those of every side.
     pub faults: u64,
     sides: i64,
 }
@@ -70,7 +70,7 @@ impl Comparison {
     ) -> Result<Self> {
         let sides = self.sides as usize;
         let count = workers.len();
-        // By block, then contest.
+        // They are ordered by block, and then by contest.
         let mut wins = vec![0; blocks.clone().count() * count];
         let mut scores = wins.clone();
         for (number, worker) in workers.iter_mut().enumerate() {

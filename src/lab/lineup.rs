@@ -92,11 +92,11 @@ impl Match {
     /// Dice that are left to `auto` are settled once the bots are built.
     pub fn parse(strategies: &str, conditions: &Conditions, catalogue: &Catalogue) -> Result<Self> {
         let entries = Entry::parse_all(strategies, conditions.team_size, catalogue)?;
-        let mut table = Self::between(entries, conditions)?;
+        let mut matchup = Self::between(entries, conditions)?;
         if catalogue.defaults.give_copies_fresh_dice() {
-            table.conditions.dice = conditions.dice;
+            matchup.conditions.dice = conditions.dice;
         }
-        Ok(table)
+        Ok(matchup)
     }
 
     /// The last of the entries fills any seats that are left. Such matches are compared with each other,

@@ -35,7 +35,7 @@ pub struct Merge {
     /// The shards' CSV files, in any order.
     pub files: Vec<PathBuf>,
 
-    /// For a league: whether the CSV has the rows of each table, in place of the crosstable.
+    /// For a league, this says whether the CSV has the rows of each table, in place of the crosstable.
     pub by_table: bool,
 }
 
@@ -52,7 +52,7 @@ pub enum MergeResult {
 }
 
 impl Merge {
-    /// Of these files.
+    /// Merges these files.
     pub fn new(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { files: files.into_iter().map(Into::into).collect(), by_table: false }
     }

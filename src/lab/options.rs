@@ -51,9 +51,9 @@ pub struct Options {
     pub bots: Vec<Bot>,
     /// Evaluators of your own, likewise.
     pub evaluators: Vec<CustomEvaluator>,
-    /// By default one for each core. It never changes a result.
+    /// By default there is one for each core. It never changes a result.
     pub threads: Option<usize>,
-    /// By default the fastest. It never changes a result.
+    /// By default it is the fastest. It never changes a result.
     pub kernel: Option<Kernel>,
     /// Where the result goes.
     pub out: Output,

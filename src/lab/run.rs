@@ -22,7 +22,7 @@ use super::{Conditions, Match, Options, Played, Standing};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Run {
-    /// 2 to 6 entrants, such as `greedy,mcts:budget=100`. `a+b,c+d` makes teams.
+    /// It lists 2 to 6 entrants, such as `greedy,mcts:budget=100`. `a+b,c+d` makes teams.
     pub strategies: String,
     /// The rules, the table and the dice.
     pub conditions: Conditions,
@@ -46,7 +46,7 @@ pub struct RunResult {
 }
 
 impl Run {
-    /// With the defaults of the `sim` command.
+    /// It has the defaults of the `sim` command.
     pub fn new(strategies: &str) -> Self {
         Self {
             strategies: strategies.to_owned(),

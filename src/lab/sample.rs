@@ -16,9 +16,10 @@ const DECISIONS: usize = 256;
 const MAX_GAMES: u64 = 100;
 
 /// About 256 decisions from all through the first games of a table, on its own dice.
-pub(super) fn of_table(table: &Contest, work: &Work) -> Result<Vec<SavedDecision>> {
-    let deals = Dealer::new(table, 0..MAX_GAMES * table.games_per_block());
-    let drawn = draw(&table.game, table.start, &mut deals.step_by(table.entrants.len()), work)?;
+pub(super) fn of_contest(contest: &Contest, work: &Work) -> Result<Vec<SavedDecision>> {
+    let deals = Dealer::new(contest, 0..MAX_GAMES * contest.games_per_block());
+    let drawn =
+        draw(&contest.game, contest.start, &mut deals.step_by(contest.entrants.len()), work)?;
     let stride = (drawn.len() / DECISIONS).max(1);
     Ok(drawn.into_iter().step_by(stride).collect())
 }

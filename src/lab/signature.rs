@@ -26,7 +26,7 @@ const NO_MOVE: u8 = u8::MAX;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Signature {
     label: String,
-    /// For each of some fixed decisions, the index of its move.
+    /// These are the indices of the moves that it chose in some fixed decisions.
     answers: Vec<u8>,
     /// How many of them changed when it was asked again. A bot with dice of its own has some.
     unsteady: usize,

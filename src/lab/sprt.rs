@@ -42,11 +42,12 @@ pub struct Sprt {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Lead {
-    /// 0 and 5 Elo. With luck taken out, which lets a test see much less, 0 and 1.
+    /// The leads are 0 and 5 Elo. With luck taken out a test can see much smaller ones, so they are then 0 and
+    /// 1.
     Auto,
-    /// In logistic Elo.
+    /// The two leads are in logistic Elo.
     Elo(f64, f64),
-    /// In points of win rate above the fair share.
+    /// The two leads are in points of win rate above the fair share.
     Points(f64, f64),
 }
 
@@ -65,7 +66,7 @@ pub struct SprtResult {
 }
 
 impl Sprt {
-    /// With the defaults of `sim sprt`.
+    /// It has the defaults of `sim sprt`.
     pub fn new(strategies: &str) -> Self {
         let strategies = strategies.to_owned();
         let lead = Lead::Auto;

@@ -50,7 +50,7 @@ fn tabular(Table { caption, header, text_columns, .. }: &Table, rows: &[Vec<Stri
     )
 }
 
-/// In a typewriter's font, with straight quotes, and free to break after a separator.
+/// Sets it in a typewriter's font, with straight quotes, and free to break after a separator.
 fn typed(command: &str) -> String {
     let letter = |letter: char| match letter {
         '\'' => "\\textquotesingle{}".to_owned(),

@@ -38,7 +38,7 @@ struct Node {
     /// The rolls still to look ahead.
     depth: u32,
     branches: Branches,
-    /// By side.
+    /// There is one for each side.
     worth: [Worth; MAX_ARMS],
 }
 
@@ -78,7 +78,7 @@ impl Expectiminimax {
             }));
         } else {
             self.search(decisions);
-            // Of equals, the one that the evaluator prefers.
+            // Among equal moves, the one that the evaluator prefers is taken.
             let mut roots = self
                 .nodes
                 .iter()

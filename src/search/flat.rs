@@ -26,12 +26,12 @@ pub struct FlatPlayouts {
     positions: Vec<Position>,
     keys: Vec<Key>,
     chances: Vec<Chances>,
-    /// By playout: its move's place among the totals, and the side that chooses.
+    /// For each playout, this has its move's place among the totals, and the side that chooses.
     owners: Vec<(usize, usize)>,
 }
 
 impl FlatPlayouts {
-    /// For each move, `playouts` playouts of `rolls` rolls in which every player follows `policy`.
+    /// Each move gets `playouts` playouts of `rolls` rolls in which every player follows `policy`.
     pub fn new(
         setup: &Setup,
         evaluator: Arc<dyn Evaluator>,

@@ -114,7 +114,7 @@ impl Judge {
         self.table.is_some()
     }
 
-    /// For each move of each decision, in order: the chance of the mover's side. An evaluator looks
+    /// Returns the chance of the mover's side after each move of each decision. An evaluator looks
     /// one roll ahead, which makes it a better judge than the bots that play by it.
     fn worths<'a>(
         &self,

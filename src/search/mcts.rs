@@ -44,7 +44,7 @@ struct Tree {
 pub struct Mcts {
     evaluator: Arc<dyn Evaluator>,
     budget: usize,
-    /// In the units of [`Chances`].
+    /// It is in the units of [`Chances`].
     exploration: f32,
     /// How far behind the best a move may be, and still be searched.
     window: i32,

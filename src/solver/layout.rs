@@ -12,7 +12,7 @@ pub(super) const MAX_MEGABYTES: u64 = 450;
 
 #[derive(Clone)]
 pub(super) struct Layout {
-    /// By falling progress, so that nearly every move leads to a lower number.
+    /// They are sorted by falling progress, so that nearly every move leads to a lower number.
     pub placements: Vec<Marbles>,
     /// The runs of placements with equal progress.
     pub levels: Vec<Range<usize>>,

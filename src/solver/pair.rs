@@ -13,7 +13,7 @@ const MAX_PASS_ROUNDS: usize = 64;
 
 /// What the roller can do.
 struct Outlook {
-    /// By face, the best move of a marble.
+    /// This is a marble's best move for each face.
     best: [Bounds; 6],
     /// The faces that may be passed.
     passes: u8,

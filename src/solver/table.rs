@@ -17,7 +17,7 @@ use crate::system::Work;
 pub struct Table {
     pub(super) game: Game,
     pub(super) layout: Layout,
-    /// By slot.
+    /// There is one for each slot.
     pub(super) chances: Vec<u32>,
 }
 

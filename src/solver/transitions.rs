@@ -29,15 +29,16 @@ pub(super) struct Choices {
 
 pub(super) struct Transitions {
     game: Game,
-    /// By seat and placement, with the opponent in base.
+    /// It is indexed by seat and placement. The opponent is in base.
     from: [Vec<Choices>; 2],
-    /// By seat and placement: the holes where an opponent changes its choices, in the numbers of seat 0.
+    /// For each seat and placement, this has the holes where an opponent changes its choices, in the numbers of
+    /// seat 0.
     heeded: [Vec<u128>; 2],
-    /// By placement and place: what remains once the opponent has landed there.
+    /// For each placement and place, this says what remains once the opponent has landed there.
     remains: Vec<[u16; PLACES]>,
-    /// By seat and placement: the holes that it fills, in the numbers of seat 0.
+    /// For each seat and placement, this has the holes that it fills, in the numbers of seat 0.
     shared_holes: [Vec<u128>; 2],
-    /// By face.
+    /// There is one for each face.
     pub again_after_pass: [bool; 6],
 }
 

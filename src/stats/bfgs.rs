@@ -60,7 +60,7 @@ impl<F: Fn(&[f64]) -> (f64, Vec<f64>)> Bfgs<F> {
         false
     }
 
-    /// From how the slope changed over a step.
+    /// It learns from how the slope changed over a step.
     fn learn(&mut self, step: &[f64], change: &[f64]) {
         let curvature = dot(step, change);
         // Where the function bends down, longer steps are safe.

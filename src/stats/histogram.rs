@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// From no win to all wins. So many add next to nothing to a variance.
+/// They go from no win to all wins. So many add next to nothing to a variance.
 const BINS: i64 = 128;
 /// A block is shared between the two nearest bins in this many parts, which keeps the mean.
 const PARTS: i64 = 4096;
 
-/// By bin: parts of blocks.
+/// For each bin, this has parts of blocks.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Histogram(BTreeMap<i64, u64>);
 

@@ -19,7 +19,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// With no interval.
+    /// It has no interval.
     pub(crate) fn exact(value: f64) -> Self {
         Self { value, low: value, high: value }
     }

@@ -8,7 +8,7 @@ use super::Scores;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct JointScores {
     pub blocks: u64,
-    /// By entrant.
+    /// There is one for each entrant.
     pub sums: Vec<i128>,
     /// `products[a][b]`, for `b` up to `a`, sums the score of `a` times that of `b`.
     products: Vec<Vec<i128>>,

@@ -79,7 +79,7 @@ impl Hypotheses {
         self.llr_of(scores.bins().chain(FURTHEST.map(|score| (EMPTY_BIN, score))))
     }
 
-    /// From bins of so many blocks with one score.
+    /// Each bin is a number of blocks that have one score.
     fn llr_of(&self, bins: impl Iterator<Item = (f64, f64)> + Clone) -> f64 {
         misfit(bins.clone(), self.rates[0]) - misfit(bins, self.rates[1])
     }

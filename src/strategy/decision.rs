@@ -50,7 +50,7 @@ impl fmt::Display for FaultKind {
 /// Where a decision's random numbers come from. It holds nothing of the real dice.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stream {
-    /// From the seed, the block and the game.
+    /// It comes from the seed, the block and the game.
     pub key: Key,
     /// How many rolls the game has had.
     pub rolls: u32,

@@ -16,15 +16,15 @@ pub enum Feature {
     Progress,
     /// The progress of a captured opponent, or minus that of a captured teammate.
     Capture,
-    /// 1 for capturing an opponent, −1 for a teammate.
+    /// It is 1 for capturing an opponent, and −1 for capturing a teammate.
     Hit,
-    /// 1 for a shortcut.
+    /// It is 1 for a shortcut.
     Shortcut,
     /// Being out of base.
     Enter,
     /// Standing on a star before the last.
     Star,
-    /// On a star, the stars that lie ahead.
+    /// On a star, it counts the stars that lie ahead.
     Hops,
     /// Standing at most 6 holes before a star that is not the last.
     Approach,
@@ -172,7 +172,7 @@ impl Weights {
         .with(Home, -264)
         .with(Depth, 426);
 
-    /// With one weight changed. It is clamped to [`Feature::most_weight`].
+    /// Changes one weight, which is clamped to [`Feature::most_weight`].
     #[must_use]
     pub const fn with(mut self, feature: Feature, weight: i64) -> Self {
         let most = feature.most_weight();

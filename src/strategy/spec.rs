@@ -6,9 +6,7 @@ use std::sync::Arc;
 
 use super::evaluator::EvaluatorSpec;
 use super::formula::Formula;
-use super::{
-    Bot, Built, Defaults, Param, Policy, Setup, Strategy, Value, external, formula, syntax,
-};
+use super::{Bot, Built, Defaults, Param, Policy, Setup, Value, external, formula, syntax};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::eval::{Evaluator, Ties};
 use crate::game::Game;
@@ -23,7 +21,7 @@ pub(crate) struct Spec {
     pub bot: Bot,
     /// What the user calls it. It is no part of the spec's text.
     pub label: String,
-    /// In the order of the bot's parameters.
+    /// They are in the order of the bot's parameters.
     values: Vec<Value>,
     /// What its `eval` names, if the bot has that parameter.
     pub evaluator: Option<EvaluatorSpec>,
@@ -49,7 +47,7 @@ impl Spec {
         command.map(|it| external::files_named_by(&it.to_string())).unwrap_or_default()
     }
 
-    /// With its defaults.
+    /// It has the bot's defaults.
     pub fn of(bot: Bot) -> Self {
         let values = bot.params.iter().map(Param::default).collect();
         let stem = Path::new(&*bot.name)
@@ -163,7 +161,7 @@ impl Spec {
     }
 }
 
-/// With every parameter written out.
+/// It has every parameter written out.
 impl fmt::Display for Spec {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.bot.formula() {
@@ -198,7 +196,7 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    /// With the evaluator's exact name in place of `auto`.
+    /// It has the evaluator's exact name in place of `auto`.
     pub fn spec(&self) -> &Spec {
         &self.setup.spec
     }

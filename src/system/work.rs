@@ -61,9 +61,9 @@ type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 pub(crate) struct Work {
     pub threads: usize,
     pub kernel: Kernel,
-    /// Of this part of the job.
+    /// It stops this part of the job.
     pub cancel: Cancel,
-    /// Of the whole job.
+    /// It stops the whole job.
     pub job_cancel: Cancel,
     pub observer: Option<Observer>,
     /// What there has been a note about.
@@ -104,7 +104,7 @@ impl Work {
         std::thread::available_parallelism().map_or(1, usize::from)
     }
 
-    /// For arithmetic, which gains nothing from more threads than cores.
+    /// It is for arithmetic, which gains nothing from more threads than cores.
     pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.min(Self::cores()));
         pool.build().map_err(|error| bad_input!("cannot start the threads: {error}"))

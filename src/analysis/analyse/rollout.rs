@@ -143,7 +143,8 @@ fn play_out(
     Ok((score, outcome.winner.is_some()))
 }
 
-/// From scores that each sum this many games. Less luck, a score can lie beyond a win or a loss.
+/// Estimates a chance from scores that each sum this many games. Less luck, a score can lie beyond a win or a
+/// loss.
 fn chance(scores: Scores, games: i64) -> Estimate {
     let Estimate { value, low, high } = scores.estimate(0, games * WIN);
     let [value, low, high] = [value, low, high].map(|chance| chance.clamp(0.0, 1.0));

@@ -60,12 +60,12 @@ pub struct Finding<'a> {
 }
 
 impl CheckBot {
-    /// For any strategy.
+    /// Checks any strategy.
     pub fn new(strategy: &str) -> Self {
         Self { strategy: strategy.to_owned(), conditions: Conditions::default() }
     }
 
-    /// For the program that this command line starts.
+    /// Checks the program that this command line starts.
     pub fn of_program(command: &str) -> Self {
         Self::new(&format!("exec:cmd={}", syntax::quoted(command)))
     }

@@ -11,7 +11,8 @@ use crate::search::Judge;
 use crate::stats::Estimate;
 use crate::system::{Phase, Work};
 
-/// As a share of the fair win rate. Closer to the judge than this, its likings outweigh real mistakes.
+/// This is a share of the fair win rate. For a bot that is closer to the judge, the judge's own errors outweigh
+/// the bot's.
 const MARGIN: f64 = 0.02;
 /// The first round has this many games, and each later one four times as many.
 const FIRST_GAMES: u64 = 100;
@@ -26,7 +27,7 @@ pub(super) struct TooStrong {
     pub doubt: f64,
 }
 
-/// For the first entrant of each contest. `matchup` is the match of any of them.
+/// This looks at the first entrant of each contest. `matchup` is the match of any of them.
 pub(super) fn against_judge(
     contests: &[Contest],
     matchup: &Match,

@@ -21,7 +21,7 @@ use crate::strategy::{Catalogue, Defaults, syntax};
 use crate::system::{Phase, Work};
 use session::{Answer, Session};
 
-/// In place of a strategy: another person at the same keyboard.
+/// In place of a strategy, this means another person at the same keyboard.
 const PERSON: &str = "person";
 const WORST_MOVES: usize = 3;
 

@@ -48,7 +48,7 @@ pub(super) struct Answer {
 
 pub(super) struct Session<'a> {
     pub record: Record,
-    /// By seat. `None` for a person.
+    /// There is one for each seat. A person's is `None`.
     bots: Vec<Option<Referee<'a>>>,
     judge: &'a Judge,
     work: &'a Work,

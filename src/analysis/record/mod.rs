@@ -19,9 +19,9 @@ pub(crate) const MAX_PLIES: usize = 200_000;
 /// Who chooses the moves of an arm.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Seat {
-    /// With a name.
+    /// This is a person's name.
     Person(String),
-    /// With its spec.
+    /// This is a bot's spec.
     Bot(String),
 }
 
@@ -41,7 +41,7 @@ pub struct Record {
 
 pub(super) struct Source {
     pub lines: Vec<String>,
-    /// For each of the first plies: the index of its line.
+    /// These are the indices of the lines that the first plies came from.
     pub plies: Vec<usize>,
 }
 

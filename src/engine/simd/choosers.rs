@@ -11,7 +11,7 @@ pub(super) const OUTSIDE: u8 = 1;
 pub(super) const FIRST_SCORER: u8 = 2;
 
 pub(super) struct Choosers {
-    /// By player: one of the numbers above.
+    /// For each player, this has one of the numbers above.
     pub of_player: [u8; MAX_ARMS],
     pub has_uniform: bool,
     pub has_outside: bool,

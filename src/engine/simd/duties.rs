@@ -73,7 +73,7 @@ impl<B: Backend> Legal<B> {
         }
     }
 
-    /// By marble: the bit of its entry or walk, if that lands on such a marble.
+    /// For each marble, this gives the bit of its entry or walk, if that lands on such a marble.
     #[cfg_attr(optimised, inline(always))]
     fn plain_onto<const SEATS: usize>(
         &self,

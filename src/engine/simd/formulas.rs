@@ -6,18 +6,18 @@ use crate::engine::{Deal, Referee};
 use crate::game::MAX_ARMS;
 use crate::strategy::formula::{Boards, Column};
 
-/// By seat: the number of the player, or of the first with the same formula.
+/// For each seat, this has the number of the player, or of the first with the same formula.
 type Seating = [u8; MAX_ARMS];
 
 pub(super) struct Formulas {
     boards: Boards,
-    /// By board.
+    /// There is one for each board.
     seatings: Vec<Seating>,
-    /// By player: the boards that wait for it, if it is a formula.
+    /// For each player, this has the boards that wait for it, if it is a formula.
     waiting: [Vec<u16>; MAX_ARMS],
     /// One bit for each player that is.
     players: u8,
-    /// By player: the first that scores alike. Together they make larger batches.
+    /// For each player, this has the first that scores alike. Together they make larger batches.
     first_alike: [u8; MAX_ARMS],
 }
 

@@ -39,14 +39,14 @@ struct Question {
 pub(crate) struct Games {
     /// None for the scalar kernel, and several for a strategy that wants large batches.
     pools: Vec<(Box<dyn Pool>, Vec<LaneGame>)>,
-    /// By pool and lane: its game so far, while somebody watches.
+    /// For each pool and lane, this has its game so far, while somebody watches.
     lines: Vec<Vec<Vec<Played>>>,
     steps: u32,
     formulas: Option<Formulas>,
-    /// By player.
+    /// There is one for each player.
     questions: Vec<Vec<Question>>,
     moves: Vec<Move>,
-    /// By lane of one pool.
+    /// There is one for each lane of one pool.
     positions: Vec<Position>,
 }
 
@@ -195,7 +195,7 @@ impl Games {
                 watcher.end(*index);
             }
         } else {
-            // Rare, and the same game comes out: the plain engine has no such limits.
+            // This is rare, and the same game comes out, as the plain engine has no such limits.
             *outcome = play_plainly(referee, self.pools[pool].1[lane], &mut queue.watcher)?;
         }
         queue.unfinished -= 1;

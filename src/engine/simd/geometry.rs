@@ -19,25 +19,25 @@ pub(super) struct Geometry<B: Backend> {
     pub last_marble: usize,
     pub ring: Bytes<B>,
     pub gap: Bytes<B>,
-    /// By slot of the turn order.
+    /// It is indexed by slot of the turn order.
     pub side_bits: [Bytes<B>; MAX_ARMS],
     pub last_hole: Bytes<B>,
     pub home_end: Bytes<B>,
     pub last_star: Bytes<B>,
     centre_progress: Bytes<B>,
-    /// By pips: 1 if the roll enters.
+    /// It is indexed by pips, and is 1 if the roll enters.
     pub enters: Lookup,
-    /// By pips: 1 if the roll may earn another.
+    /// It is indexed by pips, and is 1 if the roll may earn another.
     pub again: Lookup,
     /// The bits of the stars that the centre leads to.
     pub exits: u8,
-    /// By seat.
+    /// There is one for each seat.
     pub arm: Lookup,
-    /// By seat: the hole of the board where its start is.
+    /// For each seat, this has the hole of the board where its start is.
     pub origin: Lookup,
-    /// By a star's number.
+    /// It is indexed by a star's number.
     pub star: Lookup,
-    /// By a hop's reach: the bits of the stars at which the rules let it leave.
+    /// It turns a hop's reach into the bits of the stars at which the rules let it leave.
     pub leaving_stars: Lookup,
     pub last_star_bit: Bytes<B>,
     /// The reach with which a hop would go past the end of home.
@@ -68,7 +68,7 @@ pub(super) struct Stretch<B: Backend> {
     pub is_on_star: Mask<B>,
 }
 
-/// By a star's number: its bit among a marble's moves.
+/// It turns a star's number into its bit among a marble's moves.
 pub(super) const STAR_BIT: Lookup = [2, 4, 8, 16, 32, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 pub(super) fn table(entry: impl Fn(usize) -> u8) -> Lookup {

@@ -56,9 +56,9 @@ impl<B: Backend> Candidates<B> {
 pub(super) struct Legal<B: Backend> {
     pub roll: Bytes<B>,
     pub marbles: [Candidates<B>; MAX_MARBLES],
-    /// By marble: where its entry or walk ends.
+    /// For each marble, this says where its entry or walk ends.
     pub targets: [Bytes<B>; MAX_MARBLES],
-    /// By marble: whom its entry or walk captures, if the rules or the caller need that.
+    /// For each marble, this says whom its entry or walk captures, if the rules or the caller need that.
     pub victims: [Victim<B>; MAX_MARBLES],
     /// Where a pass is legal beside other moves.
     pub may_decline: Mask<B>,
@@ -172,7 +172,8 @@ impl<B: Backend> Legal<B> {
         }
     }
 
-    /// By marble: the stars at which a hop may end or leave, as far as the roll and the walk after it go.
+    /// For each marble, this gives the stars at which a hop may end or leave, as far as the roll and the walk
+    /// after it go.
     #[cfg_attr(optimised, inline(always))]
     fn hops(&self, geometry: &Geometry<B>) -> [Bytes<B>; MAX_MARBLES] {
         let marbles = &self.marbles;

@@ -8,7 +8,7 @@ use crate::system::backend::Backend;
 
 const BITS_SET: Lookup = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
-/// For each `n`, by nibble: the number of its set bit `n`.
+/// Table `n` gives the place of a nibble's set bit number `n`.
 const NTH_BIT: [Lookup; 4] = {
     let mut tables = [[0; 16]; 4];
     let mut entry = 0;
@@ -28,7 +28,7 @@ const NTH_BIT: [Lookup; 4] = {
 pub(super) struct Chosen<B: Backend> {
     pub from: Bytes<B>,
     pub to: Bytes<B>,
-    /// 1 or 0.
+    /// It is 1 or 0.
     pub shortcuts: Bytes<B>,
 }
 
@@ -50,7 +50,7 @@ impl<B: Backend> Chosen<B> {
 /// The legal moves, numbered in the engine's order.
 pub(super) struct Numbered<'a, B: Backend> {
     legal: &'a Legal<B>,
-    /// By marble: how many moves it and those before it have.
+    /// For each marble, this says how many moves it and those before it have.
     ends: [Bytes<B>; MAX_MARBLES],
 }
 

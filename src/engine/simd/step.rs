@@ -22,10 +22,10 @@ pub(super) mod status {
     pub const IDLE: u8 = 4;
 }
 
-/// In place of a seat: no teammate has been named.
+/// In place of a seat, this means that no teammate has been named.
 pub(super) const UNNAMED: u8 = u8::MAX;
 
-/// In place of the number of a move.
+/// In place of the number of a move, this means that no answer has come.
 pub(super) const UNANSWERED: u8 = u8::MAX;
 
 /// What stays with a seat while the turn order rotates.

@@ -81,7 +81,7 @@ fn random_contest(rng: &mut Pcg64Mcg) -> Contest {
     simulation.contest()
 }
 
-/// By game.
+/// There is one for each game.
 #[derive(Default, PartialEq)]
 struct Plies {
     ended: BTreeMap<usize, Vec<Ply>>,

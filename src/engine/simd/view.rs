@@ -9,7 +9,7 @@ use crate::system::backend::Backend;
 pub(super) struct View<'a, B: Backend, const SEATS: usize> {
     pub geometry: &'a Geometry<B>,
     pub turn_order: &'a TurnOrder<B, SEATS>,
-    /// By slot: the hole of that player's start, in the mover's numbers.
+    /// For each slot, this has the hole of that player's start, in the mover's numbers.
     starts: [Bytes<B>; SEATS],
 }
 
@@ -134,7 +134,7 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
     }
 }
 
-/// By slot: what marks that player as a [`Victim`].
+/// For each slot, this says what marks that player as a [`Victim`].
 pub(super) fn side_bit(slot: usize, sides: usize) -> u8 {
     if slot.is_multiple_of(sides) { TEAMMATE } else { 0 }
 }

@@ -28,7 +28,7 @@ impl Slopes {
     }
 }
 
-/// To the nearest whole number, below 2²². Vector units do this far sooner than a cast.
+/// Rounds a number below 2²² to the nearest whole one. Vector units do this far sooner than a cast.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn rounded(number: f32) -> i32 {
     const SHIFT: f32 = 1.5 * (1 << 23) as f32;

@@ -16,7 +16,7 @@ use crate::system::Kernel;
 /// Groups in one thread's task.
 const TASK: usize = 64;
 
-/// By weight: the rows, and then the outputs.
+/// Its lists have a number for each weight: first those of the rows, and then those of the outputs.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Optimiser {
     weights: Vec<f32>,
@@ -38,7 +38,7 @@ pub(super) fn random_network(scope: &Scope, groups: usize, rng: &mut Pcg64Mcg) -
     Network { scope: scope.clone(), groups, rows, outputs }
 }
 
-/// For the group with this number: the integer that stands for 1, and the largest weight.
+/// Returns the integer that stands for 1 in this group, and the group's largest weight.
 #[cfg_attr(optimised, inline(always))]
 fn format_of(group: usize, rows: usize) -> (f32, f32) {
     let (unit, most) = if group < rows { (ROW_UNIT, i16::MAX) } else { (OUTPUT_UNIT, MAX_OUTPUT) };

@@ -18,13 +18,14 @@ pub(super) struct SelfPlay {
     recipe: Recipe,
     ahead: Lookahead,
     positions: Vec<Position>,
-    /// By position and side: the network's chance, less what it should be.
+    /// For each position and side, this has the network's chance, less what it should be.
     errors: Vec<[f32; MAX_ARMS]>,
     /// How many positions all its games have evaluated or learned from.
     pub positions_seen: u64,
 }
 
-/// From 0 up to 1. Made from the generator's own bits, which no upgrade of a library changes.
+/// Draws a number from 0 up to 1. It is made from the generator's own bits, which no upgrade of a library
+/// changes.
 pub(super) fn fraction(rng: &mut Pcg64Mcg) -> f32 {
     (rng.next_u64() >> 40) as f32 / (1 << 24) as f32
 }

@@ -20,7 +20,7 @@ pub(super) struct Tiles {
     /// The rows of each tile.
     tiles: Vec<Vec<usize>>,
     rows_in_group: usize,
-    /// By group, then tile: the mean slopes and their mean squares.
+    /// For each group and tile, this has the mean slopes and their mean squares.
     moments: Vec<[[f32; GROUP]; 2]>,
 }
 

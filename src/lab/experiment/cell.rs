@@ -102,15 +102,15 @@ impl Combination<'_> {
         let shapes_lineup =
             |key: &str| [STRATEGIES, "team_size", "players"].contains(&key) || !is_known(key);
         let strategies = self.filled(self.text(STRATEGIES).unwrap_or_default());
-        let table = Match::parse(&strategies, &conditions, &plan.catalogue)
+        let matchup = Match::parse(&strategies, &conditions, &plan.catalogue)
             .map_err(self.blame(shapes_lineup))?;
         let shapes_table = |key: &str| key == "luck" || !RUN_KEYS.contains(&key);
-        let cell = plan.add(vec![table], games, until, luck).map_err(self.blame(shapes_table))?;
+        let cell = plan.add(vec![matchup], games, until, luck).map_err(self.blame(shapes_table))?;
         cell.by_seat = by_seat.unwrap_or(false);
         Ok(cell)
     }
 
-    /// With each variable's level in its place.
+    /// Puts each variable's level into the template.
     fn filled(&self, template: &str) -> String {
         let mut parts = template.split('{');
         let mut filled = parts.next().unwrap_or_default().to_owned();

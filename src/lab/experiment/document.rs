@@ -15,7 +15,7 @@ const LISTS_OF_NUMBERS: [&str; 3] = ["arms", "enter_on", "again_on"];
 #[derive(Clone)]
 pub(super) struct Assignment {
     pub key: String,
-    /// At least one.
+    /// There is at least one.
     pub levels: Vec<Level>,
     /// Whether it gets a column.
     pub is_factor: bool,
@@ -118,7 +118,7 @@ impl Reader<'_> {
         error.within(format!("line {}", line_of(self.text, item.span().start)))
     }
 
-    /// In the order of the file.
+    /// They come in the order of the file.
     fn assignments(&self, table: &DeTable, is_top_level: bool) -> Result<Vec<Assignment>> {
         let mut entries: Vec<_> = table.iter().collect();
         sort_by_key(&mut entries, |(key, _)| key.span().start);

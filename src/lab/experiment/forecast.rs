@@ -20,9 +20,9 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// In all cells.
+    /// It counts those of all cells.
     pub games: u64,
-    /// On this machine, with these options.
+    /// It holds for this machine and these options.
     pub seconds: f64,
     /// The same by cell.
     pub(crate) cells: Vec<(u64, f64)>,

@@ -55,7 +55,7 @@ pub struct Experiment {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ExperimentResult {
-    /// In the order of the document, in which the last list varies fastest.
+    /// They come in the order of the document, in which the last list varies fastest.
     pub cells: Vec<CellResult>,
     pub(crate) study: Study,
 }
@@ -71,12 +71,12 @@ pub struct CellResult {
 }
 
 impl Experiment {
-    /// From the text of its document.
+    /// Makes it from the text of its document.
     pub fn new(text: &str) -> Self {
         Self { text: text.to_owned(), ..Self::default() }
     }
 
-    /// From a file.
+    /// Reads it from a file.
     pub fn read(file: impl Into<PathBuf>) -> Result<Self> {
         let file = file.into();
         Ok(Self { text: read_text(&file, MAX_MEGABYTES)?, file: Some(file), ..Self::default() })
@@ -111,9 +111,11 @@ impl Experiment {
         let cells = grids.iter().map(|grid| size(grid)).fold(0, usize::saturating_add);
         ensure!(cells <= MAX_CELLS, "it has {cells} cells, and the limit is {MAX_CELLS}: split it");
         let mut factors = Vec::new();
-        for assignment in grids.iter().flatten().filter(|it| it.is_factor) {
-            if !factors.contains(&&assignment.key) {
-                factors.push(&assignment.key);
+        for grid in &grids {
+            for assignment in grid {
+                if assignment.is_factor && !factors.contains(&&assignment.key) {
+                    factors.push(&assignment.key);
+                }
             }
         }
         ensure!(
@@ -121,13 +123,15 @@ impl Experiment {
             "it has {} factors, and the limit is {MAX_FACTORS}",
             factors.len()
         );
-        for levels in
-            grids.iter().flat_map(|grid| (0..size(grid)).filter_map(|index| choose(grid, index)))
-        {
-            let level = |&factor: &&String| {
-                (factor.clone(), levels.text(factor).unwrap_or_default().to_owned())
-            };
-            levels.add_to(plan, self)?.factors = factors.iter().map(level).collect();
+        for grid in &grids {
+            for index in 0..size(grid) {
+                let Some(levels) = choose(grid, index) else { continue };
+                let cell = levels.add_to(plan, self)?;
+                for &factor in &factors {
+                    let level = levels.text(factor).unwrap_or_default();
+                    cell.factors.push((factor.clone(), level.to_owned()));
+                }
+            }
         }
         Ok(())
     }

@@ -26,19 +26,19 @@ const MAX_TIME: Duration = Duration::from_millis(500);
 /// unless they came with a checkpoint.
 pub(super) fn measure(plan: &mut Plan, bots: &[Entry]) -> Result<Vec<Option<Duration>>> {
     let work = &plan.work;
-    let table = plan.matches[0][0].contest(work)?;
+    let contest = plan.matches[0][0].contest(work)?;
     let _timing = work.begin(Phase::Timing, Some(bots.len() as u64), 0);
-    let saved = sample::of_table(&table, work)?;
+    let saved = sample::of_contest(&contest, work)?;
     let mut times = Vec::new();
     for (index, bot) in bots.iter().enumerate() {
         work.tell(Event::Status(bot.label.clone()));
-        let entrant = bot.entrant(&table.game, work)?;
-        let entrants = vec![entrant.clone(); table.entrants.len()];
-        times.push(time(&Contest { entrants, dice: Dice::Fresh, ..table.clone() }, work)?);
+        let entrant = bot.entrant(&contest.game, work)?;
+        let entrants = vec![entrant.clone(); contest.entrants.len()];
+        times.push(time(&Contest { entrants, dice: Dice::Fresh, ..contest.clone() }, work)?);
         if let Form::League(roster) = &mut plan.study.form
             && !plan.is_resumed
         {
-            let alone = Contest { entrants: vec![entrant], ..table.clone() };
+            let alone = Contest { entrants: vec![entrant], ..contest.clone() };
             roster.bots[index].evaluations = evaluations(alone, &saved, work)?;
         }
         work.advance(1);

@@ -28,9 +28,9 @@ pub struct LeagueResult {
 pub struct Rating {
     /// Its label.
     pub strategy: String,
-    /// With every parameter written out.
+    /// It has every parameter written out.
     pub spec: String,
-    /// With the mean, or the field, at 0. `None` until the games link all the strategies.
+    /// The mean, or the field, is at 0. It is `None` until the games link all the strategies.
     pub elo: Option<Estimate>,
     /// The positions that its evaluator judges for one decision.
     pub evaluations: f64,
@@ -211,8 +211,8 @@ impl LeagueResult {
     pub(crate) fn crosstable(&self) -> Vec<Row> {
         let roster = self.study.roster();
         let cells = &self.study.cells;
-        let table = Heading { seed: roster.seed, ..cells[0].headings[0].clone() };
-        let field = (roster.schedule == Schedule::Field).then(|| table.specs[1..].join(","));
+        let heading = Heading { seed: roster.seed, ..cells[0].headings[0].clone() };
+        let field = (roster.schedule == Schedule::Field).then(|| heading.specs[1..].join(","));
         let precision = if let Until::Precision(margin) = cells[0].stop.until {
             Some(margin.to_string())
         } else {
@@ -241,13 +241,13 @@ impl LeagueResult {
                 .with(column::RATING, rating.map(|rating| rating.value))
                 .with(column::RATING_LOW, rating.map(|rating| rating.low))
                 .with(column::RATING_HIGH, rating.map(|rating| rating.high))
-                .with(column::FAIR_SHARE, 1.0 / table.sides() as f64)
+                .with(column::FAIR_SHARE, 1.0 / heading.sides() as f64)
                 .with(column::UNFINISHED, pair.unfinished[0])
                 .with(column::FAULTS, pair.faults[0])
                 .with("evaluations", bot.evaluations)
                 .with(column::SPEC, &*bot.spec)
                 .with(column::FIELD, field.as_deref())
-                .followed_by(table.table_cells())
+                .followed_by(heading.table_cells())
                 .followed_by(length.clone())
                 .with(column::DECIDED, pair.is_decided.to_string())
         };

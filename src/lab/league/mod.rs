@@ -29,15 +29,15 @@ use crate::system::Work;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct League {
-    /// 2 to 100 strategies.
+    /// It lists 2 to 100 strategies.
     pub strategies: String,
     /// Opponents that each strategy meets alone, on the same dice. By default all play all.
     pub field: Option<String>,
     /// The rules, the table and the dice. By default a table seats two sides.
     pub conditions: Conditions,
-    /// At each table, as for a [`Run`](super::Run).
+    /// It holds for each table, as it does for a [`Run`](super::Run).
     pub games: Option<u64>,
-    /// At each table, as for a [`Run`](super::Run).
+    /// It holds for each table, as it does for a [`Run`](super::Run).
     pub precision: Option<f64>,
     /// A CSV file to write the rows of each table to, as a run would give them.
     pub tables: Option<PathBuf>,
@@ -46,7 +46,7 @@ pub struct League {
 }
 
 impl League {
-    /// With the defaults of `sim league`.
+    /// It has the defaults of `sim league`.
     pub fn new(strategies: &str) -> Self {
         Self {
             strategies: strategies.to_owned(),

@@ -16,7 +16,7 @@ const CAPTURED: u8 = 2;
 /// All but the base.
 const PLACES: usize = Place::BASE.0 as usize;
 
-/// By entrant, then by place in the entrant's own numbers.
+/// It is indexed by entrant, and then by place in the entrant's own numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct BoardCounts(Vec<Vec<[u64; 3]>>);
 

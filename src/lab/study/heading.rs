@@ -8,9 +8,9 @@ use crate::store::sheet::{Row, column};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Heading {
-    /// By entrant.
+    /// There is one for each entrant.
     pub labels: Vec<String>,
-    /// By entrant.
+    /// There is one for each entrant.
     pub specs: Vec<String>,
     pub arms: Vec<usize>,
     pub rules: String,
@@ -35,7 +35,7 @@ impl Heading {
         }
     }
 
-    /// Also the games in a block.
+    /// This is also the number of games in a block.
     pub fn sides(&self) -> usize {
         self.labels.len()
     }

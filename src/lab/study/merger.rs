@@ -14,7 +14,7 @@ use crate::store::Settings;
 pub(crate) struct Merger {
     /// The first shard, with the tallies of all.
     pub sum: Option<Study>,
-    /// By shard: the name of its source.
+    /// For each shard, this has the name of its source.
     pub sources: BTreeMap<u64, String>,
 }
 

@@ -21,7 +21,7 @@ const GAME_COLUMNS: [Column<()>; 5] = [
     (column::ROLLS, |it, ()| it.outcome.rolls.to_string()),
     ("forfeited", |it, ()| it.label(it.outcome.fault)),
 ];
-/// For each arm. The last is only for teams.
+/// Each arm has these. The last is only for teams.
 const ARM_COLUMNS: [Column<usize>; 4] = [
     (column::STRATEGY, |it, arm| it.entrant(it.side(arm)).label.clone()),
     (column::CAPTURES, |it, arm| it.outcome.captures[it.side(arm)].to_string()),
@@ -47,7 +47,7 @@ const DECISION_COLUMNS: [Column<Ply>; 8] = [
 
 /// The edition of the columns. Records that are resumed keep the one that they began with.
 pub(super) const RECORD_COLUMNS: u32 = 1;
-/// By edition: the columns that it added at the end of each file.
+/// For each edition, this has the columns that it added at the end of each file.
 const ADDED_COLUMNS: [[Column<()>; 2]; RECORD_COLUMNS as usize] = [[
     ("fault", |it, ()| text(it.outcome.fault.map(|_| it.outcome.fault_kind))),
     ("block", |it, ()| it.block().to_string()),
@@ -118,7 +118,7 @@ pub(crate) struct Recorder {
     /// Those in use at any table.
     arms: Vec<usize>,
     arm_columns: &'static [Column<usize>],
-    /// For each file.
+    /// There is a list for each of the two files.
     added: [Vec<Column<()>>; 2],
 }
 

@@ -24,7 +24,7 @@ pub(crate) struct Member {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Schedule {
-    /// By cell, then entrant: the number of the bot.
+    /// For each cell and entrant, this has the number of the bot.
     AllPlayAll(Vec<Vec<usize>>),
     /// One cell, with a table for each bot.
     Field,

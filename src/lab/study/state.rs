@@ -64,7 +64,7 @@ pub(crate) struct Cell {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Counts {
-    /// By table.
+    /// There is one for each table.
     pub tallies: Vec<Tally>,
     /// The wins of each table's first entrant. With several tables they are less luck, if that is measured.
     pub candidates: JointScores,
@@ -106,7 +106,7 @@ impl Cell {
         self.counts.candidates.blocks
     }
 
-    /// At all its tables together.
+    /// It counts those of all its tables together.
     pub fn games_per_block(&self) -> u64 {
         self.headings.iter().map(|heading| heading.sides() as u64).sum()
     }

@@ -48,7 +48,7 @@ pub(crate) struct EntrantTally {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Adjusted {
     blocks: JointScores,
-    /// By entrant, then side.
+    /// It is indexed by entrant, and then by side.
     games: Vec<Vec<Scores>>,
     /// The first entrant's blocks, for a sequential test.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -114,7 +114,7 @@ impl Job for TuningJob<'_> {
         Ok(())
     }
 
-    /// By wins, the search and the trial share one phase.
+    /// When tuning by wins, the search and the trial share one phase.
     fn begin(&mut self) -> Result<Option<Ongoing>> {
         self.result.idle = self.tuning.hold_idle_parameters()?;
         let tuning = &self.tuning;

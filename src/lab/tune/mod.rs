@@ -74,13 +74,15 @@ pub struct Tune {
     pub conditions: Conditions,
     /// What is made better.
     pub objective: Objective,
-    /// In all. By wins a tenth go to the final trial, of two million by default. By loss all do, of 400,000.
+    /// It counts all games. Tuning by wins plays two million by default, and gives a tenth to the final trial.
+    /// Tuning by loss plays 400,000, all in the trial.
     pub games: Option<u64>,
-    /// By default 50. A fit may settle sooner.
+    /// There are 50 by default. A fit may settle sooner.
     pub generations: usize,
-    /// By loss: the judge. By default `perfect` where the game can be solved, and else `auto`.
+    /// This is the judge when tuning by loss. By default it is `perfect` where the game can be solved, and
+    /// otherwise `auto`.
     pub eval: Option<String>,
-    /// By loss: how many decisions are judged. By default 200,000, or 50,000 if every candidate
+    /// Tuning by loss judges this many decisions. The default is 200,000, or 50,000 if every candidate
     /// must be asked.
     pub decisions: Option<u64>,
     /// The evaluator that takes each roll's luck out of all games' scores, such as `auto`.
@@ -93,16 +95,17 @@ pub struct Tune {
     pub bound: Vec<(String, RangeInclusive<f64>)>,
     /// Whether every searched parameter starts at 0, or as near as its bounds allow.
     pub from_zero: bool,
-    /// By wins: how widely the first generation looks, as a share of each range. By default 0.1.
+    /// When tuning by wins, the first generation looks this widely, as a share of each range. The default is
+    /// 0.1.
     pub step: f64,
-    /// For a formula: a file for its text with the result's values as the defaults.
+    /// A formula's text is written to this file, with the result's values as its defaults.
     pub save: Option<PathBuf>,
     /// Measures what each parameter is worth, and writes that to this CSV file.
     pub terms: Option<PathBuf>,
 }
 
 impl Tune {
-    /// With the defaults of `sim tune`.
+    /// It has the defaults of `sim tune`.
     pub fn new(strategy: &str) -> Self {
         let strategy = strategy.to_owned();
         let against = "greedy".to_owned();

@@ -41,7 +41,7 @@ pub enum Number {
 pub struct Generation {
     /// The games so far.
     pub games: u64,
-    /// Of its candidates: the win rate or, by [`Objective::Loss`], the loss for one decision.
+    /// This is the mean of its candidates' win rates or, by [`Objective::Loss`], the loss for one decision.
     pub mean: f64,
     /// That of its best candidate.
     pub best: f64,
@@ -56,7 +56,7 @@ pub struct Generation {
 }
 
 impl Generation {
-    /// With its centre, and nothing measured.
+    /// It has its centre, and nothing is measured yet.
     pub(super) fn at(space: &Space, centre: &Spec) -> Self {
         let parameters = space.keys().map(|key| (key.to_owned(), number(centre, key))).collect();
         Self { games: 0, mean: 0.0, best: 0.0, unfinished: 0, faults: 0, sigma: 0.0, parameters }

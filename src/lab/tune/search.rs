@@ -24,9 +24,9 @@ const AVERAGED_PART: usize = 2;
 
 pub(super) struct Search<'a> {
     pub tuning: &'a Tuning<'a>,
-    /// By loss: the decisions that each candidate is asked about.
+    /// When tuning by loss, each candidate is asked about these decisions.
     pub fit: Option<&'a Fit>,
-    /// For each parameter, the share of its range that one unit of the optimiser's coordinates spans.
+    /// One unit of the optimiser's coordinates spans this share of each parameter's range.
     pub spans: Vec<f64>,
     pub history: &'a mut History,
     pub checkpoint: &'a mut Checkpoint,

@@ -144,7 +144,7 @@ impl Space {
         self.keys().map(|key| number(spec, key)).collect()
     }
 
-    /// With the nearest values that the bounds allow.
+    /// It takes the nearest values that the bounds allow.
     pub(super) fn spec_with(&self, values: &[f64]) -> Result<Spec> {
         let mut spec = self.start.clone();
         for (dimension, &value) in self.dimensions.iter().zip(values).filter(|(it, _)| !it.is_idle)

@@ -11,7 +11,7 @@ use crate::strategy::Spec;
 
 /// The values around the tuned one lie this far from it, in units of its own size.
 const OFFSETS: [f64; 4] = [-1.0, -0.5, 0.5, 1.0];
-/// With zero, and the tuned value itself.
+/// Zero and the tuned value itself are variants too.
 pub(super) const MAX_VARIANTS: usize = OFFSETS.len() + 2;
 /// That unit is at least this share of the range, for a value near zero.
 const LEAST_UNIT: f64 = 0.05;

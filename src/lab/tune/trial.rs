@@ -15,9 +15,9 @@ pub struct Trial {
     pub tuned: Estimate,
     /// The second less the first.
     pub gain: Estimate,
-    /// For each of the two.
+    /// The start and the tuned bot each play this many.
     pub games: u64,
-    /// Of those games.
+    /// Those games are dealt from this seed.
     pub seed: u64,
     /// Games of either that were unfinished or forfeited.
     pub cut_short: u64,

@@ -39,11 +39,11 @@ pub(super) struct Tuning<'a> {
     pub work: Work,
     pub defaults: Defaults,
     pub space: Space,
-    /// With the start as its first entrant.
+    /// The start is its first entrant.
     matchup: Match,
     pub heading: Heading,
     pub luck: Option<NamedEvaluator>,
-    /// For the objective `loss`, with the number of decisions.
+    /// The objective `loss` has a judge, and a number of decisions.
     pub judge: Option<(Judge, u64)>,
     pub is_linear: bool,
     /// Candidates in a generation.

@@ -35,7 +35,7 @@ pub(super) struct Plot<'a> {
     /// Between the rows of the lattice.
     pub row_height: f64,
     half_width: f64,
-    /// From the centre to where an arm's sides begin, and to where they end.
+    /// These are the distances from the centre to where an arm's sides begin, and to where they end.
     root: f64,
     reach: f64,
     /// The steps from a start to the inner corner, from there outwards, and across the arm's end.
@@ -105,7 +105,7 @@ impl<'a> Plot<'a> {
         in_use.map(|(out, aside)| self.on_arm(arm, self.reach + out, aside)).collect()
     }
 
-    /// For the base, its first hole.
+    /// The base is at its first hole.
     pub fn place(&self, arm: usize, place: Place) -> Point {
         let board = self.game.board();
         match place {

@@ -6,7 +6,7 @@ use super::shapes::{HOLE, INK, circle, label, pixels};
 use super::svg::WOOD;
 use crate::game::Place;
 
-/// From little to much. They darken evenly, so they can be read without their hues.
+/// These colours go from little to much. They darken evenly, so they can be read without their hues.
 const RAMP: [[f64; 3]; 3] = [[255.0, 225.0, 120.0], [240.0, 120.0, 40.0], [100.0, 0.0, 40.0]];
 
 /// A hole that is filled by `share` of the most. The square root keeps one busy hole from drowning the rest.

@@ -9,7 +9,7 @@ const EMPTY_ARM: &str = "#c9b48f";
 pub(super) const WOOD: &str = "#ead9b8";
 const MARGIN: f64 = 1.1;
 
-/// On one line. It is larger than a hole, and has a sign where a hole has a number.
+/// It is written on one line. It is larger than a hole, and has a sign where a hole has a number.
 fn marble(arm: usize, at: Point) -> String {
     let style = &STYLES[arm];
     let x = pixels(at.x);
@@ -75,7 +75,7 @@ impl<'a> Svg<'a> {
         self.frame_with_foot(layers, 0.0)
     }
 
-    /// With this much room below the board.
+    /// It leaves this much room below the board.
     pub(super) fn frame_with_foot(&self, layers: &str, foot: f64) -> String {
         let (corner, size) = self.area();
         format!(

@@ -42,7 +42,7 @@ impl<'a> Grid<'a> {
         self.cells.insert(self.cell(point), letter.to_string());
     }
 
-    /// With no margin.
+    /// They have no margin.
     pub fn lines(&self) -> String {
         let left = self.cells.keys().map(|&(_, column)| column).min().unwrap_or(0);
         let top = self.cells.keys().next().map_or(0, |&(row, _)| row);

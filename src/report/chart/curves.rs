@@ -17,7 +17,7 @@ const MAX_MARKERS: usize = 24;
 pub(in crate::report) struct Series {
     /// Empty for no entry in the legend.
     pub label: String,
-    /// From left to right.
+    /// They go from left to right.
     pub points: Vec<(f64, Estimate)>,
 }
 

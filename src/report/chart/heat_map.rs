@@ -15,14 +15,14 @@ const WIDEST_CELL: i32 = 110;
 pub(in crate::report) struct Score {
     /// The row's win rate, unless it is the same against every column.
     pub rate: Option<f64>,
-    /// As a fraction of 1.
+    /// It is a fraction of 1.
     pub lead: f64,
     pub is_significant: bool,
 }
 
 pub(in crate::report) struct HeatMap {
     pub labels: Vec<String>,
-    /// By row and column.
+    /// It is indexed by row, and then by column.
     pub scores: Vec<Vec<Option<Score>>>,
 }
 
@@ -144,7 +144,7 @@ fn draw_scale(canvas: &Canvas, (middle, top): (i32, i32), largest: f64) -> Drawn
     write(canvas, &[name], &plain(HPos::Center), (middle, top + 2 * LINE))
 }
 
-/// From -1 to 1. It stays light enough for dark text.
+/// The strength is from -1 to 1. It stays light enough for dark text.
 fn shade(strength: f64) -> RGBColor {
     let RGBColor(red, green, blue) = if strength < 0.0 { style::VERMILION } else { style::BLUE };
     let tint = |full: u8| (250.0 - 0.65 * strength.abs() * (250.0 - f64::from(full))) as u8;

@@ -30,7 +30,7 @@ struct Still {
     arm: usize,
     position: String,
     lines: Vec<usize>,
-    /// By side, in tenths of a percent.
+    /// Each side's is in tenths of a percent.
     chances: Vec<u16>,
 }
 

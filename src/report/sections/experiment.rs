@@ -13,7 +13,7 @@ use crate::store::sheet::{ParsedRow, Unit, column};
 /// Its levels need no name before them.
 const NAME: &str = "vary_name";
 
-/// For one factor.
+/// One factor gets no more charts than this.
 const MAX_CURVE_CHARTS: usize = 20;
 
 /// The rows of one cell: at least one.
@@ -79,7 +79,7 @@ fn groups(marks: Vec<(String, Mark)>) -> Vec<MarkGroup> {
     grouped(marks, |(title, _)| title.clone()).into_iter().map(group).collect()
 }
 
-/// By how often they change from cell to cell: the slow ones make titles, and the fastest a label.
+/// Sorts them by how often they change from cell to cell: the slow ones make titles, and the fastest a label.
 fn slowest_first<'a>(cells: &[Cell], mut factors: Vec<&'a str>) -> Vec<&'a str> {
     factors.sort_by_cached_key(|&factor| {
         let levels = cells.windows(2).map(|pair| [0, 1].map(|cell| pair[cell][0].text(factor)));

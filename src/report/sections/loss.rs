@@ -11,7 +11,7 @@ use crate::report::chart::{Intervals, Mark, MarkGroup};
 use crate::stats::Estimate;
 use crate::store::sheet::{MILLION, ParsedRow, Unit, column};
 
-/// For each bot: the costliest kinds that are in the chart, and those that get boards.
+/// Each bot has this many of its costliest kinds in the chart, and fewer of them get boards.
 const MAX_KINDS: usize = 15;
 const MAX_DRAWN_KINDS: usize = 6;
 const MAX_DRAWN_BOTS: usize = 10;

@@ -33,7 +33,7 @@ pub(super) struct Section {
     pub figures: Vec<Figure>,
     pub gallery: Gallery,
     pub table: Numbers,
-    /// For a paper.
+    /// These are meant for a paper.
     pub tables: Vec<Table>,
     pub method: Method,
 }

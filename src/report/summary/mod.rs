@@ -45,7 +45,7 @@ display! {
     },
 }
 
-/// For each entrant that forfeited games in these cells: how many, and what for.
+/// Says how many games each entrant forfeited in these cells, and what for.
 fn forfeits<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<String> {
     let mut found = BTreeMap::<&str, (u64, BTreeMap<FaultKind, u64>)>::new();
     let tables = cells.into_iter().flat_map(|cell| cell.headings.iter().zip(&cell.counts.tallies));

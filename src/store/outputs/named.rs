@@ -12,7 +12,7 @@ pub enum Output {
     /// It is only returned.
     #[default]
     Nowhere,
-    /// To this file, or for `-` to standard output.
+    /// It goes to this file, or to standard output if that is `-`.
     File(PathBuf),
     /// To a numbered file under `results/` that does not exist yet.
     NewFile,

@@ -34,7 +34,7 @@ impl ProcessGroup {
     /// Kills every member. Returns the leader's status, if it had ended by itself.
     pub fn kill(&mut self) -> Option<ExitStatus> {
         let id = self.leader.id();
-        // Only once, and before the wait: after that the number may be another process's.
+        // This happens only once, and before the wait: after that the number may be another process's.
         if let Some(leaders) = leaders().as_mut()
             && leaders.contains(&id)
         {

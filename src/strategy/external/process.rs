@@ -15,7 +15,7 @@ use crate::strategy::FaultKind;
 use crate::system::{Cancel, Work};
 
 const LONGEST_LINE: usize = 1024;
-/// On standard error, from one request to the next.
+/// A program may write this much to standard error from one request to the next.
 const MAX_LOG_MEGABYTES: usize = 1;
 const TAIL_BYTES: usize = 2048;
 const TAIL_LINES: usize = 3;

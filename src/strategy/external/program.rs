@@ -14,9 +14,9 @@ use crate::system::Cancel;
 /// How long a [`Program`] may take.
 #[derive(Clone, Copy, Debug)]
 pub struct Timeouts {
-    /// To start, and to answer the greeting.
+    /// It has this long to start, and to answer the greeting.
     pub startup: Duration,
-    /// For each move.
+    /// It has this long for each move.
     pub answer: Duration,
 }
 

@@ -56,7 +56,7 @@ pub(super) enum ExprKind {
     Call(Name, Vec<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
-    /// From left to right.
+    /// They go from left to right.
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     /// Each operand is compared with the next.
     Comparison(Box<Expr>, Vec<(Operator, Expr)>),

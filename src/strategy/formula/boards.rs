@@ -6,7 +6,7 @@ use crate::game::{Game, MAX_ARMS, MAX_MARBLES, Move, Place, Position, Roll, Stag
 /// A column of [`Boards`]. Players have *slots*: 0 for `me`, and the others clockwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Column {
-    /// By slot and number, sorted as in a position.
+    /// It is named by slot and number. Marbles are sorted as in a position.
     Marble(u8, u8),
     /// The place of `me` among the arms in use.
     Seat,
@@ -15,7 +15,7 @@ pub(crate) enum Column {
     Roll,
     /// How many moves there are.
     Count,
-    /// Of the move with this number. A pass leads from base to base, and a give from a slot.
+    /// It is a part of the move with this number. A pass leads from base to base, and a give from a slot.
     Move(u8, Part),
 }
 

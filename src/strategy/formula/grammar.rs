@@ -15,7 +15,7 @@ pub(super) enum Header {
 /// A line may open a block, hold statements, or both.
 pub(super) type Line = (Option<Header>, Vec<Statement>);
 
-/// Of signs, `not` and attributes.
+/// No more signs, `not`s or attributes may follow one another.
 const MAX_IN_A_ROW: usize = 20;
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else \
     except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";

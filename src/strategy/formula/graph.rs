@@ -20,7 +20,7 @@ pub(super) enum Op {
     Subtract,
     Multiply,
     Divide,
-    /// As in Python: the first, unless the second is lower.
+    /// As in Python it gives the first, unless the second is lower.
     Min,
     Max,
     Less,
@@ -39,7 +39,7 @@ pub(super) enum Op {
 }
 
 impl Op {
-    /// For any operation on floats. The machine and the folding of constants share it.
+    /// Works out any operation on floats. The machine and the folding of constants share it.
     #[cfg_attr(optimised, inline(always))]
     pub fn on_floats(self, a: f32, b: f32, c: f32) -> f32 {
         match self {
@@ -133,7 +133,7 @@ impl Graph {
         self.node(op, [a, b, a])
     }
 
-    /// With a constant as its second operand.
+    /// Its second operand is a constant.
     pub fn with(&mut self, op: Op, a: Node, b: impl Into<f32>) -> Node {
         let b = self.constant(b);
         self.op(op, a, b)

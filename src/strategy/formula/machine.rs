@@ -26,13 +26,14 @@ type Register<T> = [Cell<Block<T>>; BLOCKS];
 #[repr(align(64))]
 struct Truths([Cell<u64>; BLOCKS]);
 
-/// By the places from and to: one bit for each face with which a lone marble gets there.
+/// For each pair of places, it has one bit for each face with which a lone marble gets there.
 type Faces = [[i8; PLACES]; PLACES];
 
 /// What the machine knows of the board.
 pub(super) struct Tables {
     faces: Faces,
-    /// By a place's low four bits: one bit for each value of the others that makes it a star.
+    /// For each value of a place's low four bits, it has one bit for each value of the others that makes it a
+    /// star.
     stars: [u8; 16],
 }
 
@@ -369,7 +370,7 @@ fn select<B: Backend>(cpu: B, tests: u64, yes: [i8; BLOCK], no: [i8; BLOCK]) -> 
     Block(chosen)
 }
 
-/// Out of line: vector instructions only make this slower.
+/// It stays out of line, as vector instructions only make this slower.
 #[inline(never)]
 fn faces_between(faces: &Faces, from: &[i8; BLOCK], to: &[i8; BLOCK]) -> Block<i8> {
     Block(std::array::from_fn(|lane| {
@@ -377,7 +378,8 @@ fn faces_between(faces: &Faces, from: &[i8; BLOCK], to: &[i8; BLOCK]) -> Block<i
     }))
 }
 
-/// Of a small whole number. The sum holds it in its lowest bits, and unlike `as`, takes one instruction.
+/// The number must be small and whole. The sum holds it in its lowest bits, and unlike `as`, takes one
+/// instruction.
 #[cfg_attr(optimised, inline(always))]
 fn low_bits(number: f32) -> u32 {
     (number + 12_582_912.0).to_bits()

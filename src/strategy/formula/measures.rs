@@ -32,7 +32,7 @@ pub(super) const MARBLE: [&str; 14] = [
 /// A position.
 #[derive(PartialEq)]
 pub(super) struct World {
-    /// By slot, in any order.
+    /// Each slot's are in any order.
     pub marbles: Vec<Vec<Node>>,
     /// See [`Column::Roller`].
     pub roller: Node,
@@ -154,7 +154,7 @@ impl<'a> Measures<'a> {
         self.graph.and(is_roller, is_somebody)
     }
 
-    /// In any order.
+    /// They come in any order.
     pub fn places(&mut self, player: &Player) -> Vec<Node> {
         let base = self.graph.constant(Place::BASE.0);
         let place = |number: usize| {
@@ -166,7 +166,7 @@ impl<'a> Measures<'a> {
         (0..self.game.rules().marbles.into()).map(place).collect()
     }
 
-    /// As the notation lists them: base, track, centre, home.
+    /// Sorts them as the notation lists them: base, track, centre, home.
     pub fn sorted(&mut self, mut places: Vec<Node>) -> Vec<Node> {
         for unsorted in (1..places.len()).rev() {
             for first in 0..unsorted {
@@ -342,7 +342,8 @@ impl<'a> Measures<'a> {
         Marble { owner: self.me.clone(), place }
     }
 
-    /// For each slot but the first: where the move lands in its numbers, and whether it stands there.
+    /// Says for each other player where the move lands in that player's numbers, and whether the player stands
+    /// there.
     fn landings(&mut self, [_, to, _]: MoveParts) -> Vec<(Node, Node)> {
         let world = self.me.world.clone();
         let target = self.mine(to);

@@ -165,7 +165,7 @@ impl Formula {
         Ok(formula)
     }
 
-    /// With its place, and the line itself.
+    /// The message has the mistake's place, and the line itself.
     fn shown(&self, Mistake { at, message }: &Mistake) -> Error {
         let before = &self.text[..*at];
         let text = &self.text;

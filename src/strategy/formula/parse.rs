@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::ast::{Checked, Expr, ExprKind, Function, Module, Name, Parameter, Statement, mistake};
 use super::grammar::{self, Header, python};
 
-/// Of brackets, and of blocks.
+/// Brackets and blocks may each be nested this deep.
 pub(super) const MAX_NESTING: usize = 50;
 
 /// The text with spaces in place of comments and of line ends within a logical line, so that every

@@ -98,7 +98,7 @@ pub struct FormulaPlayer {
     give: Option<Runner>,
     worth: Option<Runner>,
     boards: Option<Boards>,
-    /// By place: how ties go, above the 16 bits of a row.
+    /// For each place, this says how ties go, above the 16 bits of a row.
     ranks: [u32; 256],
     keys: Vec<u32>,
 }

@@ -18,12 +18,12 @@ pub(super) enum Width {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
     Read(Input),
-    /// From a register of this width.
+    /// It converts from a register of this width.
     Convert(Width),
     Apply(Op),
     /// Of two bytes, where a truth holds too.
     Compare(Op),
-    /// Of three truths: `(a first b) second c`.
+    /// It joins three truths as `(a first b) second c`.
     Logic(Op, Op),
 }
 
@@ -42,7 +42,7 @@ pub(super) struct Program {
     pub instructions: Vec<Instruction>,
     /// Registers that never change, with their values.
     pub constants: Vec<(Width, usize, f32)>,
-    /// By width.
+    /// There is one for each width.
     pub registers: [usize; 4],
     /// A register of floats.
     pub result: usize,

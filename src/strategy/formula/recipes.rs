@@ -22,7 +22,7 @@ pub(super) type Slot = (Node, Width);
 /// A graph, with what it takes to join two of its nodes into one instruction.
 pub(super) struct Recipes {
     pub graph: Graph,
-    /// By node: how many others need it.
+    /// For each node, this says how many others need it.
     uses: Vec<u32>,
     always: Node,
 }

@@ -14,7 +14,7 @@ pub(super) type Bytes = [i8; Rows::MOST + RUN];
 pub(super) struct Row(pub u16);
 
 impl Row {
-    /// From one move of a board to its next.
+    /// This is the distance from one move of a board to its next.
     const STRIDE: usize = Part::COUNT * Boards::SIZE;
 
     #[cfg_attr(optimised, inline(always))]
@@ -36,7 +36,7 @@ impl Row {
 pub(super) struct Rows {
     rows: [Row; Self::MOST + RUN],
     count: usize,
-    /// For each run of one board's rows: that board, and the first row.
+    /// Each run of one board's rows has that board and its first row here.
     runs: [(u16, u16); Self::MOST],
     run_count: usize,
 }
@@ -83,7 +83,7 @@ impl Rows {
         taken
     }
 
-    /// Out of line: vector instructions only make this slower.
+    /// It stays out of line, as vector instructions only make this slower.
     #[inline(never)]
     pub fn read(&self, input: Input, boards: &Boards, into: &mut Bytes) {
         match input {

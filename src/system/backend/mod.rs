@@ -8,7 +8,7 @@ mod x86;
 pub(crate) use doubled::Doubled;
 pub(crate) use portable::Portable;
 
-/// For each of eight lanes, its bit in a byte.
+/// Each of eight lanes has its own bit in a byte.
 const OWN_BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 
 /// A register's instructions. A value of the type proves that the CPU has them.

@@ -82,7 +82,7 @@ impl<'a> Landscape<'a> {
             .collect()
     }
 
-    /// With its slope.
+    /// Returns the cost at this point, and its slope.
     fn cost(&self, point: &[f64]) -> (f64, Vec<f64>) {
         let weights = self.weights(point);
         let found = self.measure(&weights, self.price.get() * self.unit);

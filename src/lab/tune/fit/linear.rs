@@ -13,7 +13,7 @@ use crate::lab::tune::idle::random_point;
 use crate::lab::tune::space::Space;
 use crate::strategy::{Policy, Spec};
 
-/// Of a decision's largest score: how far rounding may take a score from its sum.
+/// Rounding may take a score this far from its sum, as a share of the decision's largest score.
 const ROUNDING: f32 = 1e-3;
 const DECISIONS_IN_BLOCK: usize = 256;
 
@@ -24,29 +24,30 @@ pub(super) struct Linear {
 
 /// Some decisions' moves. Each decision's are in the order in which ties go, and have no pass.
 struct Block {
-    /// By move: the start's scores, and then their slope along each parameter. They
-    /// are all less those of the decision's first move.
+    /// Each move has the start's score, and then its slope along each parameter. Those of the
+    /// decision's first move are subtracted from all of them.
     terms: Vec<Vec<f32>>,
-    /// By move, in wins.
+    /// There is one for each move, measured in wins.
     losses: Vec<f32>,
-    /// By decision: its moves.
+    /// These are the numbers of moves in the decisions.
     counts: Vec<u8>,
 }
 
 /// Means over the decisions, for one weight on each term.
 pub(super) struct Measured {
-    /// Of the best-scored move.
+    /// This is the loss of the best-scored move.
     pub loss: f64,
     /// Of a move that is drawn by the softmax of the scores.
     pub soft_loss: f64,
     /// That, less the entropy of the draw times a price. It is what a fit makes small.
     pub cost: f64,
-    /// Of the cost, by weight.
+    /// This is the cost's slope along each weight.
     pub slope: Vec<f64>,
 }
 
 impl Linear {
-    /// By moving each parameter to the far end of its range. `None` if the strategy gives no scores.
+    /// Finds the terms by moving each parameter to the far end of its range. It returns `None` if the strategy
+    /// gives no scores.
     pub fn of(fit: &Fit, space: &Space) -> Result<Option<Self>> {
         let (mut blocks, places) = Block::layout(fit);
         let Some(start) = relative_scores(fit, &space.start, &places)? else { return Ok(None) };
@@ -121,10 +122,10 @@ impl Linear {
     }
 }
 
-/// For each move of a block: its place among all moves, and that of its decision's first.
+/// Each move of a block has its place among all moves, and the place of its decision's first move.
 type Places = Vec<[usize; 2]>;
 
-/// By block. `None` unless every move has a score that is a number.
+/// There is a list for each block. It returns `None` unless every move has a score that is a number.
 fn relative_scores(fit: &Fit, spec: &Spec, places: &[Places]) -> Result<Option<Vec<Vec<f32>>>> {
     let parts =
         fit.ask(spec, &fit.decisions, |referee, decisions, _| referee.scores_of_many(decisions))?;
@@ -210,7 +211,7 @@ impl Block {
     }
 }
 
-/// In eight running sums, which fill a vector register.
+/// It keeps eight running sums, which fill a vector register.
 fn dot(a: &[f32], b: &[f32]) -> f64 {
     let mut sums = [0.0; 8];
     let (a, a_rest) = a.as_chunks::<8>();

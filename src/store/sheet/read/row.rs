@@ -25,7 +25,7 @@ impl ParsedRow {
         Self { dialect, line, cells: cells.into() }
     }
 
-    /// Or a repeat of the header.
+    /// A repeat of the header counts as blank too.
     pub(super) fn is_blank(&self) -> bool {
         self.cells.as_slice().is_empty() || self.dialect.is_header(self.cells.iter())
     }
