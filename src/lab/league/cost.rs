@@ -21,6 +21,8 @@ const BATCH: usize = 16;
 /// A shorter time would be mostly noise, and would leave lanes empty.
 const MIN_TIME: Duration = Duration::from_millis(40);
 const MAX_TIME: Duration = Duration::from_millis(500);
+/// This many tell how many a game has. To count more would take far longer than a quick bot plays.
+const ENOUGH_DECISIONS: u32 = 20_000;
 
 /// Each bot's time on one core, unless it is too slow to tell. Fills in the roster's evaluations,
 /// unless they came with a checkpoint.
@@ -55,11 +57,18 @@ fn time(copies: &Contest, work: &Work) -> Result<Option<Duration>> {
     let ended = work.until(is_over, |work| {
         let mut worker = Worker::new(copies, work)?;
         began.get_or_init(Instant::now);
+        let mut decisions = DecisionCount(0);
+        let mut counted_blocks = 0;
         let mut blocks = 0..1;
         loop {
-            let mut decisions = DecisionCount(0);
-            let watched = timed(copies, &mut || worker.show(&blocks, &mut decisions).map(drop))?;
-            let per_decision = |took: Duration| took.checked_div(decisions.0);
+            let size = (blocks.end - blocks.start) as f64;
+            let mut watched = Duration::ZERO;
+            if decisions.0 < ENOUGH_DECISIONS {
+                watched = timed(copies, &mut || worker.show(&blocks, &mut decisions).map(drop))?;
+                counted_blocks = blocks.end;
+            }
+            let expected = f64::from(decisions.0) * size / counted_blocks as f64;
+            let per_decision = |took: Duration| (expected > 0.0).then(|| took.div_f64(expected));
             // Counting takes time of its own, which only a slow bot can ignore.
             found = found.or(per_decision(watched));
             let took = timed(copies, &mut || worker.play(&blocks).map(drop))?;
