@@ -1,9 +1,6 @@
 //! Results for people: summaries, pictures of the board, charts and pages.
 
 pub mod board;
-#[cfg(test)]
-#[cfg(feature = "report")]
-mod browser;
 #[cfg(feature = "report")]
 mod chart;
 #[cfg(feature = "report")]
@@ -21,9 +18,6 @@ mod seal;
 #[cfg(feature = "report")]
 mod sections;
 pub(crate) mod summary;
-#[cfg(test)]
-#[cfg(feature = "report")]
-mod tests;
 
 #[cfg(feature = "report")]
 pub use output::{Report, ReportResult};

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Report;
-use super::browser::page_after_scripts;
-use crate::error::Result;
-use crate::lab::{Options, Output};
+use aggravation::Result;
+use aggravation::lab::{Options, Output};
+use aggravation::report::Report;
+
+use crate::browser::page_after_scripts;
 
 const KINDS: [&str; 10] = [
     "run",
