@@ -63,8 +63,8 @@ fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
     assert!(here.exits(0, &format!("{words} --resume")).stderr.contains("resuming"));
     assert!(here.exits(0, &format!("{words} --resume")).stderr.contains("after 30000 of 30000"));
     assert!(std::fs::read(here.path("a.weights")).unwrap() == unbroken);
-    here.ok(&format!("{words} --seed 2"));
-    assert_eq!(here.listing(), ["a.weights", "a.weights.checkpoint"]);
+    here.ok("train --games 100 --set marbles=2 --out a.weights");
+    assert!(std::fs::read(here.path("a.weights.old1")).unwrap() == unbroken);
 }
 
 #[test]

@@ -153,8 +153,8 @@ fn starting_anew_sets_unfinished_work_aside() {
 #[test]
 fn a_finished_checkpoint_stays_until_its_result_is_replaced() {
     let here = Workplace::new();
+    here.ok("--strategies greedy,random --games 4 --seed 2 --out a.csv");
     here.ok("--strategies greedy,random --games 10 --seed 2 --out a.csv");
-    here.ok("--strategies greedy,random --games 20 --seed 2 --out a.csv");
     assert!(!here.path("a.csv.checkpoint.old1").exists());
     let stored = here.read("a.csv.checkpoint");
     let child = here.command(&format!("{ENDLESS} --out a.csv")).spawn().unwrap();

@@ -57,22 +57,25 @@ fn is_command(line: &str) -> bool {
     line.starts_with("sim ") || line.contains("| sim ")
 }
 
+fn commands_by_page() -> Vec<Vec<String>> {
+    let pages = files_in("docs").filter(|page| page.extension().is_some_and(|it| it == "md"));
+    let commands_of = |page: PathBuf| {
+        let text = fs::read_to_string(page).unwrap().replace("\\\n", "");
+        let blocks = text.split("```sh\n").skip(1);
+        let lines = blocks.flat_map(|block| block.lines().take_while(|&line| line != "```"));
+        lines.filter(|line| is_command(line)).map(str::to_owned).collect()
+    };
+    pages.chain([Path::new(ROOT).join("README.md")]).map(commands_of).collect()
+}
+
 #[test]
 fn the_commands_of_the_manual_run() {
-    let pages = files_in("docs").filter(|page| page.extension().is_some_and(|it| it == "md"));
-    let mut commands = 0;
-    for page in pages.chain([Path::new(ROOT).join("README.md")]) {
+    let pages = commands_by_page();
+    assert!(pages.concat().len() > 40);
+    for commands in pages {
         let here = checkout();
-        let text = fs::read_to_string(&page).unwrap().replace("\\\n", "");
-        for block in text.split("```sh\n").skip(1) {
-            for line in block.lines().take_while(|&line| line != "```").filter(|it| is_command(it))
-            {
-                assert_runs(&here, line);
-                commands += 1;
-            }
-        }
+        commands.iter().for_each(|line| assert_runs(&here, line));
     }
-    assert!(commands > 40, "{commands}");
 }
 
 #[test]
@@ -97,6 +100,11 @@ fn every_command_has_examples_that_run() {
         commands.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
     let commands: Vec<&str> = commands.filter_map(|line| line.split_whitespace().next()).collect();
     assert!(commands.len() > 15);
+    // An example that the manual has too is run there, unless a later one may need its file.
+    let manual = commands_by_page().concat();
+    let is_new = |line: &str| {
+        line.contains("--out") || line.contains("--save") || !manual.iter().any(|it| it == line)
+    };
     for command in commands.into_iter().filter(|&command| command != "help").chain([""]) {
         let here = checkout();
         let help = here.ok(&format!("{command} --help"));
@@ -104,7 +112,7 @@ fn every_command_has_examples_that_run() {
         examples
             .lines()
             .map(str::trim)
-            .filter(|it| is_command(it))
+            .filter(|it| is_command(it) && is_new(it))
             .for_each(|line| assert_runs(&here, line));
     }
 }

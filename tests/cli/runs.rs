@@ -37,8 +37,7 @@ fn threads_and_kernels_never_change_a_byte() {
 #[test]
 fn a_row_is_enough_to_repeat_its_run() {
     let here = Workplace::new();
-    let run =
-        "--games 41 --strategies mcts:budget=9,shortcut --team-size 2 --seed 5 --arms 1,2,4,5";
+    let run = "--games 41 --strategies mcts:budget=9:eval=race,shortcut --team-size 2 --seed 5 --arms 1,2,4,5";
     let csv = here.csv(&format!("{run} --rules hasbro --set enter_on=1,2 --set marbles=2"));
     assert!(csv.starts_with(HEADER));
     let row = &rows(&csv)[0];
