@@ -186,7 +186,7 @@ def test_ctrl_c_stops_sim(sim_path):
         try:
             assert b"kernel" in process.stderr.readline()
             process.send_signal(signal.SIGINT)
-            assert process.wait(timeout=60) == 130
+            assert process.wait(timeout=60) == -signal.SIGINT
         finally:
             process.kill()
 

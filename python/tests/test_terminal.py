@@ -53,5 +53,5 @@ def test_ctrl_c_at_a_question_leaves_the_game_saved(terminal):
     terminal.answer("2\n")
     terminal.process.send_signal(signal.SIGINT)
     assert "--resume a.game" in terminal.until(rb"a\.game\r\n")
-    assert terminal.process.wait(60) == 130
+    assert terminal.process.wait(60) == -signal.SIGINT
     assert "0 4 5-61" in Path("a.game").read_text()

@@ -45,6 +45,7 @@ struct Cli {
 }
 
 /// Runs the command line, whose first word is the program's name. Returns the exit code.
+/// After Ctrl-C or another signal it saves its work, and then ends the process by that signal.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match Cli::try_parse_from(words) {
         Ok(cli) => cli,
@@ -57,13 +58,13 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
     options.threads = cli.machine.threads;
     options.kernel = Some(cli.machine.kernel);
     let screen = Arc::new(Screen::new());
-    signals::cancel_on_interrupt(options.cancel.clone(), screen.clone());
+    let signal = signals::Signal::cancels(options.cancel.clone(), screen.clone());
     options.observer = Some(Arc::new(move |event| screen.show(event)));
     let ended = match cli.command {
         Some(command) => command.run(options),
         None => cli.run.run(options),
     };
-    match ended {
+    let code = match ended {
         Ok(code) => code,
         Err(Error::Interrupted) => exit::INTERRUPTED,
         Err(Error::File { source, .. }) if source.kind() == ErrorKind::BrokenPipe => exit::DONE,
@@ -76,5 +77,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
             });
             exit::BAD_INPUT
         }
-    }
+    };
+    signal.die_of_it();
+    code
 }

@@ -1,6 +1,6 @@
 //! The `exec` strategy and `sim check-bot`, with mock bots that misbehave.
 
-use crate::workplace::{Workplace, eventually, interrupt, number};
+use crate::workplace::{TERMINATED, Workplace, code_of, eventually, interrupt, number};
 
 fn with_mock() -> Workplace {
     let here = Workplace::new();
@@ -116,7 +116,7 @@ fn ctrl_c_ends_the_wait_for_a_greeting_or_a_move() {
         eventually(|| here.path("waiting").exists());
         interrupt(&sim);
         assert_none_is_left(&here);
-        assert_eq!(sim.wait().unwrap().code(), Some(130), "{bot}");
+        assert_eq!(code_of(sim.wait().unwrap()), Some(TERMINATED), "{bot}");
     }
 }
 

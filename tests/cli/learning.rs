@@ -1,6 +1,6 @@
 //! Tuning, training, and the strength of what is shipped.
 
-use crate::workplace::{Ran, Workplace, eventually, interrupt, number, rows};
+use crate::workplace::{Ran, TERMINATED, Workplace, eventually, interrupt, number, rows};
 
 fn win_rate(flags: &str) -> f64 {
     number(&Workplace::new().rows(&format!("--strategies {flags}"))[0], "win_rate")
@@ -52,7 +52,7 @@ fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
         let child = here.start_playing(&format!("{words} --threads 1 --kernel portable --resume"));
         eventually(|| here.path("a.weights.checkpoint").exists());
         interrupt(&child);
-        assert_eq!(Ran::from(child.wait_with_output().unwrap()).code, Some(130));
+        assert_eq!(Ran::from(child.wait_with_output().unwrap()).code, Some(TERMINATED));
         assert_eq!(here.listing(), ["a.partial.weights", "a.weights", "a.weights.checkpoint"]);
     }
     let partial = here.run(

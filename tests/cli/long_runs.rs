@@ -2,7 +2,7 @@
 
 use std::process::Child;
 
-use crate::workplace::{Ran, SIM, Workplace, eventually, interrupt, number, rows};
+use crate::workplace::{Ran, SIM, TERMINATED, Workplace, eventually, interrupt, number, rows};
 
 const RECORDS: &str = "--game-records games.csv";
 const ENDLESS: &str = "--strategies greedy,random --games 1e11";
@@ -39,7 +39,7 @@ fn ctrl_c_keeps_the_finished_blocks_beside_an_earlier_result() {
     let child = start_and_wait_for_a_checkpoint(&here, ENDLESS);
     interrupt(&child);
     let ran = Ran::from(child.wait_with_output().unwrap());
-    assert!(ran.code == Some(130) && ran.stderr.contains("partial"), "{}", ran.stderr);
+    assert!(ran.code == Some(TERMINATED) && ran.stderr.contains("partial"), "{}", ran.stderr);
     assert_eq!(here.read("a.csv"), "finished");
 
     let mut partial = rows(&here.read("a.partial.csv"));
@@ -246,7 +246,10 @@ fn there_is_one_partial_result_and_none_once_the_run_is_finished() {
         let partial = if earlier.is_some() { "a.partial.csv" } else { "a.csv" };
         let mut games = 0.0;
         for _ in 0..3 {
-            assert_eq!(interrupted(&here, &format!("{run} --games 1e11 --resume")).code, Some(130));
+            assert_eq!(
+                interrupted(&here, &format!("{run} --games 1e11 --resume")).code,
+                Some(TERMINATED)
+            );
             assert_eq!(here.listing().len(), 2 + earlier.iter().len(), "{:?}", here.listing());
             let grown = number(&rows(&here.read(partial))[0], "games");
             assert!(grown > std::mem::replace(&mut games, grown));

@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use crate::workplace::{Ran, SIM, Workplace, interrupt};
+use crate::workplace::{Ran, SIM, TERMINATED, Workplace, code_of, interrupt};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -44,8 +44,8 @@ fn assert_runs(here: &Workplace, line: &str) {
         let mut first = String::new();
         stderr.read_line(&mut first).unwrap();
         interrupt(&child);
-        let code = child.wait().unwrap().code();
-        assert!(matches!(code, Some(0 | 130)), "{line}\n{first}");
+        let code = code_of(child.wait().unwrap());
+        assert!(matches!(code, Some(0 | TERMINATED)), "{line}\n{first}");
     } else {
         let ran = Ran::from(shell.output().unwrap());
         let is_verdict = ran.code == Some(1) && ran.stdout.contains("is not better");

@@ -1,6 +1,6 @@
 //! `sim solve`, the `perfect` strategy and `sim loss`.
 
-use crate::workplace::{Workplace, number};
+use crate::workplace::{TERMINATED, Workplace, code_of, number};
 
 /// Solved in a moment, yet with a choice of marbles.
 const SMALL: &str = "--rules czech:arms=4:arm_holes=8:marbles=2";
@@ -61,7 +61,7 @@ fn ctrl_c_stops_a_solve_whoever_began_it() {
         let mut notes = BufReader::new(sim.stderr.take().unwrap()).lines();
         assert!(notes.any(|line| line.unwrap().contains("solving")));
         crate::workplace::interrupt(&sim);
-        assert_eq!(sim.wait().unwrap().code(), Some(130));
+        assert_eq!(code_of(sim.wait().unwrap()), Some(TERMINATED));
         assert_eq!(std::fs::read_dir(here.path("cache")).unwrap().count(), 0);
     }
 }

@@ -4,7 +4,7 @@ use std::process::{Child, Stdio};
 
 use rustix::process::Signal;
 
-use crate::workplace::{Ran, SIM, Workplace, eventually, interrupt, signal};
+use crate::workplace::{Ran, SIM, TERMINATED, Workplace, eventually, interrupt, signal};
 
 fn has_caught_signals(child: &Child) -> bool {
     let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
@@ -59,7 +59,7 @@ fn a_signal_ends_each_phase() {
         interrupt(&child);
         eventually(|| child.try_wait().unwrap().is_some());
         let ran = Ran::from(child.wait_with_output().unwrap());
-        assert_eq!(ran.code, Some(130), "{words}\n{}", ran.stderr);
+        assert_eq!(ran.code, Some(TERMINATED), "{words}\n{}", ran.stderr);
     }
 }
 

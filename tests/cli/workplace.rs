@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 
 pub const SIM: &str = env!("CARGO_BIN_EXE_sim");
 
@@ -29,11 +29,23 @@ impl Ran {
     }
 }
 
+/// This is the code of a process that [`interrupt`] has ended.
+pub const TERMINATED: i32 = -15;
+
+/// It is the negative of a signal that ended the process, so that no exit code can pass for one.
+pub fn code_of(status: ExitStatus) -> Option<i32> {
+    #[cfg(unix)]
+    let signal = std::os::unix::process::ExitStatusExt::signal(&status);
+    #[cfg(not(unix))]
+    let signal = None::<i32>;
+    status.code().or(signal.map(|signal| -signal))
+}
+
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        Self { code: output.status.code(), stdout, stderr }
+        Self { code: code_of(output.status), stdout, stderr }
     }
 }
 
