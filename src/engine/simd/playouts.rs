@@ -10,6 +10,9 @@ use crate::game::{Game, Position, Stage};
 use crate::strategy::{Decision, Policy};
 use crate::system::Kernel;
 
+/// After this many steps it looks whether all games have ended.
+const STEPS: u32 = 32;
+
 /// Plays positions on, with one policy for all players.
 pub(crate) struct Playouts {
     game: Arc<Game>,
@@ -49,13 +52,23 @@ impl Playouts {
                     None => pool.vacate(lane),
                 }
             }
-            pool.advance(rolls.into());
-            for (lane, position) in positions
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, position)| position.stage() != Stage::Over)
-            {
-                pool.read_position(game, lane, position);
+            let mut left = u32::from(rolls);
+            while left > 0 {
+                let steps = left.min(STEPS);
+                left -= steps;
+                // A lane also halts at `max_rolls`, which does not end a playout.
+                let halted = pool.advance(steps).ended;
+                let mut is_done = true;
+                for (lane, position) in positions.iter_mut().enumerate() {
+                    let is_wanted = left == 0 || halted >> lane & 1 == 1;
+                    if is_wanted && position.stage() != Stage::Over {
+                        pool.read_position(game, lane, position);
+                    }
+                    is_done &= position.stage() == Stage::Over;
+                }
+                if is_done {
+                    break;
+                }
             }
         }
     }
