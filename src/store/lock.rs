@@ -1,6 +1,7 @@
 //! One writer for each file.
 
 use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::paths;
@@ -20,11 +21,16 @@ impl Lock {
         let hash = crc32fast::hash(target.file_name().unwrap_or_default().as_encoded_bytes());
         let path = target.with_file_name(format!(".sim-{hash:08x}.lock"));
         loop {
-            let file = File::options().append(true).create(true).open(&path);
-            let file = file.map_err(|error| Error::writing(guarded, error))?;
-            // Any other failure is of a file system that has no locks.
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                return Err(Error::Busy { path: guarded.to_owned() });
+            let file = open(&path).map_err(|error| Error::writing(guarded, error))?;
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    return Err(Error::Busy { path: guarded.to_owned() });
+                }
+                Err(TryLockError::Error(error)) if error.kind() == ErrorKind::PermissionDenied => {
+                    return Err(Error::writing(guarded, error));
+                }
+                // Any other failure is of a file system that has no locks.
+                _ => {}
             }
             // Its last holder may have removed it meanwhile.
             let held = file.try_clone().and_then(same_file::Handle::from_file).ok();
@@ -32,6 +38,17 @@ impl Lock {
                 return Ok(Self { path, _file: file });
             }
         }
+    }
+}
+
+/// A colleague's job may have left the file, so it is opened only to read if that is all that is allowed.
+/// Windows can lock it either way, though not if it is opened only to append.
+fn open(path: &Path) -> io::Result<File> {
+    match File::options().read(true).write(true).create(true).truncate(false).open(path) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            File::open(path).or(Err(error))
+        }
+        opened => opened,
     }
 }
 

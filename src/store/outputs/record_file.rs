@@ -113,8 +113,13 @@ fn open_draft(path: &Path, written: Digest, header: &[u8], work: &Work) -> Resul
             kept.display()
         ));
     }
-    let mut file =
-        File::options().write(true).create(true).truncate(false).open(&draft).map_err(fail)?;
+    let open = || File::options().write(true).create(true).truncate(false).open(&draft);
+    if open().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) && draft.is_file()
+    {
+        // It is a colleague's, so a copy takes its place.
+        files::write_with(&draft, |copy| io::copy(&mut File::open(&draft)?, copy).map(drop))?;
+    }
+    let mut file = open().map_err(fail)?;
     files::copy_access(&target, &file);
     if let Some(source) = source.filter(|source| *source != draft) {
         begins_with(&source, written, &file, work)
