@@ -63,7 +63,28 @@ pub(crate) fn unquoted(value: &str) -> String {
 /// A value as [`split`] and [`unquoted`] read it back.
 pub(crate) fn quoted(value: &str) -> String {
     let is_plain = !value.contains([',', '+', ':', '=', '\'', '"']) && value == value.trim();
-    if is_plain { value.to_owned() } else { format!("'{}'", value.replace('\'', "''")) }
+    if is_plain { value.to_owned() } else { in_quotes(value) }
+}
+
+fn in_quotes(value: &str) -> String {
+    format!("'{}'", value.replace('\'', "''"))
+}
+
+/// The same spec, in which each name or value with this mark stands in quotes.
+pub(crate) fn with_quotes_round(mark: char, spec: &str) -> String {
+    let Ok(parts) = split(spec, ':') else { return spec.to_owned() };
+    let guarded = |value: &str| match value.contains(mark) {
+        true => in_quotes(&unquoted(value)),
+        false => value.to_owned(),
+    };
+    let mut text = guarded(parts[0]);
+    for setting in &parts[1..] {
+        text += &match setting.split_once('=') {
+            Some((key, value)) => format!(":{key}={}", guarded(value)),
+            None => format!(":{setting}"),
+        };
+    }
+    text
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use crate::game::{Rules, Stage};
 use crate::lab::{Conditions, parse};
 use crate::store::read_text;
 use crate::store::sheet::place;
+use crate::strategy::syntax;
 use crate::system::Work;
 
 pub(crate) const EXTENSION: &str = "game";
@@ -30,6 +31,21 @@ fn first_word(line: &str) -> (&str, &str) {
 
 fn uncommented(line: &str) -> &str {
     line.split('#').next().unwrap_or_default().trim()
+}
+
+/// A `#` begins a comment unless it is in quotes. Release 0.2 also left one bare in the name of a file,
+/// which is known by the checksum after it.
+fn spec_before_comment(text: &str) -> &str {
+    let text = text.trim_start();
+    let begins_comment = |&at: &usize| {
+        let (before, rest) = text.split_at(at);
+        let word =
+            rest.split(|it: char| it.is_whitespace() || it == ':').next().unwrap_or_default();
+        let is_in_name = !before.ends_with(' ') && syntax::without_checksum(word).1.is_some();
+        syntax::split(before, ':').is_ok() && !is_in_name
+    };
+    let comment = text.match_indices('#').map(|(at, _)| at).find(begins_comment);
+    text[..comment.unwrap_or(text.len())].trim_end()
 }
 
 /// The lines before the first move.
@@ -59,10 +75,8 @@ impl Header {
             "start" => self.conditions.start = Some(plain.to_owned()),
             "seed" => self.seed = Some(parse::seed(plain)?),
             "person" | "bot" => {
-                // A spec may hold a `#`, within quotes.
-                let value = if key == "bot" && value.contains(['\'', '"']) { value } else { plain };
-                let (arm, name) =
-                    value.split_once(is_gap).map_or((value, ""), |(arm, name)| (arm, name.trim()));
+                let (arm, name) = value.split_once(is_gap).unwrap_or((plain, ""));
+                let name = if key == "bot" { spec_before_comment(name) } else { uncommented(name) };
                 ensure!(
                     !name.is_empty() && !name.contains(char::is_control),
                     "write the arm and then a name, as in `person 0 Ada`"
@@ -119,7 +133,7 @@ impl Record {
         lines.extend(self.seed.map(|seed| format!("seed {seed}")));
         lines.extend(arms.iter().zip(&self.seats).map(|(arm, seat)| match seat {
             Seat::Person(name) => format!("person {arm} {name}"),
-            Seat::Bot(spec) => format!("bot {arm} {spec}"),
+            Seat::Bot(spec) => format!("bot {arm} {}", syntax::with_quotes_round('#', spec)),
         }));
         lines.join("\n")
     }
