@@ -110,6 +110,7 @@ fn explanation(roster: &Roster, cells: &[Cell]) -> String {
         "From {} games. Elo has {zero} at 0. A * marks a difference with p < {SIGNIFICANCE} after Holm's correction.",
         grouped(games)
     )];
+    lines.extend(super::run::missed_precision(cells));
     let standings: Vec<_> = cells
         .iter()
         .flat_map(|cell| (0..cell.headings.len()).map(|table| cell.standings(table)))

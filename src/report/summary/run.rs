@@ -75,12 +75,7 @@ pub(super) fn caveats(cell: &Cell) -> Vec<String> {
         cell.stop.until.stopping(),
     );
     let mut lines = Vec::new();
-    if matches!(cell.stop.until, Until::Precision(margin) if cell.margin() > margin) {
-        lines.push(format!(
-            "The precision is not reached: intervals reach ±{}.",
-            percent(cell.margin())
-        ));
-    }
+    lines.extend(missed_precision(std::slice::from_ref(cell)));
     if standings[0].unfinished > 0 {
         lines.push(format!(
             "{} games reached max_rolls, and count as a win for nobody.",
@@ -95,6 +90,13 @@ pub(super) fn caveats(cell: &Cell) -> Vec<String> {
     );
     lines.extend(forfeits([cell]));
     lines
+}
+
+/// Says so if any of these cells stopped before it had the precision that was asked for.
+pub(super) fn missed_precision(cells: &[Cell]) -> Option<String> {
+    let has_missed = |cell: &&Cell| matches!(cell.stop.until, Until::Precision(wanted) if cell.margin() > wanted);
+    let widest = cells.iter().filter(has_missed).map(Cell::margin).reduce(f64::max)?;
+    Some(format!("The precision is not reached: intervals reach ±{}.", percent(widest)))
 }
 
 fn test_verdict(standings: &[Standing], test: &Hypotheses, evidence: Evidence) -> String {
