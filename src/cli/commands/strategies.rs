@@ -5,7 +5,7 @@ use clap::Args;
 use crate::cli::output;
 use crate::error::Result;
 use crate::lab::Options;
-use crate::report::summary::layout::aligned;
+use crate::report::summary::layout::{aligned, printable};
 use crate::strategy::{Bot, Domain, Param, evaluator};
 
 /// List the strategies, with their keys, defaults and ranges
@@ -47,5 +47,6 @@ fn describe(bot: &Bot) -> String {
         ]
     };
     let params = aligned(&bot.params.iter().map(row).collect::<Vec<_>>(), 3);
-    format!("{}: {}\n{params}", bot.name, bot.about).trim_end().to_owned() + "\n\n"
+    let title = printable(&format!("{}: {}", bot.name, bot.about));
+    format!("{title}\n{params}").trim_end().to_owned() + "\n\n"
 }

@@ -9,8 +9,23 @@ pub(crate) fn percent(rate: f64) -> String {
     format!("{:.2}%", 100.0 * rate)
 }
 
+/// Writes out any control character, on which a terminal would act.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for letter in text.chars() {
+        match letter {
+            '\t' => shown.push(' '),
+            _ if letter.is_control() => shown.extend(letter.escape_default()),
+            _ => shown.push(letter),
+        }
+    }
+    shown
+}
+
 /// Aligned columns: the first `text_columns` to the left, and the rest to the right.
 pub(crate) fn aligned(rows: &[Vec<String>], text_columns: usize) -> String {
+    let rows: Vec<Vec<String>> =
+        rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()).collect();
     let width = |column: usize| {
         rows.iter()
             .filter_map(|row| row.get(column))
