@@ -24,7 +24,11 @@ pub(super) fn print(text: impl AsRef<[u8]>) -> Result<u8> {
 
 /// A setting of the library, as it is typed.
 pub(super) fn flag(name: &str, value: Option<&str>) -> String {
-    let value = value.map(|value| format!(" {}", shlex::try_quote(value).unwrap_or_default()));
+    let value = value.map(|value| {
+        // A value that begins with a dash would be taken for a flag.
+        let joint = if value.starts_with('-') { '=' } else { ' ' };
+        format!("{joint}{}", shlex::try_quote(value).unwrap_or_default())
+    });
     format!("--{}{}", name.replace('_', "-"), value.unwrap_or_default())
 }
 

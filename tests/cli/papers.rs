@@ -6,9 +6,15 @@ use crate::workplace::Workplace;
 fn the_command_in_a_report_writes_the_same_file_again() {
     let here = Workplace::new();
     here.ok("new my.bot");
+    here.ok("new ./-x.bot");
     for words in [
         "--strategies \"greedy:label='a b; touch x',my.bot\" --players 3 --games 30 --by seat --dice fresh",
         "--strategies greedy+random,random+random --rules hasbro:marbles=2 --games 20 --luck race --seed 5",
+        "--strategies greedy:label=a+random:label=b,greedy+greedy:label=c --games 20",
+        "--strategies greedy+random,greedy+random,random:label=x#7+greedy --games 6",
+        "--strategies greedy:label=greedy#7,random --games 2",
+        "league --strategies greedy:label=a+random,random+random --games 20",
+        "--strategies=-x.bot,greedy --games 20",
         "--strategies greedy,greedy --games 20",
         "--strategies greedy,greedy --games 20 --dice shared",
         "league --strategies random,greedy,greedy --players 3 --games 30 --luck",

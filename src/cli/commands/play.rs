@@ -160,5 +160,8 @@ fn how_to_resume(file: &Path) -> String {
 }
 
 fn quoted(file: &Path) -> String {
-    shlex::try_quote(&file.to_string_lossy()).unwrap_or_default().into_owned()
+    let name = file.to_string_lossy();
+    // A name that begins with a dash would be taken for a flag.
+    let folder = if name.starts_with('-') { "./" } else { "" };
+    shlex::try_quote(&format!("{folder}{name}")).unwrap_or_default().into_owned()
 }

@@ -13,9 +13,8 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
     let count = |row: &ParsedRow, column| row.number(column).ok().map(|count| count as u64);
     let lineup = syntax::split(row.text(column::LINEUP), ',').ok().filter(|specs| specs.len() > 1);
     let bots = || {
-        let bots = grouped(rows, |row| row.text(column::STRATEGY)).into_iter();
-        bots.map(|(label, rows)| labelled(rows[0].text(column::SPEC), label))
-            .collect::<Option<Vec<_>>>()
+        let bots = grouped(rows, |row| row.text(column::STRATEGY));
+        labelled(bots.iter().map(|(label, rows)| (rows[0].text(column::SPEC), Some(*label))))
             .map(|specs| specs.join(","))
     };
     let (name, mut flags) = match kind {
@@ -26,9 +25,9 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
             let mut labels = grouped(run, |row| row.text(column::STRATEGY));
             let specs = lineup?.into_iter().map(|spec| {
                 let own = labels.iter().position(|(_, rows)| rows[0].text(column::SPEC) == spec);
-                own.map_or(Some(spec.to_owned()), |own| labelled(spec, labels.remove(own).0))
+                (spec, own.map(|own| labels.remove(own).0))
             });
-            let specs = specs.collect::<Option<Vec<_>>>()?;
+            let specs = labelled(specs)?;
             let games = count(row, column::BLOCKS)? * specs.len() as u64;
             let by = cell(column::ARM).map(|_| "seat".to_owned());
             (
@@ -129,19 +128,51 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
     for (name, value) in flags.into_iter().filter_map(|(name, value)| Some((name, value?))) {
         // A shell would act on a control character, even inside quotes.
         let value = Some(value).filter(|value| !value.contains(char::is_control))?;
-        command += &format!(" --{name} {}", shlex::try_quote(&value).ok()?);
+        // A value that begins with a dash would be taken for a flag.
+        let joint = if value.starts_with('-') { '=' } else { ' ' };
+        command += &format!(" --{name}{joint}{}", shlex::try_quote(&value).ok()?);
     }
     Some(command)
 }
 
-/// With the label, unless that is its own anyway. A mixed team's cannot be told back to its members.
-fn labelled(spec: &str, label: &str) -> Option<String> {
+/// Each entrant's spec, written so that it gets this label again.
+fn labelled<'a>(entrants: impl Iterator<Item = (&'a str, Option<&'a str>)>) -> Option<Vec<String>> {
+    let mut labels: Vec<&str> = Vec::new();
+    let mut specs = Vec::new();
+    for (spec, label) in entrants {
+        let Some(label) = label else {
+            specs.push(spec.to_owned());
+            continue;
+        };
+        specs.push(labelled_team(spec, without_copy_number(label, &labels))?);
+        labels.push(label);
+    }
+    Some(specs)
+}
+
+/// Drops the `#2` that a repeat of an earlier label would get anyway.
+fn without_copy_number<'a>(label: &'a str, earlier: &[&str]) -> &'a str {
+    let Some((name, _)) = label.rsplit_once('#') else { return label };
+    let next = (2..).map(|copy| format!("{name}#{copy}")).find(|it| !earlier.contains(&&**it));
+    if earlier.contains(&name) && next.as_deref() == Some(label) { name } else { label }
+}
+
+/// A team's label joins those of its members, unless one bot fills the team.
+fn labelled_team(spec: &str, label: &str) -> Option<String> {
     let members = syntax::split(spec, '+').ok()?;
-    let is_one_bot = !label.contains('+') && members.iter().all(|it| *it == members[0]);
-    let spec = if is_one_bot { members[0] } else { spec };
+    let labels: Vec<&str> = label.splitn(members.len(), '+').collect();
+    let is_one_bot = members.iter().all(|member| *member == members[0]);
+    if is_one_bot && (labels.len() < members.len() || labels.contains(&"")) {
+        return labelled_member(members[0], label);
+    }
+    let members = members.iter().zip(labels).map(|(spec, label)| labelled_member(spec, label));
+    Some(members.collect::<Option<Vec<_>>>()?.join("+"))
+}
+
+/// The label is left out if it is the bot's own anyway.
+fn labelled_member(spec: &str, label: &str) -> Option<String> {
     let first = syntax::unquoted(syntax::split(spec, ':').ok()?[0]);
     let stem = std::path::Path::new(syntax::without_checksum(&first).0).file_stem()?;
-    let is_own = label.rsplit_once('#').map_or(label, |(name, _)| name) == stem
-        || syntax::split(spec, '+').ok()?.len() > 1;
-    Some(if is_own { spec.to_owned() } else { format!("{spec}:label={}", syntax::quoted(label)) })
+    let labelled = format!("{spec}:label={}", syntax::quoted(label));
+    Some(if stem == label { spec.to_owned() } else { labelled })
 }
