@@ -7,22 +7,35 @@ const MAX_ROWS: usize = 40;
 /// The last columns of a table that is wider than the text would fall off the page.
 const SHRINK_TO_FIT: &str = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}";
 
+/// LaTeX holds back only 52 tables, so they are put out after this many.
+const MAX_WAITING: usize = 16;
+/// pdfLaTeX has many Latin letters only in the encoding T1, and stops at a letter that it lacks. That
+/// one is then shown by its number. The newer engines need neither help.
+const MACROS: &str = r"\ProvideDocumentCommand{\simlatin}{m}{{\ifdefined\Umathcode\else\fontencoding{T1}\selectfont\fi#1}}
+\ProvideDocumentCommand{\simletter}{mm}{\ifdefined\Umathcode#1\else\ifcsname u8:\detokenize{#1}\endcsname#1\else[U+#2]\fi\fi}";
+const LAST_LATIN: char = '\u{24f}';
+
 pub fn document(sections: &[Section]) -> String {
-    let mut parts = vec![r"% Needs \usepackage{graphicx}.".to_owned()];
+    let mut parts = Vec::new();
+    let mut floats = 0;
     for Section { kind, file, table, tables, method, .. } in sections {
         parts.push(format!("\\subsection*{{{}: {}}}", kind.name(), escaped(file)));
         parts.extend(
             table.warnings.iter().map(|warning| format!("\\textbf{{{}}}", escaped(warning))),
         );
-        parts.extend(
-            tables
-                .iter()
-                .flat_map(|table| table.rows.chunks(MAX_ROWS).map(|rows| tabular(table, rows))),
-        );
+        for table in tables {
+            for rows in table.rows.chunks(MAX_ROWS) {
+                parts.push(tabular(table, rows));
+                floats += 1;
+                parts.extend((floats % MAX_WAITING == 0).then(|| r"\clearpage".to_owned()));
+            }
+        }
         parts.extend((!method.text.is_empty()).then(|| escaped(&method.text)));
         parts.extend(method.command.iter().map(|command| typed(command)));
     }
-    parts.join("\n\n") + "\n"
+    let body = parts.join("\n\n");
+    let macros = if body.is_ascii() { String::new() } else { format!("{MACROS}\n") };
+    format!("% Needs \\usepackage{{graphicx}}.\n{macros}\n{body}\n")
 }
 
 fn tabular(Table { caption, header, text_columns, .. }: &Table, rows: &[Vec<String>]) -> String {
@@ -77,7 +90,11 @@ fn escaped(text: &str) -> String {
         '`' => "\\textasciigrave{}".to_owned(),
         '"' => "\\texttt{\\symbol{34}}".to_owned(),
         _ if letter.is_control() => " ".to_owned(),
-        _ => letter.to_string(),
+        _ if letter.is_ascii() => letter.to_string(),
+        _ => {
+            let guarded = format!("\\simletter{{{letter}}}{{{:04X}}}", u32::from(letter));
+            if letter <= LAST_LATIN { format!("\\simlatin{{{guarded}}}") } else { guarded }
+        }
     };
     // Two hyphens would become a dash.
     text.chars().map(letter).collect::<String>().replace(concat!("-", "-"), "-{}-{}")
