@@ -56,6 +56,11 @@ pub(crate) trait Job {
     fn write_others(&mut self, _files: &mut Files) -> Result<()> {
         Ok(())
     }
+
+    /// Writes as much of that as a job has that was cut short.
+    fn write_partial_others(&self, _files: &mut Files) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// What a checkpoint holds.

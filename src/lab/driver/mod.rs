@@ -71,6 +71,9 @@ impl<J: Job> Driver<J> {
             // What went wrong first matters more than a failure to save after it.
             Err(error) => {
                 let _ = self.save();
+                if self.job.has_result() {
+                    let _ = self.job.write_partial_others(&mut self.files);
+                }
                 Err(error)
             }
         };

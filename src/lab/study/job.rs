@@ -76,17 +76,26 @@ impl Job for Plan<'_> {
 
     fn write_others(&mut self, files: &mut Files) -> Result<()> {
         std::mem::take(&mut self.records).finish(files)?;
-        if let Some(path) = &self.tables {
-            files.write(path, &csv_bytes(&self.study.rows()))?;
-        }
-        if let Some(path) = &self.options.board_records {
-            files.write(path, &csv_bytes(&self.study.board_rows()?))?;
-        }
-        Ok(())
+        self.write_tallied(files, true)
+    }
+
+    fn write_partial_others(&self, files: &mut Files) -> Result<()> {
+        self.write_tallied(files, false)
     }
 }
 
 impl Plan<'_> {
+    /// Writes the further results that come from the tallies.
+    fn write_tallied(&self, files: &mut Files, is_whole: bool) -> Result<()> {
+        if let Some(path) = &self.tables {
+            files.write_rows(path, self.study.rows(), is_whole)?;
+        }
+        if let Some(path) = &self.options.board_records {
+            files.write_rows(path, self.study.board_rows()?, is_whole)?;
+        }
+        Ok(())
+    }
+
     fn note_repeated_games(&self) {
         let has_copies_only = |Heading { specs, dice, .. }: &Heading| {
             let has_copy = |spec: &String| specs.iter().filter(|it| *it == spec).count() > 1;

@@ -21,7 +21,7 @@ fn spot(at: Point, share: f64, text: &str) -> String {
 
 impl Svg<'_> {
     /// A whole `<svg>`, with its scale below. The places are those of arm 0.
-    pub(crate) fn heat_map(self, values: &[(Place, f64)]) -> String {
+    pub(crate) fn heat_map(self, values: &[(Place, f64)], caveat: Option<&str>) -> String {
         let this = self.numbered_for(0);
         let most = values.iter().fold(0.0, |most, it| it.1.max(most));
         let mut layers = this.board_layer_for(&[0]) + "<g font-size=\"18\">\n";
@@ -35,7 +35,8 @@ impl Svg<'_> {
         let ([left, top], [width, _]) = this.area();
         let below = -f64::from(top) / f64::from(pixels(1.0));
         let y = pixels(0.2) - top;
-        let height = pixels(1.4);
+        let caveat_room = if caveat.is_some() { 1.2 } else { 0.0 };
+        let height = pixels(1.4 + caveat_room);
         layers += &format!(
             "</g>\n<g font-size=\"32\" text-anchor=\"start\">\n\
              <rect x=\"{left}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"16\" fill=\"{WOOD}\"/>\n"
@@ -47,6 +48,9 @@ impl Svg<'_> {
             layers += &(spot(at, share, "")
                 + &label(Point { x: at.x + 0.7, ..at }, &format!("{value:.decimals$}"), INK));
         }
-        this.frame_with_foot(&(layers + "</g>\n"), 1.6)
+        if let Some(caveat) = caveat {
+            layers += &label(Point { x: -7.4, y: below + 2.1 }, caveat, INK);
+        }
+        this.frame_with_foot(&(layers + "</g>\n"), 1.6 + caveat_room)
     }
 }

@@ -10,7 +10,7 @@ use crate::store::sheet::{ParsedRow, column};
 const MAX_ENTRANTS: usize = 12;
 const CAPTIONS: [&str; 3] = ["Where its marbles land", "Where it captures", "Where it is captured"];
 
-pub fn heat_maps(rows: &[ParsedRow]) -> Result<Gallery> {
+pub fn heat_maps(rows: &[ParsedRow], caveat: Option<&str>) -> Result<Gallery> {
     let entrants = grouped(rows, |row| [column::CELL, column::STRATEGY].map(|it| row.text(it)));
     let has_cells = entrants.iter().any(|(cell, _)| cell[0] != entrants[0].0[0]);
     let mut pictures = Vec::new();
@@ -32,7 +32,8 @@ pub fn heat_maps(rows: &[ParsedRow]) -> Result<Gallery> {
                 })?;
                 Ok((place, row.number(count)?.max(0.0) * games.map_or(1.0, |games| 1000.0 / games)))
             };
-            let svg = Svg::new(&game).heat_map(&rows.iter().map(heat).collect::<Result<Vec<_>>>()?);
+            let values = rows.iter().map(heat).collect::<Result<Vec<_>>>()?;
+            let svg = Svg::new(&game).heat_map(&values, caveat);
             let caption = format!(
                 "{caption}, {}.",
                 if games.is_some() { "per 1,000 games" } else { "in all" }

@@ -19,6 +19,7 @@ use std::path::Path;
 
 use super::chart::{Captioned, Chart};
 use crate::error::Result;
+use crate::store::outputs::is_draft;
 use crate::store::sheet::{FileKind, ParsedRow, Reader, column, place};
 use crate::system::Work;
 
@@ -70,17 +71,15 @@ impl Section {
         let rows = Reader::open(path, work)?;
         let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut section = Self::of(file, rows).map_err(|error| error.within(place(path)))?;
+        // Records grow row by row, so only their name tells that they are partial.
+        if section.kind == FileKind::Games && is_draft(path) {
+            section.table.warnings.insert(0, Numbers::PARTIAL);
+        }
         // A chart's own file must say it too.
-        for (caveat, text) in
-            [(Numbers::PARTIAL, "Partial result"), (Numbers::SHARD, "One shard alone")]
-        {
-            if section.table.warnings.contains(&caveat) {
-                section.figures = section
-                    .figures
-                    .into_iter()
-                    .map(|it| Figure { chart: Box::new(Captioned(it.chart, text)), ..it })
-                    .collect();
-            }
+        if let Some(caveat) = section.table.caveat() {
+            let captioned =
+                |it: Figure| Figure { chart: Box::new(Captioned(it.chart, caveat)), ..it };
+            section.figures = section.figures.into_iter().map(captioned).collect();
         }
         Ok(section)
     }
@@ -132,7 +131,7 @@ impl Section {
             section.tables = tables::of(kind, &rows)?;
             section.gallery = match kind {
                 FileKind::Mistakes => loss::boards(&rows)?,
-                FileKind::Board => board::heat_maps(&rows)?,
+                FileKind::Board => board::heat_maps(&rows, section.table.caveat())?,
                 _ => Gallery::default(),
             };
         }

@@ -35,6 +35,16 @@ impl Numbers {
         (column::LUCK, "Luck is taken out of the win rates."),
     ];
 
+    /// Says in a few words that this is not the whole result, if it is not.
+    pub(super) fn caveat(&self) -> Option<&'static str> {
+        match [Self::PARTIAL, Self::SHARD].map(|warning| self.warnings.contains(&warning)) {
+            [true, true] => Some("Partial result of one shard alone"),
+            [true, false] => Some("Partial result"),
+            [false, true] => Some("One shard alone"),
+            [false, false] => None,
+        }
+    }
+
     pub(super) fn of(rows: &[ParsedRow]) -> Result<Self> {
         let mut table = Self { rows: vec![Vec::new(); rows.len()], ..Self::default() };
         let applies =

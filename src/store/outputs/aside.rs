@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Files, record_file};
+use super::{Destination, Files, record_file};
 use crate::error::{Error, Result};
 use crate::store::files::Digest;
 use crate::store::{format, paths};
@@ -162,6 +162,9 @@ impl Files {
     pub(super) fn partials(&self) -> Vec<PathBuf> {
         let inputs = super::real_inputs(&self.work);
         let mut partials = self.out.partials();
+        for path in &self.others {
+            partials.extend(Destination::of(path).partials());
+        }
         partials.retain(|path| !inputs.contains(&paths::target(path)));
         partials
     }

@@ -43,12 +43,15 @@ pub(super) enum Destination {
 }
 
 impl Destination {
+    pub fn of(path: &Path) -> Self {
+        if paths::is_stream(path) { Self::Stream(path.into()) } else { Self::Named(path.into()) }
+    }
+
     pub fn new(output: &Output, naming: Naming) -> Result<Self> {
         let Naming { title, extension, fingerprint } = naming;
         let path = match output {
             Output::Nowhere => return Ok(Self::Nowhere),
-            Output::File(path) if paths::is_stream(path) => return Ok(Self::Stream(path.clone())),
-            Output::File(path) => return Ok(Self::Named(path.clone())),
+            Output::File(path) => return Ok(Self::of(path)),
             Output::NewFile => Path::new(RESULTS_FOLDER),
         };
         let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };

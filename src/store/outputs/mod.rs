@@ -17,7 +17,7 @@ pub(crate) use destination::{unless_reader_left, unnamed_checkpoint};
 pub(crate) use endings::check_ending;
 pub(crate) use named::Named;
 pub use named::Output;
-pub(crate) use record_file::RecordFile;
+pub(crate) use record_file::{RecordFile, is_draft};
 
 use super::files::Digest;
 use super::sheet::{Row, column};
@@ -45,6 +45,8 @@ pub(crate) struct Files {
     pub checkpoint: Checkpoint,
     /// The per-game and the per-decision records.
     pub records: [Option<PathBuf>; 2],
+    /// These are the job's further results.
+    others: Vec<PathBuf>,
     predecessor: Option<Predecessor>,
     /// The outputs that have been written since the job began or resumed.
     written: Vec<Digest>,
@@ -78,6 +80,7 @@ impl Files {
             out,
             checkpoint: Checkpoint::new(checkpoint, named.resumes)?,
             records: named.records.clone(),
+            others: named.others.iter().map(|(path, _)| path.clone()).collect(),
             predecessor: None,
             written: Vec::new(),
             set_aside: Vec::new(),
@@ -109,6 +112,17 @@ impl Files {
         files::write_whole(path, bytes)
     }
 
+    /// Writes a further result that is rows. Those of a job that was cut short are marked as partial,
+    /// and never replace a finished result.
+    pub fn write_rows(&mut self, path: &Path, rows: Vec<Row>, is_whole: bool) -> Result<()> {
+        if is_whole {
+            return self.write(path, &sheet::csv_bytes(&rows));
+        }
+        let bytes = sheet::csv_bytes(&marked_partial(rows));
+        self.written.push(Digest::of(&bytes));
+        Destination::of(path).write_partial(&bytes, &self.own_partials()).map(drop)
+    }
+
     /// Writes a further file, whose name was not known at the start.
     pub fn write_beside(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
         // Only a file that exists can be an input, and there may be thousands of both.
@@ -120,8 +134,7 @@ impl Files {
 
     /// Writes the rows of a job that has `ended` so. Those of one that failed are marked partial.
     pub fn finish<T>(self, value: T, rows: Vec<Row>, ended: Result<()>) -> Played<T> {
-        let marked = |row: Row| if ended.is_ok() { row } else { row.with(column::PARTIAL, "true") };
-        let rows: Vec<Row> = rows.into_iter().map(marked).collect();
+        let rows = if ended.is_ok() { rows } else { marked_partial(rows) };
         let is_wanted = !matches!(self.out, Destination::Nowhere);
         let bytes = if is_wanted { sheet::csv_bytes(&rows) } else { Vec::new() };
         self.deliver(value, rows, &bytes, ended)
@@ -174,6 +187,10 @@ impl Files {
         outputs.drain(..outputs.len().saturating_sub(MAX_LISTED));
         let _ = self.checkpoint.write();
     }
+}
+
+fn marked_partial(rows: Vec<Row>) -> Vec<Row> {
+    rows.into_iter().map(|row| row.with(column::PARTIAL, "true")).collect()
 }
 
 fn check(written: &[(PathBuf, &str)], work: &Work) -> Result<()> {

@@ -13,6 +13,8 @@ use crate::store::files::Digest;
 use crate::store::{files, paths};
 use crate::system::{Phase, Work};
 
+const DRAFT_ENDING: &str = "partial";
+
 /// Whether a file begins with what is `written`, which goes to `copy` meanwhile.
 fn begins_with(path: &Path, written: Digest, mut copy: impl Write, work: &Work) -> Result<bool> {
     if !path.is_file() || File::open(path).is_err() {
@@ -29,8 +31,13 @@ fn begins_with(path: &Path, written: Digest, mut copy: impl Write, work: &Work) 
 pub(super) fn draft_of(path: &Path) -> PathBuf {
     paths::with_ending(
         &if path.is_symlink() { paths::target(path) } else { path.to_owned() },
-        "partial",
+        DRAFT_ENDING,
     )
+}
+
+/// Whether this is the name of records whose run has not finished.
+pub(crate) fn is_draft(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(DRAFT_ENDING))
 }
 
 pub(crate) struct RecordFile {
