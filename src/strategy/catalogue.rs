@@ -93,7 +93,9 @@ impl Catalogue {
             if named(text).is_some() { (text, None) } else { syntax::without_checksum(text) };
         let bot = match named(name) {
             Some(bot) => formula::as_released(bot, checksum, self.defaults)?,
-            None if formula::names_file(name) => formula::read(name)?,
+            None if formula::names_file(name) => {
+                formula::read(name, checksum.is_some() || self.defaults.forgive_formulas())?
+            }
             None if Path::new(&format!("{name}.{}", formula::EXTENSION)).is_file() => {
                 return Err(bad_input!(
                     "unknown strategy {}. For the file, write `{name}.{}`",

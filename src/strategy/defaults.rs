@@ -37,6 +37,11 @@ impl Defaults {
         self >= Self::V0_3
     }
 
+    /// Whether a formula may hold the few things that Python refuses, but that earlier releases took.
+    pub(crate) fn forgive_formulas(self) -> bool {
+        self < Self::V0_3
+    }
+
     /// How a search breaks ties under a user's own evaluator.
     pub(crate) fn ties(self) -> Ties {
         if self >= Self::V0_3 { Ties::Greedy } else { Ties::First }

@@ -10,7 +10,6 @@ use crate::lab::driver::{Job, Progress, State, Step};
 use crate::lab::signature;
 use crate::store::Settings;
 use crate::store::outputs::{Checkpoint, Files};
-use crate::store::sheet::csv_bytes;
 use crate::system::{Note, Ongoing, Phase};
 
 impl Job for Plan<'_> {

@@ -9,6 +9,10 @@ pub(super) struct Mistake {
 
 pub(super) type Checked<T> = Result<T, Mistake>;
 
+/// It holds the first thing in a formula that Python refuses, but that release 0.2 took. A formula that a
+/// stored spec or job names must still play in spite of it.
+pub(super) type Lapse = std::sync::OnceLock<Mistake>;
+
 /// A [`Mistake`] from a place and a format string.
 macro_rules! mistake {
     ($at:expr, $($message:tt)*) => {
@@ -55,6 +59,7 @@ pub(super) enum ExprKind {
     Member(Box<Expr>, Name, Option<Vec<Expr>>),
     Call(Name, Vec<Expr>),
     Negate(Box<Expr>),
+    Plus(Box<Expr>),
     Not(Box<Expr>),
     /// They go from left to right.
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
@@ -101,6 +106,7 @@ pub(super) struct Module {
     pub parameters: Vec<Parameter>,
     pub constants: Vec<(Name, Expr)>,
     pub functions: Vec<Function>,
+    pub lapse: Lapse,
 }
 
 impl Module {

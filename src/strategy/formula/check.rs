@@ -44,8 +44,12 @@ pub(super) fn check(module: &Module) -> Checked<()> {
     let globals = || parameters().chain(module.constants.iter().map(|it| &it.0));
     for (name, value) in &module.constants {
         let earlier = globals().filter(|it| it.at < name.at).map(|it| &*it.text);
-        let mut scope =
-            Scope { module, names: earlier.chain(CONSTANTS).collect(), calls: Vec::new() };
+        let mut scope = Scope {
+            module,
+            names: earlier.chain(CONSTANTS).collect(),
+            unset: Vec::new(),
+            calls: Vec::new(),
+        };
         scope.expression(value)?;
         if let Some(call) = scope.calls.first() {
             return Err(mistake!(
@@ -58,7 +62,8 @@ pub(super) fn check(module: &Module) -> Checked<()> {
     for function in &module.functions {
         let names =
             globals().map(|it| &*it.text).chain(CONSTANTS).chain(CONTEXT).chain(function.locals());
-        let mut scope = Scope { module, names: names.collect(), calls: Vec::new() };
+        let mut scope =
+            Scope { module, names: names.collect(), unset: Vec::new(), calls: Vec::new() };
         check_arguments(function)?;
         if !scope.block(&function.body)? {
             let name = &function.name;
@@ -172,6 +177,9 @@ fn members_of(value: &Expr) -> Vec<&'static str> {
 struct Scope<'a, 'm> {
     module: &'m Module,
     names: Vec<&'a str>,
+    /// These are variables of the generators round this place whose `for` is still to come. Each has
+    /// the count of the names that it hides.
+    unset: Vec<(&'a str, usize)>,
     calls: Vec<&'a Name>,
 }
 
@@ -203,7 +211,17 @@ impl<'a> Scope<'a, '_> {
     fn expression(&mut self, Expr { at, kind, .. }: &'a Expr) -> Checked<()> {
         match kind {
             ExprKind::Number(_) => Ok(()),
-            ExprKind::Name(name) if self.names.contains(&&**name) => Ok(()),
+            ExprKind::Name(name) if self.names.contains(&&**name) => {
+                let is_hidden = |&(unset, outer): &(&str, usize)| {
+                    unset == name && !self.names[outer..].contains(&unset)
+                };
+                if self.unset.iter().any(is_hidden) {
+                    self.module.lapse.get_or_init(|| {
+                        mistake!(*at, "a later `for` of this generator sets `{name}`, so it has no value yet: rename one")
+                    });
+                }
+                Ok(())
+            }
             ExprKind::Name(name)
                 if self.module.function(name).is_some() || BUILT_IN.contains(&&**name) =>
             {
@@ -224,7 +242,9 @@ impl<'a> Scope<'a, '_> {
                 }
             }
             ExprKind::Call(name, arguments) => self.call(name, arguments),
-            ExprKind::Negate(operand) | ExprKind::Not(operand) => self.expression(operand),
+            ExprKind::Negate(operand) | ExprKind::Plus(operand) | ExprKind::Not(operand) => {
+                self.expression(operand)
+            }
             ExprKind::Chain(first, rest) | ExprKind::Comparison(first, rest) => {
                 self.all([&**first].into_iter().chain(rest.iter().map(|it| &it.1)))
             }
@@ -290,13 +310,25 @@ impl<'a> Scope<'a, '_> {
 
     fn generator(&mut self, item: &'a Expr, clauses: &'a [Clause]) -> Checked<()> {
         let outer = self.names.len();
-        for clause in clauses {
+        let outer_unset = self.unset.len();
+        for (index, clause) in clauses.iter().enumerate() {
             let (Clause::For(_, value) | Clause::If(value)) = clause;
             self.expression(value)?;
             if let Clause::For(name, _) = clause {
                 self.names.push(&name.text);
             }
+            // As in Python, only the first list is worked out before the generator has its own variables.
+            if index == 0 {
+                for later in &clauses[1..] {
+                    if let Clause::For(name, _) = later {
+                        self.unset.push((&name.text, outer));
+                    }
+                }
+            }
         }
-        self.expression(item).map(|()| self.names.truncate(outer))
+        self.expression(item)?;
+        self.names.truncate(outer);
+        self.unset.truncate(outer_unset);
+        Ok(())
     }
 }

@@ -2,7 +2,9 @@
 
 use peg::ParseLiteral;
 
-use super::ast::{Checked, Clause, Expr, ExprKind, Mistake, Name, Operator, Statement, mistake};
+use super::ast::{
+    Checked, Clause, Expr, ExprKind, Lapse, Mistake, Name, Operator, Statement, mistake,
+};
 use crate::error::quote;
 
 pub(super) enum Header {
@@ -22,7 +24,7 @@ const KEYWORDS: &str = "False None True and as assert async await break class co
 
 peg::parser! {
     /// `base` is the offset of the text that is parsed.
-    pub(super) grammar python(base: usize) for str {
+    pub(super) grammar python(base: usize, lapse: &Lapse) for str {
         rule _ = [' ' | '\t' | '\x0c']*
         rule here() -> usize = at:position!() { base + at }
         rule letter() = [it if it.is_ascii_alphanumeric() || it == '_']
@@ -66,23 +68,27 @@ peg::parser! {
             = first:operand() rest:(operator:operator() _ next:operand() { (operator, next) })* { (first, rest) }
         rule disjunction() -> Expr = it:chained(<conjunction()>, <word("or") { Operator::Or }>) { chain(it.0, it.1, ExprKind::Chain) }
         rule conjunction() -> Expr = it:chained(<negation()>, <word("and") { Operator::And }>) { chain(it.0, it.1, ExprKind::Chain) }
-        rule negation() -> Expr = nots:(at:here() word("not") { at })*<,{MAX_IN_A_ROW}> it:comparison() { prefixed(nots, it, ExprKind::Not) }
+        rule negation() -> Expr = nots:(at:here() word("not") { (at, ExprKind::Not as Prefix) })*<,{MAX_IN_A_ROW}> it:comparison() { prefixed(nots, it) }
         rule comparison() -> Expr = it:chained(<sum()>, <relation()>) { chain(it.0, it.1, ExprKind::Comparison) }
         rule relation() -> Operator
             = "<=" { Operator::AtMost } / ">=" { Operator::AtLeast } / "==" { Operator::Equal }
             / "!=" { Operator::Unequal } / !"<<" "<" { Operator::Less } / !">>" ">" { Operator::Greater }
         rule sum() -> Expr = it:chained(<product()>, <"+" { Operator::Add } / "-" { Operator::Subtract }>) { chain(it.0, it.1, ExprKind::Chain) }
         rule product() -> Expr = it:chained(<factor()>, <times()>) { chain(it.0, it.1, ExprKind::Chain) }
-        rule factor() -> Expr = signs:(at:here() mark("-") { at })*<,{MAX_IN_A_ROW}> it:member() { prefixed(signs, it, ExprKind::Negate) }
+        rule factor() -> Expr = signs:(at:here() kind:prefix() { (at, kind) })*<,{MAX_IN_A_ROW}> it:member() { prefixed(signs, it) }
+        rule prefix() -> Prefix = mark("-") { ExprKind::Negate } / mark("+") { ExprKind::Plus }
         rule member() -> Expr = first:atom() _ rest:(mark(".") name:name() call:arguments()? _ end:here() { (name, call, end) })*<,{MAX_IN_A_ROW}> {
             rest.into_iter().fold(first, |of, (name, call, end)| Expr { at: of.at, end, kind: ExprKind::Member(of.into(), name, call) })
         }
         rule arguments() -> Vec<Expr> = mark("(") all:list(<generator()>) ")" { all }
-        rule generator() -> Expr = item:expression() clauses:(first:each() rest:clause()* { (first, rest) })? {
+        rule generator() -> Expr = item:expression() clauses:(first:each() rest:clause()* stray_comma()? { (first, rest) })? {
             let Some((first, rest)) = clauses else { return item };
             let at = item.at;
             let end = item.end;
             Expr { at, end, kind: ExprKind::Generator(item.into(), [first].into_iter().chain(rest).collect()) }
+        }
+        rule stray_comma() = at:here() &"," {
+            lapse.get_or_init(|| mistake!(at, "no comma may follow a generator: leave it out"));
         }
         rule each() -> Clause = word("for") name:name() word("in") list:disjunction() { Clause::For(name, list) }
         rule clause() -> Clause = each() / word("if") test:disjunction() { Clause::If(test) }
@@ -98,7 +104,8 @@ peg::parser! {
         rule digits() = ['0'..='9'] ("_"? ['0'..='9'])*
         rule number() -> ExprKind
             = !("0"+ ['1'..='9'] digits()? !['.' | 'e' | 'E'])
-              text:$((digits() ("." digits()?)? / "." digits()) (['e' | 'E'] ['+' | '-']? digits())?) {?
+              at:here() text:$((digits() ("." digits()?)? / "." digits()) (['e' | 'E'] ['+' | '-']? digits())?) o:&("o"?) {?
+                check_number(text, at, o.is_some(), lapse);
                 text.replace('_', "").parse::<f64>().map(|it| ExprKind::Number(it as f32)).or(Err("a number"))
             }
     }
@@ -111,8 +118,24 @@ fn chain(first: Expr, rest: Links, kind: fn(Box<Expr>, Links) -> ExprKind) -> Ex
     Expr { at: first.at, end, kind: kind(first.into(), rest) }
 }
 
-fn prefixed(places: Vec<usize>, operand: Expr, kind: fn(Box<Expr>) -> ExprKind) -> Expr {
-    places.into_iter().rev().fold(operand, |it, at| Expr { at, end: it.end, kind: kind(it.into()) })
+type Prefix = fn(Box<Expr>) -> ExprKind;
+
+fn prefixed(prefixes: Vec<(usize, Prefix)>, operand: Expr) -> Expr {
+    let apply =
+        |it: Expr, (at, kind): (usize, Prefix)| Expr { at, end: it.end, kind: kind(it.into()) };
+    prefixes.into_iter().rev().fold(operand, apply)
+}
+
+/// Notes a number that Python would read otherwise, or not at all.
+fn check_number(text: &str, at: usize, is_before_o: bool, lapse: &Lapse) {
+    let is_whole = !text.contains(['.', 'e', 'E']);
+    if is_whole && text.starts_with('0') && text.contains(|digit| ('1'..='9').contains(&digit)) {
+        lapse.get_or_init(|| mistake!(at, "a whole number cannot begin with 0: leave that out"));
+    } else if text == "0" && is_before_o {
+        lapse.get_or_init(|| {
+            mistake!(at, "`0o` would begin an octal number: put a space after the 0")
+        });
+    }
 }
 
 fn conditional(mut value: Expr, rest: Vec<(Expr, Expr)>) -> Expr {
@@ -132,14 +155,16 @@ fn conditional(mut value: Expr, rest: Vec<(Expr, Expr)>) -> Expr {
 pub(super) fn parse<T>(
     text: &str,
     span: std::ops::Range<usize>,
-    rule: fn(&str, usize) -> Result<T, peg::error::ParseError<peg::str::LineCol>>,
+    rule: fn(&str, usize, &Lapse) -> Result<T, peg::error::ParseError<peg::str::LineCol>>,
+    lapse: &Lapse,
 ) -> Checked<T> {
     let line = &text[span.clone()];
-    rule(line, span.start).map_err(|error| explained(line, error.location.offset, span.start))
+    rule(line, span.start, lapse)
+        .map_err(|error| explained(line, error.location.offset, span.start))
 }
 
 /// Each is for some words or marks of Python.
-const ADVICE: [(&str, &str); 16] = [
+const ADVICE: [(&str, &str); 15] = [
     (
         "for while break continue",
         "there are no loops: use `sum`, `any`, `all`, `min` or `max` over a generator, as in `sum(m.progress for m in me.marbles)`",
@@ -179,7 +204,6 @@ const ADVICE: [(&str, &str); 16] = [
         "assign to one plain name at a time, and compare with `==`, `<=` or `>=`. Arguments have no keywords: `min` and `max` of nothing are 0",
     ),
     (",", "there are no tuples: give each value a line of its own"),
-    ("+", "a value is missing before it, and a plus sign needs none: leave it out"),
 ];
 
 fn explained(line: &str, offset: usize, base: usize) -> Mistake {
@@ -197,7 +221,9 @@ fn explained(line: &str, offset: usize, base: usize) -> Mistake {
     let text = line.trim_start();
     let count = |word| line.split(|it| !is_letter(it)).filter(|&it| it == word).count();
     match (found, rest.chars().next()) {
-        _ if ["+", "-", "*", "/", "and ", "or "].iter().any(|it| text.starts_with(it)) => {
+        _ if offset <= line.len() - text.len()
+            && ["+", "-", "*", "/", "and ", "or "].iter().any(|it| text.starts_with(it)) =>
+        {
             mistake!(
                 at,
                 "a line cannot go on from the one above it: put round brackets about the whole value"
@@ -207,8 +233,8 @@ fn explained(line: &str, offset: usize, base: usize) -> Mistake {
         (None, Some(letter)) if !letter.is_ascii() => {
             mistake!(at, "{} is not ASCII, and so is only for comments", quote(&letter.to_string()))
         }
-        (None, Some('-' | '.' | 'n'))
-            if line.matches(['-', '.']).count() + count("not") > MAX_IN_A_ROW
+        (None, Some('-' | '+' | '.' | 'n'))
+            if line.matches(['-', '+', '.']).count() + count("not") > MAX_IN_A_ROW
                 && (word.is_empty() || word == "not") =>
         {
             mistake!(

@@ -101,8 +101,11 @@ pub(crate) fn names_file(name: &str) -> bool {
     Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
 }
 
-pub(crate) fn read(path: &str) -> Result<Bot> {
-    let formula = Formula::new(path, &read_text(Path::new(path), 1)?, parse::module)?;
+/// A formula that `is_stored` is named by an earlier spec or job, and is forgiven a [`Lapse`](ast::Lapse).
+pub(crate) fn read(path: &str, is_stored: bool) -> Result<Bot> {
+    let text = read_text(Path::new(path), 1)?;
+    let read = if is_stored { Formula::with_any_lapse } else { Formula::new };
+    let formula = read(path, &text, parse::module)?;
     Ok(Formula { is_file: true, ..formula }.into_bot(path))
 }
 
@@ -133,6 +136,18 @@ pub(crate) fn from_score(expression: &str, setup: &Setup) -> Result<FormulaPlaye
 
 impl Formula {
     fn new(origin: &str, text: &str, parse: fn(&str) -> Checked<Module>) -> Result<Self> {
+        let formula = Self::with_any_lapse(origin, text, parse)?;
+        match formula.module.lapse.get() {
+            Some(lapse) => Err(formula.shown(lapse)),
+            None => Ok(formula),
+        }
+    }
+
+    fn with_any_lapse(
+        origin: &str,
+        text: &str,
+        parse: fn(&str) -> Checked<Module>,
+    ) -> Result<Self> {
         ensure!(
             text.len() <= MAX_BYTES,
             "{} is longer than the limit of {MAX_BYTES} bytes",

@@ -3,7 +3,9 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
-use super::ast::{Checked, Expr, ExprKind, Function, Module, Name, Parameter, Statement, mistake};
+use super::ast::{
+    Checked, Expr, ExprKind, Function, Lapse, Module, Name, Parameter, Statement, mistake,
+};
 use super::grammar::{self, Header, python};
 
 /// Brackets and blocks may each be nested this deep.
@@ -49,7 +51,7 @@ struct LogicalLine {
 
 type Lines = Peekable<std::vec::IntoIter<LogicalLine>>;
 
-fn lines(text: &str) -> Checked<Lines> {
+fn lines(text: &str, lapse: &Lapse) -> Checked<Lines> {
     let plain = joined(text)?;
     let mut lines = Vec::new();
     let mut start = 0;
@@ -64,7 +66,7 @@ fn lines(text: &str) -> Checked<Lines> {
                 .bytes()
                 .fold(0, |width, it| if it == b'\t' { width / 8 * 8 + 8 } else { width + 1 });
             let at = span.start + line.len() - content.len();
-            let (header, statements) = grammar::parse(&plain, span, python::line)?;
+            let (header, statements) = grammar::parse(&plain, span, python::line, lapse)?;
             lines.push(LogicalLine { at, indent: [wide, margin.len()], header, statements });
         }
     }
@@ -149,8 +151,8 @@ fn body(lines: &mut Lines, header: LogicalLine, depth: usize) -> Checked<Vec<Sta
 }
 
 pub(super) fn module(text: &str) -> Checked<Module> {
-    let mut lines = lines(text)?;
     let mut module = Module::default();
+    let mut lines = lines(text, &module.lapse)?;
     while let Some(mut line) = next_line(&mut lines, [0, 0])? {
         let misplaced = mistake!(
             line.at,
@@ -207,8 +209,9 @@ fn parameter(text: &str, name: Name, at: usize, arguments: &[Expr]) -> Checked<P
 /// A module whose `score` is one expression.
 pub(super) fn score_alone(text: &str) -> Checked<Module> {
     let plain = joined(text)?.replace('\n', " ");
-    let value = grammar::parse(&plain, 0..plain.trim_end().len(), python::lone_expression)?;
+    let lapse = Lapse::new();
+    let value = grammar::parse(&plain, 0..plain.trim_end().len(), python::lone_expression, &lapse)?;
     let [name, argument] = ["score", "move"].map(|text| Name { at: 0, text: text.to_owned() });
     let score = Function { name, arguments: vec![argument], body: vec![Statement::Return(value)] };
-    Ok(Module { functions: vec![score], ..Module::default() })
+    Ok(Module { functions: vec![score], lapse, ..Module::default() })
 }

@@ -119,6 +119,7 @@ impl<'a> Interpreter<'a> {
                 }
             }
             ExprKind::Negate(operand) => Value::Number(-number(operand)),
+            ExprKind::Plus(operand) => Value::Number(number(operand)),
             ExprKind::Not(operand) => truth(!self.holds(operand, locals)),
             ExprKind::Chain(first, rest) => {
                 Value::Number(rest.iter().fold(number(first), |left, (operator, right)| {

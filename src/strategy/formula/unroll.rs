@@ -275,6 +275,7 @@ impl<'a> Unroller<'a> {
                 None => self.built_in(name, arguments, locals)?,
             },
             ExprKind::Negate(operand) => self.number(operand, locals).map(|it| self.negated(it))?,
+            ExprKind::Plus(operand) => self.number(operand, locals)?,
             ExprKind::Not(operand) => {
                 self.number(operand, locals).map(|it| self.graph().not(it))?
             }
