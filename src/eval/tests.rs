@@ -91,7 +91,7 @@ fn training_gives_the_same_weights_on_every_kernel_and_any_threads() {
         let mut work = Work::default();
         work.threads = threads;
         work.kernel = kernel;
-        training.run(&work).unwrap();
+        training.run(1.0, &work).unwrap();
         assert_eq!(weights_file::fingerprint(&training.weights()), 0x4562_7220, "{kernel}");
     }
 }

@@ -23,6 +23,7 @@ pub(crate) mod comparison;
 mod conditions;
 pub(crate) mod driver;
 mod experiment;
+mod forecast;
 mod league;
 mod lineup;
 mod merge;
@@ -45,7 +46,8 @@ pub use bots::built_in_bots;
 
 pub use cluster::{Assignment, Cluster, Workers};
 pub use conditions::Conditions;
-pub use experiment::{CellResult, Experiment, ExperimentResult, Forecast};
+pub use experiment::{CellResult, Experiment, ExperimentResult};
+pub use forecast::Forecast;
 pub use league::{League, LeagueResult, Pair, Rating};
 pub use merge::{Merge, MergeResult};
 pub use options::{Options, write_csv};
@@ -63,7 +65,7 @@ pub use crate::stats::{Estimate, Verdict};
 
 pub use crate::store::{Datum, Failure, Output, Played, Results, Row};
 pub use crate::strategy::Defaults;
-pub use crate::system::{Cancel, Event, Kernel, Note, Phase};
+pub use crate::system::{Cancel, Event, Kernel, Note, Phase, ThreadWrapper};
 
 pub(crate) use lineup::{Entry, Match};
 #[cfg(all(test, feature = "tune"))]

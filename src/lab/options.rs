@@ -10,7 +10,7 @@ use crate::game::Rules;
 use crate::store::Output;
 use crate::store::outputs::{Files, Named, Naming};
 use crate::strategy::{Bot, Catalogue, Defaults};
-use crate::system::{Cancel, Event, Kernel, Work};
+use crate::system::{Cancel, Event, Kernel, ThreadWrapper, Work};
 
 const MAX_THREADS: usize = 1024;
 
@@ -74,6 +74,9 @@ pub struct Options {
     pub board_records: Option<PathBuf>,
     /// Is told of progress and notes, on any thread.
     pub observer: Option<Arc<dyn Fn(Event) + Send + Sync>>,
+    /// Each thread that may ask your bots or evaluators runs within this. Use it to set up what they
+    /// need on a thread, such as an interpreter's state.
+    pub thread_wrapper: Option<ThreadWrapper>,
     /// Stops the job. What has been played is kept.
     pub cancel: Cancel,
     inputs: Vec<PathBuf>,
@@ -100,6 +103,7 @@ impl Options {
         work.kernel = self.kernel.unwrap_or(work.kernel);
         work.cancel = self.cancel.clone();
         work.observer = self.observer.clone();
+        work.thread_wrapper = self.thread_wrapper.clone();
         work.job_cancel = self.cancel.clone();
         self.inputs.iter().for_each(|path| work.reads(path));
         Ok(work)

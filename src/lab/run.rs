@@ -2,7 +2,10 @@
 
 use super::driver::Driver;
 use super::study::{Form, Plan, Study, Until};
-use super::{Conditions, Match, Options, Played, Standing};
+use super::{Conditions, Forecast, Match, Options, Played, Standing};
+use crate::error::Result;
+use crate::strategy::Catalogue;
+use crate::system::Work;
 
 /// Games between strategies at one table.
 ///
@@ -60,16 +63,29 @@ impl Run {
 
     /// Plays it.
     pub fn play(&self, options: &Options) -> Played<RunResult> {
-        let driver = Driver::open(options, &|catalogue, work| {
-            let mut plan = Plan::new(Form::Run, options, catalogue, work);
-            let matchup = Match::parse(&self.strategies, &self.conditions, catalogue)?;
-            let until = Until::precision(self.precision)?;
-            let cell = plan.add(vec![matchup], self.games, until, self.luck.as_deref())?;
-            cell.by_seat = self.by_seat;
-            plan.title = plan.labels();
-            Ok(plan)
-        })?;
+        let driver = Driver::open(options, &|catalogue, work| self.plan(options, catalogue, work))?;
         driver.run(|plan| plan.conclude(RunResult::of))
+    }
+
+    /// Checks it and its paths, and tells how long it should take. That takes a few seconds at most. It
+    /// writes no file, and learns no weights.
+    pub fn forecast(&self, options: &Options) -> Result<Forecast> {
+        Forecast::of(options, &|catalogue, work| self.plan(options, catalogue, work))
+    }
+
+    fn plan<'a>(
+        &self,
+        options: &'a Options,
+        catalogue: &Catalogue,
+        work: &Work,
+    ) -> Result<Plan<'a>> {
+        let mut plan = Plan::new(Form::Run, options, catalogue, work);
+        let matchup = Match::parse(&self.strategies, &self.conditions, catalogue)?;
+        let until = Until::precision(self.precision)?;
+        let cell = plan.add(vec![matchup], self.games, until, self.luck.as_deref())?;
+        cell.by_seat = self.by_seat;
+        plan.title = plan.labels();
+        Ok(plan)
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
+use super::layout::Layout;
 use super::{Table, file, layout};
 use crate::error::Result;
 use crate::game::Game;
@@ -10,6 +12,8 @@ use crate::store::cache::Cached;
 use crate::store::files;
 use crate::system::{Phase, Work};
 
+/// Solving takes about this much CPU time for each chance in the table, on a server of 2025.
+const TIME_PER_SLOT: Duration = Duration::from_nanos(3000);
 /// Only the latest is kept: an experiment may go through many games, and a table is large.
 static LATEST: Mutex<Option<Arc<Table>>> = Mutex::new(None);
 
@@ -31,6 +35,11 @@ impl Table {
         latest().take_if(|table| !is_same(table));
         if let Some(table) = latest().clone().take_if(is_same) {
             return Ok(table);
+        }
+        Self::check_size(game)?;
+        let solution = Solution { game, work };
+        if solution.is_to_be_put_off(work) {
+            return solution.put_off().map(Arc::new);
         }
         let table = Arc::new(Self::load_or_solve(game, None, work)?);
         Ok(latest().insert(table).clone())
@@ -70,6 +79,21 @@ impl Table {
 struct Solution<'a> {
     game: &'a Game,
     work: &'a Work,
+}
+
+impl Solution<'_> {
+    /// Returns a stand-in, in which all chances are 0.
+    fn put_off(&self) -> Result<Table> {
+        let game = self.game.clone();
+        let layout = Layout::new(&game)?;
+        let slots = layout.slots();
+        let timer = move |work: &Work| {
+            let threads = work.threads.min(Work::cores());
+            Ok(TIME_PER_SLOT.mul_f64(slots as f64 / threads as f64))
+        };
+        self.work.put_off(self.file_name(), Box::new(timer));
+        Ok(Table { game, layout, chances: vec![0; slots] })
+    }
 }
 
 impl Cached for Solution<'_> {

@@ -27,6 +27,11 @@ pub(crate) trait Cached {
 
     fn save(&self, content: &Self::Content, path: &Path) -> Result<()>;
 
+    /// Whether a rehearsal must do without it, as it would have to be made first.
+    fn is_to_be_put_off(&self, work: &Work) -> bool {
+        work.is_rehearsal() && !folder().is_ok_and(|folder| folder.join(self.file_name()).is_file())
+    }
+
     /// Loads the content, or makes and saves it. Of many jobs that start at once, one does the work
     /// while the others wait. The flag says whether the content is in the cache afterwards.
     fn fetch(&self, work: &Work) -> Result<(Self::Content, bool)> {

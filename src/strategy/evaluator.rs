@@ -102,7 +102,10 @@ impl EvaluatorSpec {
                 NamedEvaluator { evaluator: build(game, work)?, name: name.clone() }
             }
         };
-        self.check_checksum(&built.name)?;
+        // A stand-in has no checksum.
+        if !work.has_put_off() {
+            self.check_checksum(&built.name)?;
+        }
         Ok(NamedEvaluator { evaluator: self.ties.apply(built.evaluator), name: built.name })
     }
 

@@ -3,13 +3,15 @@
 pub(crate) mod backend;
 mod cpu;
 mod event;
+mod rehearsal;
 mod seed;
 mod work;
 
 pub use cpu::Kernel;
 pub(crate) use cpu::with_backend;
 pub use event::{Event, Note, Phase};
-pub use work::Cancel;
+pub use work::{Cancel, ThreadWrapper};
 
+pub(crate) use rehearsal::Timer;
 pub(crate) use seed::fresh_seed;
 pub(crate) use work::{Ongoing, Work};

@@ -26,6 +26,9 @@ pub(in crate::cli) struct LeagueArgs {
     length: LengthArgs,
     #[command(flatten)]
     luck: LuckArg,
+    /// Check everything, and print the time that it should take
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     study: StudyArgs,
     /// Also write a CSV file with the rows of each table, as a run would give them
@@ -49,6 +52,9 @@ impl LeagueArgs {
             tables,
             luck: self.luck.luck,
         };
+        if self.dry_run {
+            return output::print(format!("{}\n", league.forecast(&options)?));
+        }
         output::show(league.play(&options), output::summary).map(|_| exit::DONE)
     }
 }

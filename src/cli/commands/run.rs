@@ -23,6 +23,9 @@ pub(in crate::cli) struct RunArgs {
     rows: RowsArg,
     #[command(flatten)]
     luck: LuckArg,
+    /// Check everything, and print the time that it should take
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
@@ -43,6 +46,9 @@ impl RunArgs {
             by_seat: self.rows.by,
             luck: self.luck.luck,
         };
+        if self.dry_run {
+            return output::print(format!("{}\n", run.forecast(&options)?));
+        }
         output::show(run.play(&options), output::summary).map(|_| exit::DONE)
     }
 }

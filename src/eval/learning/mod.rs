@@ -106,11 +106,11 @@ impl Training {
         self.progress.games == self.recipe.games
     }
 
-    /// Learns until all games are played, or the work is cancelled.
-    pub fn run(&mut self, work: &Work) -> Result<()> {
+    /// Learns until this share of the games is played, or the work is cancelled.
+    pub fn run(&mut self, share: f64, work: &Work) -> Result<()> {
         let _learning = work.begin(Phase::Learning, Some(self.recipe.games), self.progress.games);
         let mut trainer = Trainer::new(self, work)?;
-        while !self.is_finished() {
+        while (self.progress.games as f64) < share * self.recipe.games as f64 {
             work.check_cancel()?;
             trainer.advance(self, work);
         }

@@ -32,8 +32,8 @@ struct Course {
 impl Course {
     /// Longer games give noisier slopes, and a team's win rate feels each mistake more than that of
     /// one player among many.
-    fn at(players: u64, team_size: usize) -> Self {
-        match (players, team_size) {
+    fn of(scope: &Scope) -> Self {
+        match (scope.tables[0].len(), scope.team_size) {
             (2, _) => Self { effort: 700, rate: 0.015, exploration: 0.02 },
             (_, 1) => Self { effort: 1800, rate: 0.008, exploration: 0.02 },
             (_, 2) => Self { effort: 3600, rate: 0.005, exploration: 0.05 },
@@ -47,13 +47,19 @@ impl Course {
     }
 }
 
-/// The scope must have one table.
-pub(crate) fn learn(scope: &Scope, start: (&str, &Network), work: &Work) -> Result<Training> {
-    let players = scope.tables[0].len() as u64;
-    let course = Course::at(players, scope.team_size);
-    let Course { rate, exploration, .. } = course;
+/// The training before its first game. The scope must have one table.
+pub(crate) fn begin(scope: &Scope, start: (&str, &Network)) -> Training {
+    let Course { rate, exploration, .. } = Course::of(scope);
     let recipe = Recipe { games: 0, hidden: 128, lambda: 0.75, rate, exploration, seed: 1 };
-    let mut training = Training::new(scope, recipe, Some(start));
+    Training::new(scope, recipe, Some(start))
+}
+
+/// Goes through this share of the training, which is 1 for all of it.
+pub(crate) fn learn(training: &mut Training, share: f64, work: &Work) -> Result<()> {
+    let scope = training.network.scope.clone();
+    let players = scope.tables[0].len() as u64;
+    let course = Course::of(&scope);
+    let rate = course.rate;
     let mut rounds = Rounds::new(&training.network, GAMES_PER_ROUND, ADAM, work)?;
     rounds.tiles = Some(Tiles::new(&training.network));
 
@@ -63,11 +69,11 @@ pub(crate) fn learn(scope: &Scope, start: (&str, &Network), work: &Work) -> Resu
     let _learning = work.begin(Phase::Learning, Some(budget), 0);
     work.thread_pool()?.install(|| -> Result<()> {
         let mut spent = 0;
-        while spent < budget {
+        while (spent as f64) < share * budget as f64 {
             work.check_cancel()?;
             let done = (spent as f64 / budget as f64) as f32;
             let rate = rate * (done / WARM_UP).min(1.0) * (1.0 - done);
-            let positions = rounds.learn(&mut training, GAMES_PER_ROUND, rate);
+            let positions = rounds.learn(training, GAMES_PER_ROUND, rate);
             let effort = positions * position_effort + step_effort;
             work.advance(effort.min(budget - spent));
             spent += effort;
@@ -75,5 +81,5 @@ pub(crate) fn learn(scope: &Scope, start: (&str, &Network), work: &Work) -> Resu
         Ok(())
     })?;
     training.recipe.games = training.progress.games;
-    Ok(training)
+    Ok(())
 }

@@ -10,12 +10,12 @@ pub(crate) use job::{Content, Job, Progress, State, Step};
 
 use super::{Options, Played};
 use crate::error::{Error, Result};
-use crate::store::outputs::{Files, Naming};
+use crate::store::outputs::{Files, Named, Naming};
 use crate::strategy::Catalogue;
 use crate::system::{Phase, Work};
 
-/// Checks a request, and makes its job. It is called more than once if a stored job's defaults must
-/// be found by trying.
+/// Checks a request, and makes its job. It is called again after a rehearsal, and to find a stored
+/// job's defaults by trying.
 pub(crate) type Prepare<'a, J> = &'a dyn Fn(&Catalogue, &Work) -> Result<J>;
 
 pub(crate) struct Driver<J> {
@@ -30,17 +30,30 @@ pub(crate) fn prepare<J: Job>(options: &Options, prepare: Prepare<J>, work: &Wor
     options.refuse_all_but(J::OPTIONS)?;
     options.check_files(J::EXTENSION, work)?;
     let defaults = defaults::of_job(options, prepare)?;
-    prepare(&options.catalogue().with_defaults(defaults), work)
+    let job = prepare(&options.catalogue().with_defaults(defaults), work)?;
+    // Only now is it known what the job reads, which no output may replace.
+    Files::check(&named_files(options, &job), J::EXTENSION, work)?;
+    Ok(job)
+}
+
+fn named_files(options: &Options, job: &impl Job) -> Named {
+    let mut named = options.named_files();
+    named.others.extend(job.other_outputs());
+    named
 }
 
 impl<J: Job> Driver<J> {
     /// Makes the job, claims its files, and takes over its checkpoint if the options ask for that.
     pub fn open(options: &Options, make_job: Prepare<J>) -> Result<Self> {
         let work = options.work()?;
-        let mut job = prepare(options, make_job, &work)?;
+        // Any mistake shows before weights are learned or a game is solved.
+        let (rehearsed, put_off) = work.rehearse(|| prepare(options, make_job, &work));
+        let mut job = rehearsed?;
+        if !put_off.is_empty() {
+            job = prepare(options, make_job, &work)?;
+        }
 
-        let mut named = options.named_files();
-        named.others.extend(job.other_outputs());
+        let named = named_files(options, &job);
         let title = job.title();
         let fingerprint = job.settings().fingerprint();
         let naming =

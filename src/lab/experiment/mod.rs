@@ -2,15 +2,12 @@
 
 mod cell;
 mod document;
-mod forecast;
 
 use std::path::PathBuf;
 
-pub use forecast::Forecast;
-
 use super::driver::Driver;
 use super::study::{Cell, Form, Plan, Study};
-use super::{Options, Played, Standing};
+use super::{Forecast, Options, Played, Standing};
 use crate::error::{Result, ensure};
 use crate::store::read_text;
 use crate::strategy::Catalogue;
@@ -86,6 +83,12 @@ impl Experiment {
     pub fn play(&self, options: &Options) -> Played<ExperimentResult> {
         let driver = Driver::open(options, &|catalogue, work| self.plan(options, catalogue, work))?;
         driver.run(|plan| plan.conclude(ExperimentResult::of))
+    }
+
+    /// Checks it and its paths, and tells how long it should take. That takes a few seconds at most. It
+    /// writes no file, and learns no weights.
+    pub fn forecast(&self, options: &Options) -> Result<Forecast> {
+        Forecast::of(options, &|catalogue, work| self.plan(options, catalogue, work))
     }
 
     pub(crate) fn plan<'a>(

@@ -10,7 +10,7 @@ pub use crosstable::{LeagueResult, Pair, Rating};
 
 use super::driver::{Content, Driver};
 use super::study::{Form, MAX_BOTS, Member, Plan, Roster, Until};
-use super::{Conditions, Entry, Options, Played};
+use super::{Conditions, Entry, Forecast, Options, Played};
 use crate::error::{Result, ensure, quote};
 use crate::strategy::Catalogue;
 use crate::system::Work;
@@ -70,6 +70,12 @@ impl League {
             let rows = result.study.with_shard(result.crosstable());
             (result, Content::Rows(rows))
         })
+    }
+
+    /// Checks it and its paths, and tells how long it should take. That takes a few seconds at most. It
+    /// writes no file, and learns no weights.
+    pub fn forecast(&self, options: &Options) -> Result<Forecast> {
+        Forecast::of(options, &|catalogue, work| self.plan(options, catalogue, work))
     }
 
     fn entries(&self, catalogue: &Catalogue) -> Result<Vec<Entry>> {

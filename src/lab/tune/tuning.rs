@@ -111,7 +111,10 @@ impl<'a> Tuning<'a> {
             trial_blocks,
         };
         if let Some(judge) = judge.transpose()? {
-            tuning.is_linear = tuning.fit(&judge, SAMPLE)?.is_linear(&tuning.space)?;
+            // A stand-in may find no decisions.
+            if !work.has_put_off() {
+                tuning.is_linear = tuning.fit(&judge, SAMPLE)?.is_linear(&tuning.space)?;
+            }
             let count = request.decisions.unwrap_or(DECISIONS[usize::from(tuning.is_linear)]);
             let most = MAX_TERMS / tuning.space.keys().count() as u64;
             ensure!(in "decisions", count <= most, "`{count}` are too many for so many parameters: use at most {most}");

@@ -66,11 +66,16 @@ fn forecast(forecast: &Forecast) -> String {
         let entrants = cell.headings[0].labels.join(",");
         rows.push(row(index, cell, [entrants, grouped(games), time(seconds)]));
     }
-    format!(
-        "{}\n\n{}, {} games: expect about {}.",
-        aligned(&rows, cells[0].factors.len() + 2),
-        cells_text(cells.len()),
-        grouped(forecast.games),
-        time(forecast.seconds)
-    )
+    let table = aligned(&rows, cells[0].factors.len() + 2);
+    let games = grouped(forecast.games);
+    let whole = time(forecast.seconds);
+    let mut text =
+        format!("{table}\n\n{}, {games} games: expect about {whole}.", cells_text(cells.len()));
+    if forecast.preparing_seconds > 0.0 {
+        let preparing = time(forecast.preparing_seconds);
+        text += &format!(
+            "\nOf that, {preparing} go to learning weights or solving games, which is done only once."
+        );
+    }
+    text
 }

@@ -5,18 +5,20 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use super::{BuiltIn, NamedWeights};
 use crate::error::{Result, bad_input, ensure};
 use crate::eval::learning::{Recipe, Training, quick};
+use crate::eval::network::Network;
 use crate::eval::scope::Scope;
 use crate::eval::{fit, weights_file};
 use crate::game::Game;
 use crate::store::cache::Cached;
 use crate::store::files;
 use crate::strategy::Defaults;
-use crate::system::Work;
+use crate::system::{Timer, Work};
 
 /// The games of `adapt` times their players, as a game takes longer with more.
 const ADAPT_SEATS: u64 = 800_000;
@@ -49,12 +51,45 @@ impl Tailored {
         if let Some(bytes) = unsaved().get(&lesson.file_name()) {
             return NamedWeights::new(self.name(), bytes);
         }
+        if lesson.is_to_be_put_off(work) {
+            return lesson.put_off();
+        }
         let (bytes, is_saved) = lesson.fetch(work)?;
         let weights = NamedWeights::new(self.name(), &bytes);
         if !is_saved {
             unsaved().insert(lesson.file_name(), bytes);
         }
         weights
+    }
+
+    /// The training before its first game.
+    fn begin(self, scope: &Scope, game: &Game) -> Result<Training> {
+        match self {
+            // The start must not depend on how the game is spelt or turned.
+            Self::Quick => Ok(quick::begin(scope, quick_start(&scope.games()?[0])?.as_start())),
+            Self::Adapt => adapt_training(game),
+        }
+    }
+
+    fn learn(self, training: &mut Training, share: f64, work: &Work) -> Result<()> {
+        match self {
+            Self::Quick => quick::learn(training, share, work),
+            Self::Adapt => training.run(share, work),
+        }
+    }
+
+    /// Times a small share of the training, and keeps nothing of it.
+    fn timer(self, game: &Game) -> Timer {
+        let game = game.clone();
+        let share = if self == Self::Quick { 0.02 } else { 0.002 };
+        Box::new(move |work| {
+            let mut training = self.begin(&self.scope(&game), &game)?;
+            let mut silent = work.clone();
+            silent.observer = None;
+            let began = Instant::now();
+            self.learn(&mut training, share, &silent)?;
+            Ok(began.elapsed().div_f64(share))
+        })
     }
 
     /// Games with the same scope share their weights.
@@ -106,6 +141,26 @@ struct Lesson<'a> {
     work: &'a Work,
 }
 
+impl Lesson<'_> {
+    /// Returns a stand-in: the weights that the training begins with. Their name has no checksum.
+    fn put_off(&self) -> Result<NamedWeights> {
+        // The cells of an experiment ask for the same one many times in a row.
+        static LATEST: Mutex<Option<(String, Arc<Network>)>> = Mutex::new(None);
+        let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        let Self { method, scope, game, work } = self;
+        let file_name = self.file_name();
+        work.put_off(file_name.clone(), method.timer(game));
+        let kept = latest().clone().filter(|(name, _)| *name == file_name);
+        let network = match kept {
+            Some((_, network)) => network,
+            None => Arc::new(method.begin(scope, game)?.network),
+        };
+        *latest() = Some((file_name, network.clone()));
+        let name = method.name().to_owned();
+        Ok(NamedWeights { source: name.clone(), name, network })
+    }
+}
+
 impl Cached for Lesson<'_> {
     type Content = Vec<u8>;
 
@@ -129,18 +184,8 @@ impl Cached for Lesson<'_> {
             game.rules(),
             game.arms()
         ));
-        let training = match method {
-            Tailored::Quick => {
-                // The start must not depend on how the game is spelt or turned.
-                let start = quick_start(&scope.games()?[0])?;
-                quick::learn(scope, start.as_start(), work)?
-            }
-            Tailored::Adapt => {
-                let mut training = adapt_training(game)?;
-                training.run(work)?;
-                training
-            }
-        };
+        let mut training = method.begin(scope, game)?;
+        method.learn(&mut training, 1.0, work)?;
         Ok(training.weights())
     }
 

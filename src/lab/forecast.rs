@@ -1,41 +1,53 @@
-//! How long an experiment will take, from a moment's play of its cells.
+//! How long a run, a league or an experiment will take, from a moment's play of its cells.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::Experiment;
+use super::driver::Prepare;
 use crate::error::{Error, Result};
-use crate::lab::study::{Recorder, Shard, Study, Until};
+use crate::lab::study::{Plan, Recorder, Shard, Study, Until};
 use crate::lab::{Options, driver};
-use crate::strategy::Catalogue;
-use crate::system::{Phase, Work};
+use crate::system::Phase;
 
 const MAX_SAMPLED_CELLS: usize = 100;
+const MAX_TIMED_PREPARATIONS: usize = 8;
 const SAMPLING_TIME: Duration = Duration::from_secs(5);
 const LONGEST_SAMPLE: Duration = Duration::from_millis(400);
 /// A cell that has not finished one block by now is given up, and counted as if it just had.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// What an experiment is expected to need. It prints as a table of its cells.
+/// What a job is expected to need. It prints as a table of its cells.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Forecast {
     /// It counts those of all cells.
     pub games: u64,
-    /// It holds for this machine and these options.
+    /// This is the whole time, on this machine and with these options.
     pub seconds: f64,
-    /// The same by cell.
+    /// This much of it goes to learning weights and solving games that the cache lacks.
+    pub preparing_seconds: f64,
+    /// Each cell has its games and its seconds here.
     pub(crate) cells: Vec<(u64, f64)>,
     pub(crate) study: Study,
 }
 
-impl Experiment {
-    /// Checks the document and the paths, and plays for a few seconds at most. It writes no file.
-    pub fn forecast(&self, options: &Options) -> Result<Forecast> {
-        let make_plan = |catalogue: &Catalogue, work: &Work| self.plan(options, catalogue, work);
-        let mut plan = driver::prepare(options, &make_plan, &options.work()?)?;
-        // The document may name files that it reads, which no output may replace.
-        options.check_files("csv", &plan.work)?;
+impl Forecast {
+    pub(super) fn of(options: &Options, make_plan: Prepare<Plan>) -> Result<Self> {
+        let work = options.work()?;
+        let rehearsal = || Self::of_games(driver::prepare(options, make_plan, &work)?);
+        let (forecast, put_off) = work.rehearse(rehearsal);
+        let mut forecast = forecast?;
+
+        let _timing = work.busy(Phase::Timing);
+        let stride = put_off.len().div_ceil(MAX_TIMED_PREPARATIONS).max(1);
+        for alike in put_off.chunks(stride) {
+            forecast.preparing_seconds += alike[0](&work)?.as_secs_f64() * alike.len() as f64;
+        }
+        forecast.seconds += forecast.preparing_seconds;
+        Ok(forecast)
+    }
+
+    fn of_games(mut plan: Plan) -> Result<Self> {
         // In a large plan only some cells are sampled, and each stands for those that follow it.
         let count = plan.matches.len();
         let work = plan.work.clone();
@@ -73,6 +85,6 @@ impl Experiment {
         }
         let (games, seconds) =
             cells.iter().fold((0, 0.0), |sum, cell| (sum.0 + cell.0, sum.1 + cell.1));
-        Ok(Forecast { games, seconds, cells, study: plan.study })
+        Ok(Self { games, seconds, preparing_seconds: 0.0, cells, study: plan.study })
     }
 }
