@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._job import Job
+from ._names import CallableBot, Model, PythonBot
 from ._native import Batch, Game, Position
 from ._progress import Progress
+from ._starts import Start, game_and_starts
 from ._strategies import Lineup
 
 if TYPE_CHECKING:
@@ -59,7 +63,7 @@ class BatchEnv:
 
     The last of the `opponents` fills any sides that are left. The engine plays their moves and the
     agent's forced ones, and replaces each game that ends. A copy or a pickle goes on with the same
-    games, and `threads` changes none of them.
+    games, and `threads` changes none of them. `start` is a position, or a list to draw from.
     """
 
     def __init__(
@@ -68,14 +72,16 @@ class BatchEnv:
         opponents: Lineup | None = "greedy",
         game: Game | None = None,
         *,
+        start: Start | None = None,
         afterstates: bool = False,
         dice: Literal["auto", "shared", "fresh"] | None = None,
         threads: int = 1,
     ) -> None:
         self.size = size
-        self.game = Game() if game is None else game
+        self.game, starts = game_and_starts(game, start)
         self._settings = {
             "opponents": _frozen(opponents),
+            "starts": [str(position) for position in starts],
             "afterstates": afterstates,
             "dice": dice,
             "threads": threads,
@@ -84,7 +90,7 @@ class BatchEnv:
 
     def reset(self, seed: int | None = None) -> Step:
         """Begins the first games of `seed`. Without one it begins new games, at first at random."""
-        return Step(*self._games.reset(seed))
+        return Step(*self._games.reset(None if seed is None else short_seed(seed)))
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays one action in each game. If any is illegal, it plays none and raises."""
@@ -94,9 +100,20 @@ class BatchEnv:
         """The position in each game, as the last step showed it."""
         return self._games.positions()
 
+    def close(self) -> None:
+        """Ends its threads and any programs among its opponents. It cannot be used afterwards."""
+        self._games.close()
+
+    def __enter__(self) -> BatchEnv:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def __getstate__(self) -> dict[str, Any]:
+        state = {key: value for key, value in vars(self).items() if key != "_bots"}
         # The specs have checksums, so a changed file cannot pass for the one that played.
-        return {**vars(self), "_games": (self._games.opponents(), self._games.save())}
+        return {**state, "_games": (self._games.opponents(), self._games.save())}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -105,7 +122,38 @@ class BatchEnv:
 
     def _new_games(self, **resolved: object) -> Batch:
         job = Job.of("batch", **self._settings).with_keywords(**resolved)
-        return Batch(dict(job.keywords), job.bots, Progress(shown=True), self.size, self.game)
+        # The garbage collector cannot see into the engine. So the opponents are held here, in case
+        # one of them holds this environment in turn.
+        self._bots = job.bots
+        bots = [_weakly(bot) for bot in job.bots]
+        games = Batch(dict(job.keywords), bots, Progress(shown=True), self.size, self.game)
+        # This also runs at exit, while the threads can still end.
+        weakref.finalize(self, _close_if_idle, games)
+        return games
+
+
+def short_seed(seed: int) -> int:
+    """The engine's seeds have 64 bits, and those that Gymnasium draws have 128."""
+    return seed if seed < 2**64 else seed % 2**64
+
+
+def _close_if_idle(games: Batch) -> None:
+    # At exit, a daemon thread may be in the middle of a step.
+    with suppress(ValueError):
+        games.close()
+
+
+def _weakly(bot: PythonBot) -> PythonBot:
+    """The same bot, for as long as somebody else holds the original."""
+    if isinstance(bot, CallableBot):
+        return replace(bot, call=_forward(weakref.proxy(bot), "call"))
+    if isinstance(bot, Model):
+        return replace(bot, function=_forward(weakref.proxy(bot), "function"))
+    return bot
+
+
+def _forward(holder: object, name: str) -> Callable[..., Any]:
+    return lambda *arguments, **keywords: getattr(holder, name)(*arguments, **keywords)
 
 
 def _frozen(lineup: Any) -> Any:

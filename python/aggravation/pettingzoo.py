@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._native import ACTIONS, MAX_MARBLES, Game, Position
+from ._starts import Start, game_and_starts
 
 try:
     from gymnasium import spaces
@@ -21,9 +23,15 @@ __all__ = ["env"]
 Observation = dict[str, NDArray[np.int8]]
 
 
-def env(game: Game | None = None, render_mode: str | None = None) -> AECEnv[str, Observation, int]:
-    """An environment whose agents are `arm_0`, `arm_3` and so on. It rolls the die itself."""
-    return OrderEnforcingWrapper(_Table(Game() if game is None else game, render_mode))
+def env(
+    game: Game | None = None, render_mode: str | None = None, *, start: Start | None = None
+) -> AECEnv[str, Observation, int]:
+    """An environment whose agents are `arm_0`, `arm_3` and so on. It rolls the die itself.
+
+    `start` is a position, or a list to draw from. So is `options["start"]`, for one game.
+    """
+    game, starts = game_and_starts(game, start)
+    return OrderEnforcingWrapper(_Table(game, starts, render_mode))
 
 
 class _Table(AECEnv[str, Observation, int]):  # type: ignore[misc]
@@ -35,12 +43,15 @@ class _Table(AECEnv[str, Observation, int]):  # type: ignore[misc]
 
     position: Position
     roll: int | None
+    # A pickle of release 0.2 has none of its own.
+    _starts: Sequence[Position] = ()
 
-    def __init__(self, game: Game, render_mode: str | None) -> None:
+    def __init__(self, game: Game, starts: Sequence[Position], render_mode: str | None) -> None:
         super().__init__()
         if render_mode not in [None, *self.metadata["render_modes"]]:
             raise ValueError(f"unknown render_mode {render_mode!r}: use 'ansi', 'human' or None")
         self.game = game
+        self._starts = starts
         self.render_mode = render_mode
         self._arms = {f"arm_{arm}": arm for arm in game.arms}
         self._dice = np.random.default_rng()
@@ -61,6 +72,8 @@ class _Table(AECEnv[str, Observation, int]):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        _, own_starts = game_and_starts(self.game, (options or {}).get("start"))
+        starts = own_starts or self._starts or [self.game.start()]
         if seed is not None:
             self._dice = np.random.default_rng(seed)
         self.agents = list(self.possible_agents)
@@ -70,7 +83,8 @@ class _Table(AECEnv[str, Observation, int]):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._rolls = 0
-        self._arrive_at(self.game.start())
+        drawn = int(self._dice.integers(len(starts))) if len(starts) > 1 else 0
+        self._arrive_at(starts[drawn])
 
     def step(self, action: int | None) -> None:
         agent = self.agent_selection

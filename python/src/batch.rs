@@ -1,6 +1,6 @@
 //! What `BatchEnv` is built on.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aggravation::env::{self, Encoding, Environment, Step};
 use aggravation::lab::Options;
@@ -21,7 +21,8 @@ type Raised = Arc<Mutex<Option<PyErr>>>;
 
 #[pyclass(frozen, module = "aggravation._native")]
 pub struct Batch {
-    games: Mutex<env::Batch>,
+    /// There are none once it is closed.
+    games: Mutex<Option<env::Batch>>,
     raised: Raised,
     game: Py<Game>,
     listener: Py<PyAny>,
@@ -34,14 +35,20 @@ impl Batch {
         py: Python,
         act: impl FnOnce(&mut env::Batch) -> aggravation::Result<T> + Send,
     ) -> PyResult<T> {
-        let busy = "the environment is in the middle of a step: use it from one thread at a time";
-        let games = &mut *self.games.try_lock().map_err(|_| bad_value(busy.to_owned()))?;
+        let mut games = self.lock()?;
+        let closed = || bad_value("the environment is closed: make a new one".to_owned());
+        let games = games.as_mut().ok_or_else(closed)?;
         let done = py.detach(|| act(games));
         let raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner).take();
         raised.map_or_else(|| done.map_err(exception), Err)
     }
 
-    /// In the order of the arguments of `Step`.
+    fn lock(&self) -> PyResult<MutexGuard<'_, Option<env::Batch>>> {
+        let busy = "the environment is in the middle of a step: use it from one thread at a time";
+        self.games.try_lock().map_err(|_| bad_value(busy.to_owned()))
+    }
+
+    /// They come in the order of the arguments of `Step`.
     fn arrays<'py>(&self, py: Python<'py>, step: Step) -> PyResult<Bound<'py, PyTuple>> {
         for note in &step.notes {
             self.listener.call_method1(py, "note", (note,))?;
@@ -79,6 +86,7 @@ impl Batch {
         environment.opponents = given.value("opponents")?;
         environment.dice = given.word("dice", str::parse)?.unwrap_or_default();
         environment.afterstates = given.value("afterstates")?.unwrap_or(false);
+        environment.starts = given.value("starts")?.unwrap_or_default();
         let saved = given.value::<String>("saved")?;
         let open = |options: &Options| match &saved {
             Some(saved) => environment.restore(saved, options),
@@ -94,7 +102,7 @@ impl Batch {
             *heard = heard.take().or(signal);
             heard.is_some()
         });
-        Ok(Self { games: Mutex::new(games), raised, game, listener: listener.unbind() })
+        Ok(Self { games: Mutex::new(Some(games)), raised, game, listener: listener.unbind() })
     }
 
     fn reset<'py>(&self, py: Python<'py>, seed: Option<i128>) -> PyResult<Bound<'py, PyTuple>> {
@@ -112,6 +120,24 @@ impl Batch {
             .map(|(index, seed)| Ok((index, checked(seed)?)))
             .collect::<PyResult<Vec<_>>>()?;
         self.arrays(py, self.with_games(py, |games| games.restart(&slots))?)
+    }
+
+    fn begin_game<'py>(
+        &self,
+        py: Python<'py>,
+        seed: i128,
+        number: u64,
+        start: Option<&str>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let seed = unsigned("seed", seed)?;
+        self.arrays(py, self.with_games(py, |games| games.begin_game(seed, number, start))?)
+    }
+
+    /// Ends its threads and its opponents. The threads need the GIL to end, so it is freed meanwhile.
+    fn close(&self, py: Python) -> PyResult<()> {
+        let games = self.lock()?.take();
+        py.detach(|| drop(games));
+        Ok(())
     }
 
     fn step<'py>(

@@ -88,9 +88,13 @@ impl Game {
         Ok(self.0.side_of(self.seated(arm)?))
     }
 
-    /// All marbles in base, and the lowest arm to roll.
-    fn start(this: Py<Self>) -> Position {
-        Position { state: this.get().0.start(), game: this }
+    /// By default all marbles are in base, and the lowest arm rolls. Any other start is refused
+    /// unless this game can begin there.
+    #[pyo3(signature = (text=None))]
+    fn start(this: Py<Self>, text: Option<&str>) -> PyResult<Position> {
+        let game = &this.get().0;
+        let state = text.map_or(Ok(game.start()), |text| game.parse_start(text));
+        Ok(Position { state: state.map_err(exception)?, game: this })
     }
 
     fn __hash__(&self) -> u64 {

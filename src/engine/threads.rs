@@ -99,7 +99,7 @@ fn share_out(
     let (outbox, reports) = channel();
     let inbox = &Mutex::new(inbox);
     // The reports are listened to for as long as they matter.
-    let thread = || {
+    let life = || {
         let report = |chunk| drop(outbox.send(Ok(Ok(chunk))));
         match catch_unwind(AssertUnwindSafe(|| serve(contests, part, inbox, play, report))) {
             Ok(Ok(())) => {}
@@ -107,6 +107,7 @@ fn share_out(
             Err(panic) => drop(outbox.send(Err(panic))),
         }
     };
+    let thread = || work.as_thread(life);
     let games_per_block: u64 = contests.iter().map(Contest::games_per_block).sum();
     let players = || contests.iter().flat_map(Contest::players);
     // Beside a slow bot, a formula's batch is not worth the wait.

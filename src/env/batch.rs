@@ -83,6 +83,19 @@ impl Batch {
         self.play_on()
     }
 
+    /// Makes a batch of one play this game of a run with this seed. A `start` takes the place of the
+    /// one that the game would have.
+    pub fn begin_game(&mut self, seed: u64, number: u64, start: Option<&str>) -> Result<Step> {
+        ensure!(self.size == 1, "this needs a batch of 1 game, not of {}", self.size);
+        let mut slot = Slot::new(&self.common, Series { seed, number, stride: 1 });
+        if let Some(text) = start {
+            let start = self.common.contest.game.parse_start(text);
+            slot.state.position = start.map_err(|error| error.in_setting("start"))?;
+        }
+        self.parts = vec![Part::new(vec![slot])];
+        self.play_on()
+    }
+
     /// Plays one action in each game, and all that follows until the caller's next choice. If an action is
     /// illegal, none is played.
     pub fn step(&mut self, actions: &[i64]) -> Result<Step> {

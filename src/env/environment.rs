@@ -46,6 +46,8 @@ pub struct Environment {
     pub dice: Dice,
     /// Whether a step has the position after each legal move.
     pub afterstates: bool,
+    /// Each game begins in one of these positions, drawn by its seed. With none, it has the usual start.
+    pub starts: Vec<String>,
 }
 
 impl Environment {
@@ -57,6 +59,7 @@ impl Environment {
             opponents: Some("greedy".to_owned()),
             dice: Dice::Auto,
             afterstates: false,
+            starts: Vec::new(),
         }
     }
 
@@ -87,12 +90,15 @@ impl Environment {
             dice: self.dice.among(opponents.is_none()),
             ..Conditions::default()
         };
+        let starts = self.starts.iter().map(|text| game.parse_start(text));
+        let starts = starts.collect::<Result<_>>().map_err(|error| error.in_setting("start"))?;
         let lineup = format!("{STAND_IN},{}", opponents.unwrap_or("random"));
         let work = options.work()?;
         let contest = Match::parse(&lineup, &conditions, catalogue)?.contest(&work)?;
         let common = Common {
             policies: contest.players().map(|player| player.policy).collect(),
             contest,
+            starts,
             is_self_play: opponents.is_none(),
             shows_afterstates: self.afterstates,
             cancel: work.cancel.clone(),

@@ -4,7 +4,8 @@ use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Answer, Contest, Dealer, GameState};
+use crate::engine::{Answer, Contest, Dealer, Dice, GameState};
+use crate::game::dice::{Key, Purpose};
 use crate::game::{Move, Moves, Position, Roll};
 use crate::strategy::{Decision, Policy};
 use crate::system::Cancel;
@@ -15,11 +16,26 @@ const AGENT: u8 = 0;
 /// What all the slots of a batch have in common.
 pub(super) struct Common {
     pub contest: Contest,
+    /// If there are any, they take the place of the contest's start.
+    pub starts: Vec<Position>,
     /// There is one for each player.
     pub policies: Vec<Option<Policy>>,
     pub is_self_play: bool,
     pub shows_afterstates: bool,
     pub cancel: Cancel,
+}
+
+impl Common {
+    /// Games that share their dice share their start too.
+    fn start_of(&self, Series { seed, number, .. }: Series) -> Position {
+        if self.starts.is_empty() {
+            return self.contest.start;
+        }
+        let sharing =
+            if self.contest.dice == Dice::Shared { self.contest.games_per_block() } else { 1 };
+        let drawn = Key::new(seed, Purpose::Starts).child(number / sharing).bits();
+        self.starts[(drawn % self.starts.len() as u64) as usize]
+    }
 }
 
 /// The games that a slot plays one after another, as a run with this seed numbers them.
@@ -59,7 +75,7 @@ impl Slot {
     pub fn new(common: &Common, series: Series) -> Self {
         let mut deals =
             Dealer::with_seed(&common.contest, series.seed, series.number..series.number + 1);
-        let state = GameState::new(deals.next().unwrap_or_default(), common.contest.start);
+        let state = GameState::new(deals.next().unwrap_or_default(), common.start_of(series));
         Self { series, state, chooser: None, roll: None, moves: Moves::new() }
     }
 

@@ -69,6 +69,7 @@ impl Worker {
         let (orders, inbox) = channel::<Part>();
         let (outbox, replies) = channel();
         let (report, built) = channel();
+        let host = work.clone();
         let serve = move || {
             let mut opponents = match Referee::new(&common.contest, &work) {
                 Ok(referee) => Opponents::new(referee),
@@ -86,7 +87,7 @@ impl Worker {
             }
         };
         let thread = thread::Builder::new()
-            .spawn(serve)
+            .spawn(move || host.as_thread(serve))
             .map_err(|error| bad_input!("cannot start a thread for the games: {error}"))?;
         // Building a strategy may need a lock of the host's, which it may hold when it drops the batch.
         built.recv().map_or(Ok(Self { orders, replies, thread }), Err)

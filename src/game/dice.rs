@@ -18,6 +18,7 @@ pub(crate) enum Purpose {
     Tables,
     Tuning,
     Trial,
+    Starts,
 }
 
 /// Names a family of random streams.

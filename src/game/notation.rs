@@ -106,6 +106,17 @@ impl Game {
         Ok(position)
     }
 
+    /// Reads a position to begin a game in, which therefore must not be over.
+    pub fn parse_start(&self, text: &str) -> Result<Position> {
+        let start = self.parse_position(text)?;
+        ensure!(
+            start.stage() != Stage::Over,
+            "the game is over in `{}`: give an earlier position",
+            self.position_text(&start)
+        );
+        Ok(start)
+    }
+
     /// [`Game::parse_position`], but two players may stand on one hole.
     pub(crate) fn parse_overlapping(&self, text: &str) -> Result<Position> {
         self.read_position(&text.to_ascii_lowercase()).map_err(within_position(text))

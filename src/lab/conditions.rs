@@ -2,7 +2,7 @@
 
 use super::Dice;
 use crate::error::{Result, ensure};
-use crate::game::{Game, MAX_ARMS, Position, Rules, Stage};
+use crate::game::{Game, MAX_ARMS, Position, Rules};
 
 /// The rules, the table and the dice. By default: `czech`, a seat for each entrant, and seed 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,14 +62,7 @@ impl Conditions {
     }
 
     pub(crate) fn start_in(&self, game: &Game) -> Result<Position> {
-        let start =
-            self.start.as_deref().map_or(Ok(game.start()), |text| game.parse_position(text))?;
-        ensure!(
-            start.stage() != Stage::Over,
-            "the game is over in `{}`: give an earlier position",
-            game.position_text(&start)
-        );
-        Ok(start)
+        self.start.as_deref().map_or(Ok(game.start()), |text| game.parse_start(text))
     }
 
     /// How many sides of this size the table seats, if `players` says so.
