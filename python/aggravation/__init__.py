@@ -11,6 +11,7 @@ from ._commands import league, run, simulate, sprt
 from ._encoding import Encoded, encode, observe
 from ._native import ACTIONS, FAR, Decision, Game, Marble, Move, Player, Position
 from ._native import VERSION as __version__  # noqa: F401
+from ._play import play
 from ._result import Replay, Result, Tuning, Verdict, Weights
 from ._strategies import Batched, Bot, Evaluator, Formula, Strategy, bot, param
 from ._tuning import train, tune
@@ -46,6 +47,7 @@ __all__ = [
     "loss",
     "observe",
     "param",
+    "play",
     "replay",
     "run",
     "simulate",

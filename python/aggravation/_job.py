@@ -17,7 +17,7 @@ File: TypeAlias = str | os.PathLike[str]
 # Also 1e6 or "1M".
 Count: TypeAlias = int | float | str
 
-LINEUPS = ["strategy", "strategies", "field", "against", "opponents"]
+LINEUPS = ["strategy", "strategies", "field", "against", "opponents", "partner"]
 JUDGES = ["eval", "luck"]
 
 

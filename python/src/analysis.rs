@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use aggravation::analysis::{Analyse, Loss, Question, Replay, Source};
+use aggravation::analysis::{Analyse, Loss, Play, Question, Replay, Source};
 use aggravation::env::{self, Encoded, Encoding, Record};
 use aggravation::lab::{Conditions, Options, parse};
+use aggravation::report::PlayView;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -15,7 +16,7 @@ use crate::commands::{Found, found, played};
 use crate::errors::{bad_value, exception};
 use crate::game::Game;
 use crate::keywords::Keywords;
-use crate::watch::watched;
+use crate::watch::{watched, watched_asking};
 
 #[pyfunction]
 pub fn evaluate<'py>(
@@ -170,4 +171,27 @@ pub fn replay<'py>(
     replay.eval = given.value("eval")?.unwrap_or(replay.eval);
     let results = played(listener, options, |options| replay.write_page(options))?;
     Ok((found(listener.py(), &results)?, results.page()))
+}
+
+/// It also gives the page that steps through the game, and the words that end it.
+#[pyfunction]
+pub fn play<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<(Found<'py>, String, String)> {
+    let mut options = given.options(bots)?;
+    let mut play = Play::new("");
+    play.against = given.value("against")?;
+    play.partner = given.value("partner")?.unwrap_or(play.partner);
+    play.arm = given.number("arm")?;
+    play.conditions = given.conditions(&mut options)?;
+    play.real_dice = given.value("real_dice")?.unwrap_or(false);
+    play.eval = given.value("eval")?.unwrap_or(play.eval);
+    let mut view = PlayView::new(given.value("colour")?.unwrap_or(false));
+    let played = watched_asking(listener, options, |options, ask| {
+        play.play(options, |prompt, _| ask(view.prompt(prompt)))
+    });
+    let review = played?.map_err(|failure| exception(failure.error))?;
+    Ok((found(listener.py(), &review)?, review.page(), view.farewell(&review)))
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use aggravation::analysis::Positions;
 use aggravation::lab::{Conditions, Options, Output, Shard, parse};
@@ -12,6 +13,7 @@ use pyo3::types::PyDict;
 use crate::bots::PythonBot;
 use crate::errors::{bad_value, exception};
 use crate::position::Position;
+use crate::watch::with_python_state;
 
 /// Those that are left to their defaults are missing.
 #[derive(FromPyObject)]
@@ -59,6 +61,9 @@ impl<'py> Keywords<'py> {
 
     pub fn options(&self, bots: Vec<PythonBot>) -> PyResult<Options> {
         let mut options = Options::default();
+        if bots.iter().any(|bot| !matches!(bot, PythonBot::Formula(_))) {
+            options.thread_wrapper = Some(Arc::new(with_python_state));
+        }
         bots.into_iter().for_each(|bot| bot.add_to(&mut options));
         options.threads = self.number("threads")?;
         options.kernel = self.word("kernel", str::parse)?;

@@ -19,7 +19,7 @@ mod watch;
 mod _native {
     #[pymodule_export]
     use super::{
-        analysis::{analyse, choose, encode, evaluate, loss, observe, replay, solve},
+        analysis::{analyse, choose, encode, evaluate, loss, observe, play, replay, solve},
         batch::Batch,
         bots::{bot_names, check_formula, evaluator_names},
         cluster::play_on_cluster,
