@@ -7,21 +7,17 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from ._batch import BatchEnv, Step
-from ._native import ACTIONS, MAX_MARBLES, PASS, Game
-from ._strategies import Lineup
-
-try:
-    from gymnasium import spaces
-    from gymnasium.error import ResetNeeded
-    from gymnasium.vector import AutoresetMode, VectorEnv
-    from gymnasium.vector.utils import batch_space
-except ImportError as error:
-    raise type(error)(f"{error}: run `pip install 'gymnasium>=1.1'`", name=error.name) from error
-
-__all__ = ["vector_env"]
+from .._batch import BatchEnv, Step, short_seed
+from .._native import ACTIONS, Game
+from .._starts import Start
+from .._strategies import Lineup
+from ._shared import check_render_mode, first_seed, observation_space, only_pass
 
 Flags = NDArray[np.bool_]
 Observations = NDArray[np.int8]
@@ -33,13 +29,14 @@ def vector_env(
     opponents: Lineup | None = "greedy",
     game: Game | None = None,
     *,
+    start: Start | None = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     threads: int = 1,
     render_mode: str | None = None,
 ) -> VectorEnv[Observations, Any, NDArray[Any]]:
     """`size` games against `opponents`, or with `None` in self-play. Infos have `action_mask`."""
     # Episodes that share their dice are not what a learner expects.
-    batch = BatchEnv(size, opponents, game, dice="fresh", threads=threads)
+    batch = BatchEnv(size, opponents, game, start=start, dice="fresh", threads=threads)
     return AggravationEnv(batch, AutoresetMode(autoreset_mode), render_mode)
 
 
@@ -47,14 +44,13 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
     """A batch begins a slot's next game at once. Unless that is the mode, the game is held back."""
 
     def __init__(self, batch: BatchEnv, mode: AutoresetMode, render_mode: str | None) -> None:
-        if render_mode not in (None, "ansi"):
-            raise ValueError(f"unknown render_mode {render_mode!r}: use 'ansi' or None")
+        check_render_mode(render_mode)
         self.metadata = {"autoreset_mode": mode, "render_modes": ["ansi"]}
         self.num_envs = batch.size
         self.game = batch.game
         self.render_mode = render_mode
         shape = (batch.game.observation_size,)
-        self.single_observation_space = spaces.Box(0, MAX_MARBLES, shape, np.int8)
+        self.single_observation_space = observation_space(batch.game)
         self.single_action_space = spaces.Discrete(ACTIONS)
         self.observation_space = batch_space(self.single_observation_space, batch.size)
         self.action_space = batch_space(self.single_action_space, batch.size)
@@ -76,7 +72,7 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         seeds = self._seeds(seed)
         wanted = self._wanted(options)
         if not self._has_begun:
-            drawn = self.np_random.integers(2**62, size=self.num_envs).tolist()
+            drawn = self._counted_from(first_seed(self))
             seeds = [own if it is None else it for it, own in zip(seeds, drawn, strict=True)]
         # A game that is held back is new already, unless a step has failed since.
         is_new = self._held & self._is_in_play
@@ -117,6 +113,10 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
             return None
         return tuple(position.diagram() for position in self._batch.positions())
 
+    def close_extras(self, **_: Any) -> None:
+        """Gymnasium's `close` calls this."""
+        self._batch.close()
+
     @property
     def _is_in_play(self) -> bool:
         return self._batch._games.is_in_play()
@@ -126,10 +126,13 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
             return [None] * self.num_envs
         if isinstance(seed, Integral | int):
             super().reset(seed=int(seed))
-            return [int(seed) + index for index in range(self.num_envs)]
+            return [*self._counted_from(int(seed))]
         if len(seed) != self.num_envs:
             raise ValueError(f"{self.num_envs} games need {self.num_envs} seeds, not {len(seed)}")
-        return list(seed)
+        return [None if it is None else short_seed(it) for it in seed]
+
+    def _counted_from(self, seed: int) -> list[int]:
+        return [short_seed(seed + index) for index in range(self.num_envs)]
 
     def _wanted(self, options: dict[str, Any] | None) -> Flags:
         wanted = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
@@ -141,7 +144,7 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         observations = step.observations
         masks = step.masks.view(np.int8)
         observations[self._held] = self._ends[self._held]
-        masks[self._held] = _only_pass()
+        masks[self._held] = only_pass()
         self._sides = np.where(self._held, self._sides, step.sides)
         infos = {"action_mask": masks, "side": self._sides.copy()}
         return observations, _masked(infos, np.ones(self.num_envs, bool))
@@ -150,15 +153,10 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         observations = np.full(self.num_envs, None, object)
         for index in np.flatnonzero(ended):
             observations[index] = step.final_observations[index]
-        masks = np.outer(ended, _only_pass())
+        masks = np.outer(ended, only_pass())
         sides = ended * self._sides
         infos = {"action_mask": masks, "side": sides, "outcomes": step.outcomes}
         return _masked({"final_obs": observations, "final_info": _masked(infos, ended)}, ended)
-
-
-def _only_pass() -> NDArray[np.int8]:
-    """The mask of a game that has ended. With no action at all, a softmax would divide by zero."""
-    return np.array(np.arange(ACTIONS) == PASS, np.int8)
 
 
 def _masked(infos: Infos, has: Flags) -> Infos:
