@@ -96,3 +96,56 @@ fn a_tuned_file_has_the_tuned_values_and_all_else_as_it_was() {
     here.assert_refused(&format!("{tune} my.bot --save my.bot"), "reads it");
     here.assert_refused(&format!("{tune} heuristic --save other.bot"), "only a formula");
 }
+
+#[test]
+fn signs_numbers_and_generators_are_read_as_python_reads_them() {
+    let here = Workplace::new();
+    let games = |score: &str| {
+        here.write("my.bot", format!("def score(move):\n    m = 1\n    return {score}\n"));
+        here.run("--strategies my.bot,greedy --games 20 --out -")
+    };
+    let rolls = |score| games(score).rows().remove(0).remove("mean_rolls");
+    assert_eq!(rolls("+move.gain * -+-roll + 0_0"), rolls("move.gain * roll"));
+    for score in [
+        "1or 0",
+        "0 or 1",
+        "sum((1 for m in moves),)",
+        "sum(m.gain for a in moves for m in moves if m.gain)",
+    ] {
+        assert_eq!(games(score).code, Some(0), "{score}");
+    }
+    for (score, cause) in [
+        ("+move", "move"),
+        ("0_1", "cannot begin with 0"),
+        ("0or 1", "octal"),
+        ("sum(1 for m in moves,)", "no comma"),
+        ("sum(1 for a in moves if m for m in moves)", "no value yet"),
+        ("sum(1 for a in moves if any(m for b in moves) for m in moves)", "no value yet"),
+    ] {
+        let ran = games(score);
+        assert!(ran.code == Some(2) && ran.stderr.contains(cause), "{score}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_released_spec_plays_although_python_would_refuse_its_formula() {
+    let here = Workplace::new();
+    let text = "def score(move): return move.gain * 0_1";
+    here.write("my.bot", text);
+    here.csv(&format!(
+        "--strategies my.bot@{:08x},greedy --games 2",
+        crc32fast::hash(text.as_bytes())
+    ));
+}
+
+#[test]
+fn an_escape_code_in_a_comment_stays_text() {
+    let here = Workplace::new();
+    here.write(
+        "my.bot",
+        "# \x1b[2Ja\nx = param(1, 0, 2) # \u{9b}2Jb\x07\ndef score(move): return x",
+    );
+    let told = here.ok("strategies my.bot");
+    assert!(told.contains("[2Ja") && told.contains("2Jb"), "{told}");
+    assert!(!told.contains(|letter: char| letter.is_control() && letter != '\n'), "{told}");
+}

@@ -81,3 +81,11 @@ fn less_luck_a_test_between_good_bots_needs_a_tenth_of_the_games_and_harm_is_own
         assert!(told.contains("Taking luck out made"), "{told}");
     }
 }
+
+#[test]
+fn a_league_says_when_it_has_missed_its_precision() {
+    let here = Workplace::new();
+    let league = "league --strategies greedy,random --games 2k --precision";
+    assert!(here.ok(&format!("{league} 0.1%")).contains("The precision is not reached"));
+    assert!(!here.ok(&format!("{league} 10%")).contains("precision"));
+}

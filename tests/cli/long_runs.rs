@@ -336,3 +336,81 @@ fn a_resumed_league_does_not_count_evaluations_again() {
     here.ok(&format!("{league} --games 20 --resume"));
     assert_eq!(rows(&here.read("a.csv"))[0]["evaluations"], format!("100{counted}"));
 }
+
+#[test]
+fn board_records_and_tables_are_written_as_partial_and_cleared_up_later() {
+    let here = Workplace::new();
+    here.write("board.csv", "finished");
+    let run = "league --strategies learned,random --board-records board.csv --tables tables.csv";
+    interrupted(&here, &format!("{run} --games 1e11"));
+    assert_eq!(here.read("board.csv"), "finished");
+    for file in ["board.partial.csv", "tables.csv"] {
+        assert!(rows(&here.read(file)).iter().all(|row| row["partial"] == "true"), "{file}");
+    }
+    here.ok("report board.partial.csv --out board.html");
+    assert_charts_say(&here, "board-charts", "Partial result");
+
+    here.ok(&format!("{run} --games {} --out a.csv --resume", 2 * saved_blocks(&here) + 2));
+    assert!(!here.path("board.partial.csv").exists() && !here.path("tables.csv.old1").exists());
+    assert!(
+        !here.read("board.csv").contains("partial") && !here.read("tables.csv").contains("partial")
+    );
+}
+
+fn assert_charts_say(here: &Workplace, folder: &str, caveat: &str) {
+    let charts: Vec<_> = std::fs::read_dir(here.path(folder)).unwrap().flatten().collect();
+    assert!(!charts.is_empty());
+    for chart in charts {
+        assert!(std::fs::read_to_string(chart.path()).unwrap().contains(caveat), "{chart:?}");
+    }
+}
+
+#[test]
+fn reports_mark_partial_game_records_and_the_board_records_of_a_shard() {
+    let here = Workplace::new();
+    interrupted(&here, "--strategies mcts,random --games 1e11 --game-records games.csv");
+    here.ok("report games.csv.partial --out games.html");
+    here.ok("report games.csv.partial --out games.md");
+    assert_charts_say(&here, "games-charts", "Partial result");
+    assert!(here.read("games.md").contains("is partial"));
+
+    here.csv("--strategies greedy,random --games 8 --shard 1/2 --board-records board.csv");
+    here.ok("report board.csv");
+    here.ok("report board.csv --out board.md");
+    assert_charts_say(&here, "board-charts", "One shard alone");
+    assert!(here.read("board.md").contains("one shard alone"));
+}
+
+#[test]
+fn a_killed_job_of_a_colleague_resumes() {
+    use std::fs::{Permissions, set_permissions};
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+
+    const NOBODY: u32 = 65_534;
+    let here = Workplace::new();
+    let run = "--strategies greedy,mcts --game-records games.csv";
+    let mut child = start_and_wait_for_a_checkpoint(&here, &format!("{run} --games 1e11"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+
+    let locks: Vec<_> = here.listing().into_iter().filter(|it| it.ends_with(".lock")).collect();
+    assert!(!locks.is_empty());
+    for lock in locks {
+        set_permissions(here.path(&lock), Permissions::from_mode(0o444)).unwrap();
+    }
+    let words = format!("{run} --games {} --out a.csv --resume", 2 * saved_blocks(&here) + 2);
+    let mut resume = here.command(&words);
+    // Root may write anything, so it lets another user go on.
+    if rustix::process::geteuid().is_root() {
+        set_permissions(here.path(""), Permissions::from_mode(0o777)).unwrap();
+        std::fs::copy(crate::workplace::SIM, here.path("sim")).unwrap();
+        resume = here.program("env");
+        resume.arg("./sim").args(words.split(' ')).uid(NOBODY).gid(NOBODY);
+    }
+    let ran = Ran::from(resume.output().unwrap());
+    assert!(ran.code == Some(0) && ran.stderr.contains("resuming"), "{}", ran.stderr);
+    assert_eq!(
+        rows(&here.read("games.csv")).len() as f64,
+        number(&rows(&here.read("a.csv"))[0], "games")
+    );
+}

@@ -64,3 +64,18 @@ fn a_test_is_reported_with_its_terms_and_a_shard_with_no_command() {
     );
     assert!(method.contains("the verdict: better.") && !here.read("s.md").contains("sim --"));
 }
+
+#[test]
+fn latex_guards_letters_that_it_may_lack_and_never_holds_back_too_many_tables() {
+    let here = Workplace::new();
+    let rows: String = (0..2400).map(|row| format!("Wałęsa λ{row},0.5,0.4,0.6\n")).collect();
+    here.write("a.csv", format!("strategy,win_rate,ci_low,ci_high\n{rows}"));
+    here.ok("report a.csv --out a.tex");
+    let latex = here.read("a.tex");
+    assert!(
+        latex.contains(r"\simlatin{\simletter{ę}{0119}}")
+            && latex.contains(r" \simletter{λ}{03BB}")
+    );
+    let waiting = latex.split(r"\clearpage").map(|part| part.matches(r"\begin{table}").count());
+    assert!(waiting.clone().sum::<usize>() > 52 && waiting.max() < Some(18));
+}

@@ -154,3 +154,26 @@ fn the_line_of_a_fault_is_named() {
         here.assert_refused("replay a.game", cause);
     }
 }
+
+#[test]
+fn a_hash_begins_a_comment_only_outside_quotes() {
+    let here = Workplace::new();
+    here.ok("new v#2.bot");
+    typing(&here, "1\n1\n", "--against v#2.bot --save a.game");
+    let saved = here.read("a.game");
+    let seat = saved.lines().find(|line| line.starts_with("bot 3")).unwrap();
+    // Release 0.2 wrote no quotes.
+    let rivals = [
+        seat.to_owned(),
+        seat.replace('\'', ""),
+        format!("{seat} # it's #1"),
+        "bot 3 greedy # Ada's rival".to_owned(),
+    ];
+    for rival in rivals {
+        here.write("a.game", saved.replace(seat, &rival));
+        typing(&here, "1\n", "--resume a.game");
+        assert!(here.read("a.game").lines().count() > saved.lines().count(), "{rival}");
+    }
+    here.write("a.game", &saved);
+    typing(&here, "1\n", "--against v#2.bot --resume a.game");
+}

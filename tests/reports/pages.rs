@@ -69,7 +69,10 @@ fn a_trip_through_a_spreadsheet_changes_nothing() {
     let tabs = "strategy\twin_rate\tci_low\tci_high\tgames\r\né\t0.523\t0.5\t0.55\t12,000";
     let utf16: Vec<u8> =
         format!("\u{feff}{tabs}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [&[u8]; 5] = [
+    let variants: [&[u8]; 8] = [
+        "#,strategy,win_rate,ci_low,ci_high,games\n1,é,0.523,0.5,0.55,12000".as_bytes(),
+        "strategy|win_rate|ci_low|ci_high|games\né|0.523|0.5|0.55|12000".as_bytes(),
+        "a;b|strategy|win_rate|ci_low|ci_high|games\n;|é|0.523|0.5|0.55|12000".as_bytes(),
         "\u{feff}sep=;\r\nMy run\r\n\r\nGames;CI High;Strategy;Win Rate;ci_low;note\r\n;;;;;\r\n\
          12.000;0,55;é;52,3 %;0,5;\"x\"\r\n"
             .as_bytes(),

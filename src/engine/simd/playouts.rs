@@ -52,24 +52,46 @@ impl Playouts {
                     None => pool.vacate(lane),
                 }
             }
-            let mut left = u32::from(rolls);
-            while left > 0 {
-                let steps = left.min(STEPS);
-                left -= steps;
-                // A lane also halts at `max_rolls`, which does not end a playout.
-                let halted = pool.advance(steps).ended;
-                let mut is_done = true;
-                for (lane, position) in positions.iter_mut().enumerate() {
-                    let is_wanted = left == 0 || halted >> lane & 1 == 1;
-                    if is_wanted && position.stage() != Stage::Over {
-                        pool.read_position(game, lane, position);
-                    }
-                    is_done &= position.stage() == Stage::Over;
-                }
-                if is_done {
-                    break;
-                }
-            }
+            advance(&mut **pool, game, positions, rolls.into());
         }
+    }
+}
+
+/// Plays the lanes on until `rolls` are rolled or all their games have ended, and reads their positions.
+/// It returns how many rolls were not needed.
+fn advance(pool: &mut dyn Pool, game: &Game, positions: &mut [Position], rolls: u32) -> u32 {
+    let mut left = rolls;
+    let mut goes_on = true;
+    while left > 0 && goes_on {
+        let steps = left.min(STEPS);
+        left -= steps;
+        // A lane also halts at `max_rolls`, which does not end a playout.
+        let halted = pool.advance(steps).ended;
+        goes_on = false;
+        for (lane, position) in positions.iter_mut().enumerate() {
+            let is_wanted = left == 0 || halted >> lane & 1 == 1;
+            if is_wanted && position.stage() != Stage::Over {
+                pool.read_position(game, lane, position);
+            }
+            goes_on |= position.stage() != Stage::Over;
+        }
+    }
+    left
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+
+    #[test]
+    fn a_playout_ends_with_its_game_and_not_at_max_rolls() {
+        let rules: Rules = "czech:max_rolls=40".parse().unwrap();
+        let game = Game::new(&rules, 2, 1).unwrap();
+        let mut pool = new_pool(Kernel::Portable, &game, &[Some(Policy::Uniform)]).unwrap();
+        let mut positions = [game.start()];
+        pool.begin(&game, 0, &Deal::default(), &positions[0]);
+        let left = advance(&mut *pool, &game, &mut positions, 10_000);
+        assert!(positions[0].stage() == Stage::Over && left > 9000, "{left}");
     }
 }
