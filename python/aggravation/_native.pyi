@@ -33,6 +33,7 @@ __all__ = [
     "loss",
     "main",
     "observe",
+    "play",
     "play_on_cluster",
     "read_experiment",
     "replay",

@@ -26,7 +26,7 @@ pub fn evaluate<'py>(
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
     let mut options = given.options(bots)?;
     let positions = given.positions(&mut options)?;
-    let eval = given.value::<String>("eval")?.unwrap_or_default();
+    let eval = given.value::<String>("eval")?.unwrap_or("auto".to_owned());
     let from_mover = given.value("from_mover")?.unwrap_or(false);
     let (chances, sides) =
         watched(listener, options, |options| positions.evaluate(&eval, from_mover, options))?

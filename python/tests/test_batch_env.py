@@ -86,7 +86,9 @@ def test_bad_actions_are_refused_and_change_nothing():
     ]:
         with pytest.raises(ValueError, match=message):
             env.step(actions)
-    assert np.array_equal(env.step(legal.astype(np.uint8))[0], twin.step(legal.tolist())[0])
+    assert np.array_equal(
+        env.step(legal.astype(np.uint8)).observations, twin.step(legal.tolist()).observations
+    )
 
 
 @pytest.mark.parametrize(

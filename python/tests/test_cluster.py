@@ -121,8 +121,9 @@ def test_finished_shards_outlast_one_that_kills_every_worker(client, tmp_path, c
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "a.csv.checkpoint"]
 
 
-def test_kept_shards_of_format_1_still_resume(client, repository, caplog):
-    shutil.copy(repository / "tests/samples/cluster-v1.checkpoint", "a.csv.checkpoint")
+@pytest.mark.parametrize("version", [1, 2])
+def test_kept_shards_of_each_format_still_resume(version, client, repository, caplog):
+    shutil.copy(repository / f"tests/samples/cluster-v{version}.checkpoint", "a.csv.checkpoint")
     result = simulate("greedy,random", games=100, client=client, out="a.csv", resume=True)
     assert result.csv == simulate("greedy,random", games=100).csv
     assert "resuming after 2 of 3 shards" in caplog.text

@@ -194,10 +194,10 @@ def test_a_model_that_learns_the_built_in_evaluator_by_heart_equals_it(game):
     position, positions = game.start(), []
     for roll in [6, 5, 1, 2, 3, 4] * 4:
         positions.append(position := position.after(position.moves(roll)[0]))
-    targets = evaluate(positions, from_mover=True)
+    targets = evaluate(positions, "race", from_mover=True)
     known = dict(zip(map(bytes, observe(positions)), targets, strict=True))
     copy = Evaluator(lambda rows: [known[bytes(row)] for row in rows])
-    assert evaluate(positions, copy) == pytest.approx(evaluate(positions), abs=1e-3)
+    assert evaluate(positions, copy) == pytest.approx(evaluate(positions, "race"), abs=1e-3)
 
 
 @pytest.mark.parametrize("scores", [False, True])
