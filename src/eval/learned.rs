@@ -13,7 +13,7 @@ use crate::system::backend::Backend;
 use crate::system::{Kernel, with_backend};
 
 /// Each stage runs over this many positions before the next, so that the CPU can overlap them.
-const BLOCK: usize = 8;
+const BLOCK: usize = 16;
 
 pub(crate) struct Learned {
     network: Arc<Network>,

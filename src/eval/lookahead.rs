@@ -16,7 +16,7 @@ impl Branches {
     }
 
     /// For each branch, this gives the successor that [`best_for`] picks.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn best(&self, successors: &[Chances], side: usize) -> [usize; 6] {
         let mut best = [0; 6];
         for (branch, best) in best.iter_mut().enumerate().take(self.count()) {

@@ -45,7 +45,7 @@ macro_rules! unrolled {
 /// For each side and cell, this has the threat to a marble of that side.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Dangers<const SIDES: usize>([ByByte<u8>; SIDES]);
+pub(super) struct Dangers<const SIDES: usize>([[u8; CELLS]; SIDES]);
 
 impl<const SIDES: usize> Dangers<SIDES> {
     pub const NONE: Self = Self([[0; _]; SIDES]);
@@ -209,7 +209,8 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
             |seat, side| {
                 let mut threats = [0; MAX_MARBLES];
                 for (threat, place) in threats.iter_mut().zip(self.places(position, seat)) {
-                    *threat = dangers.0[side][usize::from(self.cells[seat][usize::from(place.0)])];
+                    let cell = self.cells[seat][usize::from(place.0)];
+                    *threat = dangers.0[side][usize::from(cell) % CELLS];
                 }
                 found[seat] = u32::from_le_bytes(threats);
             },

@@ -50,7 +50,7 @@ impl Game {
     }
 
     /// The moves for a roll, or without one the gives.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn list_choices(&self, position: &Position, roll: Option<Roll>, moves: &mut Moves) {
         match roll {
             Some(roll) => {

@@ -60,7 +60,7 @@ pub enum Kind {
 /// One legal choice in a position. Moves come from [`Game::moves`](super::Game::moves) and
 /// [`Game::gives`](super::Game::gives).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(align(8))] // One load or store moves it whole.
+#[repr(C, align(8))]
 pub struct Move {
     pub(crate) from: Place,
     pub(crate) to: Place,
@@ -69,13 +69,22 @@ pub struct Move {
     pub(crate) other: u8,
     /// Whether the roller rolls again.
     pub(crate) again: bool,
+    /// With no gap in it, one instruction copies or compares a whole move.
+    pub(super) padding: [u8; 3],
 }
 
 impl Move {
     pub(crate) const NOBODY: u8 = u8::MAX;
 
     pub(crate) const fn pass(again: bool) -> Self {
-        Self { from: Place::BASE, to: Place::BASE, kind: Kind::Pass, other: Self::NOBODY, again }
+        Self {
+            from: Place::BASE,
+            to: Place::BASE,
+            kind: Kind::Pass,
+            other: Self::NOBODY,
+            again,
+            padding: [0; 3],
+        }
     }
 
     pub(crate) fn give(teammate: usize) -> Self {
@@ -86,15 +95,16 @@ impl Move {
     #[inline]
     pub(crate) fn is_among(self, moves: &[Self]) -> bool {
         let bits = |mv: &Self| {
+            let [a, b, c] = mv.padding;
             u64::from_le_bytes([
-                mv.kind as u8,
-                mv.again.into(),
                 mv.from.0,
                 mv.to.0,
+                mv.kind as u8,
                 mv.other,
-                0,
-                0,
-                0,
+                mv.again.into(),
+                a,
+                b,
+                c,
             ])
         };
         let is_at = |index: usize| {

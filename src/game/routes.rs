@@ -75,7 +75,7 @@ impl Planner<'_> {
             (true, true) => 0,
         };
         let path = passed & blocking | to.bit();
-        Route { path, mv: Move { from, to, kind, other: Move::NOBODY, again } }
+        Route { path, mv: Move { from, to, kind, other: Move::NOBODY, again, padding: [0; 3] } }
     }
 
     fn jump(&self, kind: Kind, to: Place) -> Route {
