@@ -34,7 +34,10 @@ pub(super) fn is_known(key: &str) -> bool {
 }
 
 pub(super) fn within_lines<'a>(error: Error, levels: impl IntoIterator<Item = &'a Level>) -> Error {
-    let mut lines: Vec<usize> = levels.into_iter().map(|level| level.line).collect();
+    within_line_numbers(error, levels.into_iter().map(|level| level.line).collect())
+}
+
+fn within_line_numbers(error: Error, mut lines: Vec<usize>) -> Error {
     sort(&mut lines);
     lines.dedup();
     let listed = lines.iter().map(|line| format!("line {line}")).collect::<Vec<_>>().join(", ");

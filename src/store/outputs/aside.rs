@@ -74,7 +74,7 @@ fn keep_as(path: &Path, kept: &Path) -> Result<()> {
 impl Files {
     /// Sets an earlier checkpoint aside, unless the job resumes. If it is unfinished, or `read` cannot
     /// open it, its records and its partial result go with it, under one number.
-    pub fn make_room(&mut self, read: impl FnOnce(&str) -> Result<Earlier>) -> Result<()> {
+    pub fn make_room(&mut self, read: fn(&str) -> Result<Earlier>) -> Result<()> {
         let Some((checkpoint, text)) = self.checkpoint.to_replace()? else { return Ok(()) };
         let earlier = read(&text).unwrap_or(Earlier::Unfinished);
         if earlier == Earlier::Empty || text.is_empty() {

@@ -324,7 +324,15 @@ impl Registers<'_> {
                 let from = it.operand(0, bytes);
                 let to = it.operand(1, bytes);
                 for (block, result) in bytes[it.result as usize][..blocks].iter().enumerate() {
-                    result.set(faces_between(&tables.faces, &from(block), &to(block)));
+                    let from = from(block);
+                    let to = to(block);
+                    let mut pairs = [0; BLOCK];
+                    for lane in 0..BLOCK {
+                        let from = from[lane] as u16 % PLACES as u16;
+                        let to = to[lane] as u16 % PLACES as u16;
+                        pairs[lane] = from * PLACES as u16 + to;
+                    }
+                    result.set(faces_between(&tables.faces, &pairs));
                 }
             }
             (Action::Apply(op), Width::Byte) => on_integers!(bytes, op, it, blocks),
@@ -372,10 +380,13 @@ fn select<B: Backend>(cpu: B, tests: u64, yes: [i8; BLOCK], no: [i8; BLOCK]) -> 
 
 /// It stays out of line, as vector instructions only make this slower.
 #[inline(never)]
-fn faces_between(faces: &Faces, from: &[i8; BLOCK], to: &[i8; BLOCK]) -> Block<i8> {
-    Block(std::array::from_fn(|lane| {
-        faces[from[lane] as usize % PLACES][to[lane] as usize % PLACES]
-    }))
+fn faces_between(faces: &Faces, pairs: &[u16; BLOCK]) -> Block<i8> {
+    let faces = faces.as_flattened();
+    let mut found = [0; BLOCK];
+    for (found, &pair) in found.iter_mut().zip(pairs) {
+        *found = faces[usize::from(pair) % faces.len()];
+    }
+    Block(found)
 }
 
 /// The number must be small and whole. The sum holds it in its lowest bits, and unlike `as`, takes one
