@@ -1,6 +1,6 @@
 //! Mistakes in groups, by the kind of move that was played and the kind that was better.
 
-use super::totals::{UNITS, imagined_loss};
+use super::units::{UNITS, imagined_loss};
 use crate::game::{Game, Kind, Move, Position, Roll};
 use crate::stats::{Estimate, Scores};
 use crate::strategy::Feature;

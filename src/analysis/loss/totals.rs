@@ -3,16 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::kinds::{Example, Mistakes, MoveKind};
+use super::units::{UNITS, imagined_loss};
 use crate::engine::{Outcome, Ply};
 use crate::game::Game;
 use crate::search::Ruling;
 use crate::solver::TOLERANCE;
 use crate::stats::{Estimate, JointScores, critical_value};
-
-/// What a whole game is in the sums. They are integers, so that threads cannot change a digit.
-pub(super) const UNITS: f64 = 1e9;
-/// The least loss of the imagined bad block, in games.
-const IMAGINED_LOSS: f64 = 0.1;
 
 /// What is summed over each block.
 const LOSS: usize = 0;
@@ -21,12 +17,6 @@ const DECISIONS: usize = 2;
 const GAMES: usize = 3;
 const MEASURES: usize = 4;
 type Block = [i64; MEASURES];
-
-/// The loss of a bad block that was not seen. With only the worst that was, short runs covered the truth
-/// 89 times in 100.
-pub(super) fn imagined_loss(worst_block: i64) -> i64 {
-    (2 * worst_block).max((IMAGINED_LOSS * UNITS) as i64)
-}
 
 /// The sums of a contest's first entrant.
 #[derive(Clone)]

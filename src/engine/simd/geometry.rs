@@ -1,7 +1,6 @@
 //! The board and the table as constants and 16-entry tables, which a lane can look up.
 
 use super::vector::{Bytes, Mask};
-use super::view::side_bit;
 use crate::game::{CentreIn, CentreOut, ENTRY_PROGRESS, Game, Hop, MAX_ARMS, Place, Roll, Rules};
 use crate::system::backend::Backend;
 
@@ -179,4 +178,13 @@ impl<B: Backend> Geometry<B> {
     pub fn wrapped(&self, hole: Bytes<B>) -> Bytes<B> {
         hole.min(hole + self.ring)
     }
+}
+
+/// A victim of the mover's own side is marked by the sign bit, so that one comparison tells a teammate
+/// and one an opponent.
+pub(super) const TEAMMATE: u8 = 1 << 7;
+
+/// Returns the mark of the player in this slot.
+fn side_bit(slot: usize, sides: usize) -> u8 {
+    if slot.is_multiple_of(sides) { TEAMMATE } else { 0 }
 }

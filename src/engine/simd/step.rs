@@ -179,8 +179,8 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
                 Bytes::<B>::LANES,
             ));
             self.answer.set(chosen.is(number), mv);
-            left = left & !chosen.is(number);
-            number = number + 1;
+            left &= !chosen.is(number);
+            number += 1;
         }
     }
 

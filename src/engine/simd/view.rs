@@ -1,6 +1,6 @@
 //! The table as the first player in the turn order sees it: who stands where a move would end.
 
-use super::geometry::Geometry;
+use super::geometry::{Geometry, TEAMMATE};
 use super::turn_order::{SeatMarbles, TurnOrder, by_marble};
 use super::vector::{Bytes, Mask};
 use crate::game::{MAX_MARBLES, Place};
@@ -17,9 +17,6 @@ pub(super) struct View<'a, B: Backend, const SEATS: usize> {
 /// [`TEAMMATE`] is added for one of the mover's side.
 #[derive(Clone, Copy)]
 pub(super) struct Victim<B: Backend>(Bytes<B>);
-
-/// The sign bit, so that one comparison tells a teammate and one an opponent.
-const TEAMMATE: u8 = 1 << 7;
 
 impl<B: Backend> Victim<B> {
     #[cfg_attr(optimised, inline(always))]
@@ -132,9 +129,4 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
         }
         by_marble!(marble => Victim(victims[marble].only(self.geometry.is_track(places[marble]))))
     }
-}
-
-/// For each slot, this says what marks that player as a [`Victim`].
-pub(super) fn side_bit(slot: usize, sides: usize) -> u8 {
-    if slot.is_multiple_of(sides) { TEAMMATE } else { 0 }
 }

@@ -2,53 +2,15 @@
 
 use std::path::Path;
 
-use tiny_sort::stable::sort;
-
 use super::Experiment;
-use super::document::{Level, plain, variables};
+use super::document::{Level, plain, variables, within_lines};
+use super::keys::{RUN_KEYS, STRATEGIES, TEMPLATES, is_known, switches};
 use crate::error::{Error, Result, bad_input, quote};
 use crate::game::Rules;
 use crate::lab::study::{Cell, Plan, Until};
 use crate::lab::{Conditions, Match, parse};
 use crate::strategy::evaluator;
 use crate::system::Work;
-
-pub(super) const STRATEGIES: &str = "strategies";
-pub(super) const NAME: &str = "name";
-const TABLE_KEYS: [&str; 6] = [STRATEGIES, "players", "team_size", "arms", "start", "rules"];
-const RUN_KEYS: [&str; 7] = ["games", "precision", "seed", "dice", "by", "luck", NAME];
-/// The keys in whose values `{variable}` is filled in.
-pub(super) const TEMPLATES: [&str; 3] = [STRATEGIES, "start", "rules"];
-
-/// `arms` is the arms in use, as in a run. The board's are set by `rules = "czech:arms=4"`.
-fn switches() -> impl Iterator<Item = &'static str> {
-    Rules::keys().filter(|key| !TABLE_KEYS.contains(key))
-}
-
-pub(super) fn known_keys<'a>() -> impl Iterator<Item = &'a str> {
-    TABLE_KEYS.into_iter().chain(RUN_KEYS).chain(switches()).map(|key| -> &'a str { key })
-}
-
-pub(super) fn is_known(key: &str) -> bool {
-    known_keys().any(|known| known == key)
-}
-
-pub(super) fn within_lines<'a>(error: Error, levels: impl IntoIterator<Item = &'a Level>) -> Error {
-    within_line_numbers(error, levels.into_iter().map(|level| level.line).collect())
-}
-
-fn within_line_numbers(error: Error, mut lines: Vec<usize>) -> Error {
-    sort(&mut lines);
-    lines.dedup();
-    let listed = lines.iter().map(|line| format!("line {line}")).collect::<Vec<_>>().join(", ");
-    match error {
-        _ if lines.is_empty() => error,
-        Error::File { .. } => bad_input!("{listed}: {error}"),
-        Error::Setting { name: "luck", .. } => bad_input!("{listed}: {error}"),
-        Error::Setting { .. } => error,
-        _ => error.within(listed),
-    }
-}
 
 /// One level of each key.
 pub(super) struct Combination<'a>(pub Vec<(&'a str, &'a Level)>);

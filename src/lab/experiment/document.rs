@@ -1,10 +1,10 @@
 //! An experiment's TOML as keys with their levels, each of which knows its line.
 
-use tiny_sort::stable::sort_by_key;
+use tiny_sort::stable::{sort, sort_by_key};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::cell::{self, NAME, STRATEGIES, TEMPLATES};
+use super::keys::{self, NAME, STRATEGIES, TEMPLATES};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::{Rules, line_of, toml_error};
 
@@ -81,13 +81,13 @@ fn check_keys(assignments: &[Assignment], grids: &[Vec<Assignment>]) -> Result<(
     let templates = grids.iter().flat_map(|grid| templates(grid));
     let used: Vec<String> = templates.flat_map(|level| variables(&level.text)).collect();
     for Assignment { key, levels, .. } in assignments {
-        if !cell::is_known(key) && !used.contains(key) {
-            let known = cell::known_keys().chain(used.iter().map(String::as_str));
+        if !keys::is_known(key) && !used.contains(key) {
+            let known = keys::known_keys().chain(used.iter().map(String::as_str));
             let error = bad_input!(
                 "{}. A variable must stand in braces in `strategies`, `start` or `rules`",
                 Error::unknown("key", key, known.collect::<Vec<_>>())
             );
-            return Err(cell::within_lines(error, [&levels[0]]));
+            return Err(within_lines(error, [&levels[0]]));
         }
     }
     Ok(())
@@ -103,7 +103,7 @@ fn check_complete(grid: &[Assignment], first_line: usize) -> Result<()> {
         if let Some(name) = variables(&level.text).into_iter().find(is_unset) {
             let error =
                 bad_input!("`{{{name}}}` has no value: add a line such as `{name} = [1, 2]`");
-            return Err(cell::within_lines(error, [level]));
+            return Err(within_lines(error, [level]));
         }
     }
     Ok(())
@@ -196,5 +196,22 @@ impl Reader<'_> {
             None => scalar(item)?,
         };
         Ok(Level { text, line: line_of(self.text, item.span().start) })
+    }
+}
+
+pub(super) fn within_lines<'a>(error: Error, levels: impl IntoIterator<Item = &'a Level>) -> Error {
+    within_line_numbers(error, levels.into_iter().map(|level| level.line).collect())
+}
+
+fn within_line_numbers(error: Error, mut lines: Vec<usize>) -> Error {
+    sort(&mut lines);
+    lines.dedup();
+    let listed = lines.iter().map(|line| format!("line {line}")).collect::<Vec<_>>().join(", ");
+    match error {
+        _ if lines.is_empty() => error,
+        Error::File { .. } => bad_input!("{listed}: {error}"),
+        Error::Setting { name: "luck", .. } => bad_input!("{listed}: {error}"),
+        Error::Setting { .. } => error,
+        _ => error.within(listed),
     }
 }

@@ -2,6 +2,7 @@
 
 mod cell;
 mod document;
+mod keys;
 
 use std::path::PathBuf;
 
@@ -174,13 +175,13 @@ fn choose(grid: &[Assignment], mut index: usize) -> Option<Combination<'_>> {
         index /= assignment.levels.len();
     }
     let templates =
-        picks.iter().filter(|(assignment, _)| cell::TEMPLATES.contains(&&*assignment.key));
+        picks.iter().filter(|(assignment, _)| keys::TEMPLATES.contains(&&*assignment.key));
     let used: Vec<String> = templates
         .flat_map(|(assignment, pick)| document::variables(&assignment.levels[*pick].text))
         .collect();
     let mut combination = Vec::new();
     for (assignment, pick) in picks.into_iter().rev() {
-        if cell::is_known(&assignment.key) || used.contains(&assignment.key) {
+        if keys::is_known(&assignment.key) || used.contains(&assignment.key) {
             combination.push((&*assignment.key, &assignment.levels[pick]));
         } else if pick > 0 {
             return None;

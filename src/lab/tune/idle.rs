@@ -1,9 +1,8 @@
 //! Finds the parameters that never change a move. A search would let them drift, and present that as a result.
 
 use super::fit::Fit;
-use super::space::Space;
+use super::space::{Space, random_point};
 use crate::error::Result;
-use crate::game::dice::Key;
 
 /// Most parameters show their effect within the first few decisions.
 const DECISIONS_AT_ONCE: usize = 500;
@@ -38,11 +37,4 @@ pub(super) fn parameters(space: &Space, sample: &Fit) -> Result<Vec<usize>> {
         }
     }
     Ok(idle)
-}
-
-/// A point of the space that is the same in every run.
-pub(super) fn random_point(parameters: usize, number: u64) -> Vec<f64> {
-    let key = Key::default().child(number);
-    let share = |index| f64::from(key.child(index).halves()[0]) / f64::from(u32::MAX);
-    (0..parameters as u64).map(share).collect()
 }

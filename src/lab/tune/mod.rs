@@ -5,6 +5,7 @@ mod history;
 mod idle;
 mod job;
 mod result;
+mod rows;
 mod search;
 mod space;
 mod terms;

@@ -6,6 +6,7 @@ use tiny_sort::stable::sort_by_key;
 
 use super::Tune;
 use crate::error::{Error, Result, bad_input, ensure, quote};
+use crate::game::dice::Key;
 use crate::strategy::{Catalogue, Domain, Param, Spec, Value};
 use crate::system::Work;
 
@@ -50,6 +51,13 @@ pub(crate) struct Space {
     pub start: Spec,
 
     dimensions: Vec<Dimension>,
+}
+
+/// A point of the space that is the same in every run.
+pub(super) fn random_point(parameters: usize, number: u64) -> Vec<f64> {
+    let key = Key::default().child(number);
+    let share = |index| f64::from(key.child(index).halves()[0]) / f64::from(u32::MAX);
+    (0..parameters as u64).map(share).collect()
 }
 
 impl Space {

@@ -9,8 +9,8 @@ use tiny_sort::stable::sort_by_key;
 use super::{Fit, Judged, UNITS};
 use crate::error::Result;
 use crate::game::Kind;
-use crate::lab::tune::idle::random_point;
 use crate::lab::tune::space::Space;
+use crate::lab::tune::space::random_point;
 use crate::strategy::{Policy, Spec};
 
 /// Rounding may take a score this far from its sum, as a share of the decision's largest score.
