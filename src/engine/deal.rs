@@ -137,7 +137,7 @@ impl Iterator for Dealer<'_> {
         let game = &self.contest.game;
         let sides = self.contest.entrants.len();
         if self.rotation == sides {
-            self.block = self.block + 1;
+            self.block += 1;
             self.rotation = 0;
             self.draw_block();
         }

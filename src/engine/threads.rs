@@ -141,7 +141,7 @@ fn share_out(
                 let end = blocks.end.min(ordered + size);
                 orders.send(ordered..end).map_err(|_| Error::Interrupted)?;
                 ordered = end;
-                outstanding = outstanding + 1;
+                outstanding += 1;
                 if threads < wanted {
                     std::thread::Builder::new().spawn_scoped(scope, thread).map_err(|error| {
                         bad_input!("cannot start so many ({error})").in_setting("threads")
@@ -164,7 +164,7 @@ fn share_out(
             while let Some(next) = early.iter().position(|chunk| chunk.blocks.start == collected) {
                 let chunk = early.swap_remove(next);
                 collected = chunk.blocks.end;
-                outstanding = outstanding - 1;
+                outstanding -= 1;
                 chunk.forfeits.iter().for_each(|forfeit| forfeit.explain(work));
                 work.advance((chunk.blocks.end - chunk.blocks.start) * games_per_block);
                 if collect(chunk.product)?.is_break() {

@@ -18,7 +18,7 @@ pub struct Batch {
     threads: Option<Threads>,
     /// Each part but the last has this many slots.
     part_size: usize,
-    /// There are none until a reset.
+    /// The games are shared among these parts, of which there are none until a reset.
     parts: Vec<Part>,
     is_in_play: bool,
     wants_to_stop: Box<dyn Fn() -> bool + Send>,
@@ -110,20 +110,20 @@ impl Batch {
         ensure!(given == size, "{size} games need {size} actions, not {given}");
         let mut picks = Vec::with_capacity(size);
         for (part, actions) in self.parts.iter().zip(actions.chunks(self.part_size)) {
-            let offered = part.offers.iter().zip(actions);
-            picks.extend(
-                offered.map(|(offers, &action)| *offers.get(usize::try_from(action).ok()?)?),
-            );
+            for (offers, &action) in part.offers.iter().zip(actions) {
+                let offer = usize::try_from(action).ok().and_then(|action| offers.get(action));
+                picks.push(offer.copied().flatten());
+            }
         }
         let is_held = |index: usize| held.get(index) == Some(&true);
         if let Some(index) = (0..size).find(|&index| picks[index].is_none() && !is_held(index)) {
             return Err(self.refusal(index, actions[index]));
         }
-        picks
-            .iter_mut()
-            .zip(held)
-            .filter(|(_, is_held)| **is_held)
-            .for_each(|(pick, _)| *pick = None);
+        for (pick, &is_held) in picks.iter_mut().zip(held) {
+            if is_held {
+                *pick = None;
+            }
+        }
         for (part, picks) in self.parts.iter_mut().zip(picks.chunks(self.part_size)) {
             part.picks.copy_from_slice(picks);
         }

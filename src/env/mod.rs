@@ -23,5 +23,5 @@ pub use batch::Batch;
 pub use encoding::{Encoding, observe};
 pub use environment::Environment;
 pub use model::{Prediction, model_evaluator};
-pub use records::{Encoded, Record};
+pub use records::{DecisionRecord, Encoded};
 pub use step::Step;

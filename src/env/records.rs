@@ -24,7 +24,7 @@ pub struct Encoded {
 }
 
 /// The cells of one record. Those that may be empty are numbers.
-pub struct Record<'a> {
+pub struct DecisionRecord<'a> {
     /// The position's text.
     pub position: &'a str,
     /// None before a give.
@@ -52,7 +52,7 @@ impl Encoded {
     }
 
     /// Adds one.
-    pub fn add(&mut self, record: &Record) -> Result<()> {
+    pub fn add(&mut self, record: &DecisionRecord) -> Result<()> {
         let game = match &mut self.game {
             Some(game) => game,
             none => none.insert(Game::at_position(&Rules::default(), 1, record.position)?.0),
@@ -97,8 +97,8 @@ impl Encoded {
     }
 }
 
-fn record(row: &ParsedRow) -> Result<Record<'_>> {
-    Ok(Record {
+fn record(row: &ParsedRow) -> Result<DecisionRecord<'_>> {
+    Ok(DecisionRecord {
         position: row.text(column::POSITION),
         roll: row.optional(column::ROLL)?,
         played: row.text(column::MOVE),

@@ -41,7 +41,7 @@ pub(super) fn text<'a>(
     FORMAT.encode(&Saved { is_in_play, games: slots.map(saved).collect() })
 }
 
-/// With whether they are in play.
+/// Reads the slots back, and says whether their games are in play.
 pub(super) fn slots(common: &Common, text: &str) -> Result<(Vec<Slot>, bool)> {
     let Saved { is_in_play, games } =
         FORMAT.decode(text).map_err(|error| error.within("the saved environment"))?;

@@ -42,7 +42,7 @@ impl Common {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Series {
     pub seed: u64,
-    /// Of the one in play.
+    /// The game in play has this number.
     pub number: u64,
     pub stride: u64,
 }
@@ -146,7 +146,7 @@ impl Slot {
         }
     }
 
-    /// Plays an opponent's.
+    /// Plays an opponent's answer.
     pub fn answer(&mut self, common: &Common, answer: Answer) {
         let game = &common.contest.game;
         let state = &mut self.state;

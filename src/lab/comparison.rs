@@ -54,8 +54,8 @@ impl Comparison {
                     .iter_mut()
                     .zip(&part.adjusted)
                     .for_each(|(own, part)| own.merge(part));
-                whole.unfinished = whole.unfinished + part.unfinished;
-                whole.faults = whole.faults + part.faults;
+                whole.unfinished += part.unfinished;
+                whole.faults += part.faults;
                 Ok(ControlFlow::Continue(()))
             },
         )?;

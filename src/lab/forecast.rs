@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::driver::Prepare;
 use crate::error::{Error, Result};
-use crate::lab::study::{Plan, Recorder, Shard, Study, Until};
+use crate::lab::study::{Plan, Recorder, Study, Until};
 use crate::lab::{Options, driver};
 use crate::system::Phase;
 
@@ -20,21 +20,37 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// It counts those of all cells.
+    /// The number of games that are left to play, in all cells.
     pub games: u64,
-    /// This is the whole time, on this machine and with these options.
+    /// The whole time, on this machine and with these options.
     pub seconds: f64,
-    /// This much of it goes to learning weights and solving games that the cache lacks.
+    /// The part of that time which goes to learning weights and solving games that the cache lacks.
     pub preparing_seconds: f64,
-    /// Each cell has its games and its seconds here.
-    pub(crate) cells: Vec<(u64, f64)>,
+    /// A run has one cell, a league one for each table, and an experiment those of its grid.
+    pub cells: Vec<CellForecast>,
     pub(crate) study: Study,
+}
+
+/// What one cell is expected to need.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CellForecast {
+    /// The number of games that are left to play.
+    pub games: u64,
+    /// The time that those games take.
+    pub seconds: f64,
 }
 
 impl Forecast {
     pub(super) fn of(options: &Options, make_plan: Prepare<Plan>) -> Result<Self> {
         let work = options.work()?;
-        let rehearsal = || Self::of_games(driver::prepare(options, make_plan, &work)?);
+        let rehearsal = || {
+            let preparing = work.busy(Phase::Preparing);
+            let mut plan = driver::prepare(options, make_plan, &work)?;
+            driver::try_checkpoint(options, &mut plan, &work)?;
+            drop(preparing);
+            Self::of_games(plan)
+        };
         let (forecast, put_off) = work.rehearse(rehearsal);
         let mut forecast = forecast?;
 
@@ -51,6 +67,9 @@ impl Forecast {
         // In a large plan only some cells are sampled, and each stands for those that follow it.
         let count = plan.matches.len();
         let work = plan.work.clone();
+        let recorder = Recorder::new(&plan.study);
+        let shard = plan.study.shard;
+        let before = plan.study.cells.clone();
         let mut cells = Vec::new();
         let stride = count.div_ceil(MAX_SAMPLED_CELLS);
         let sample = LONGEST_SAMPLE.min(SAMPLING_TIME / count.div_ceil(stride) as u32);
@@ -65,26 +84,27 @@ impl Forecast {
                 has_games.store(true, Ordering::Relaxed);
                 Ok(())
             };
-            match work.until(is_over, |work| {
-                plan.play_cell(sampled, &Recorder::default(), work, &mut keep)
-            }) {
+            match work.until(is_over, |work| plan.play_cell(sampled, &recorder, work, &mut keep)) {
                 Err(Error::Interrupted) => work.check_cancel()?,
                 played => played?,
             }
             let pilot = &plan.study.cells[sampled];
-            let pilot_blocks = pilot.blocks().max(1) as f64;
-            let seconds_per_block = began.elapsed().as_secs_f64() / pilot_blocks;
-            for cell in plan.study.cells[sampled..].iter().take(stride) {
-                let share = Shard::share(plan.study.shard, cell.stop.max_blocks);
-                let mut blocks = share.end - share.start;
+            let pilot_blocks = pilot.blocks() - before[sampled].blocks();
+            let seconds_per_block = began.elapsed().as_secs_f64() / pilot_blocks.max(1) as f64;
+            for cell in before[sampled..].iter().take(stride) {
+                let left = cell.blocks_left(shard);
+                let mut blocks = left.end.saturating_sub(left.start);
                 if let Until::Precision(margin) = cell.stop.until {
-                    blocks = blocks.min((pilot_blocks * (pilot.margin() / margin).powi(2)) as u64);
+                    let needed = pilot.blocks().max(1) as f64 * (pilot.margin() / margin).powi(2);
+                    blocks = blocks.min((needed as u64).saturating_sub(cell.blocks()));
                 }
-                cells.push((blocks * cell.games_per_block(), blocks as f64 * seconds_per_block));
+                let games = blocks * cell.games_per_block();
+                let seconds = blocks as f64 * seconds_per_block;
+                cells.push(CellForecast { games, seconds });
             }
         }
-        let (games, seconds) =
-            cells.iter().fold((0, 0.0), |sum, cell| (sum.0 + cell.0, sum.1 + cell.1));
+        let games = cells.iter().map(|cell| cell.games).sum();
+        let seconds = cells.iter().map(|cell| cell.seconds).sum();
         Ok(Self { games, seconds, preparing_seconds: 0.0, cells, study: plan.study })
     }
 }

@@ -47,7 +47,7 @@ pub use bots::built_in_bots;
 pub use cluster::{Assignment, Cluster, Workers};
 pub use conditions::Conditions;
 pub use experiment::{CellResult, Experiment, ExperimentResult};
-pub use forecast::Forecast;
+pub use forecast::{CellForecast, Forecast};
 pub use league::{League, LeagueResult, Pair, Rating};
 pub use merge::{Merge, MergeResult};
 pub use options::{Options, write_csv};

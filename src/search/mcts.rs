@@ -170,7 +170,7 @@ impl Mcts {
             (index, _) = self
                 .select(first + branch.start..first + branch.end, game.side_of(position.mover()));
         }
-        tree.spent = tree.spent + 1;
+        tree.spent += 1;
         tree.leaf = index;
         true
     }

@@ -29,7 +29,8 @@ pub(crate) trait Cached {
 
     /// Whether a rehearsal must do without it, as it would have to be made first.
     fn is_to_be_put_off(&self, work: &Work) -> bool {
-        work.is_rehearsal() && !folder().is_ok_and(|folder| folder.join(self.file_name()).is_file())
+        let is_there = || place().is_ok_and(|folder| folder.join(self.file_name()).is_file());
+        work.is_rehearsal() && !is_there()
     }
 
     /// Loads the content, or makes and saves it. Of many jobs that start at once, one does the work
@@ -59,11 +60,15 @@ pub(crate) trait Cached {
     }
 }
 
-/// The folder is made if need be.
-fn folder() -> Result<PathBuf> {
+fn place() -> Result<PathBuf> {
     let chosen = std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty());
     let folder = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("aggravation")));
-    let folder = folder.ok_or_else(|| bad_input!("there is no cache folder"))?;
+    folder.ok_or_else(|| bad_input!("there is no cache folder"))
+}
+
+/// The folder is made if need be.
+fn folder() -> Result<PathBuf> {
+    let folder = place()?;
     std::fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;
     Ok(folder)
 }

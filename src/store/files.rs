@@ -70,7 +70,7 @@ impl Digest {
         }
     }
 
-    /// That of a file's first bytes, which `each` sees part by part. They may be gigabytes.
+    /// Makes the digest of a file's first bytes, which `each` sees part by part. They may be gigabytes.
     pub fn of_start(
         path: &Path,
         bytes: u64,
@@ -97,7 +97,7 @@ impl Digest {
     }
 }
 
-/// For a path that [`paths::is_stream`].
+/// Opens a path for which [`paths::is_stream`] holds.
 pub(crate) fn open_stream(path: &Path) -> io::Result<Box<dyn Write + Send>> {
     // Opened again by name, a redirected stream would write over what else it is sent.
     Ok(match paths::descriptor(path) {
@@ -137,7 +137,7 @@ pub(crate) fn write_with(
     written.map_err(|error| Error::writing(name, error))
 }
 
-/// With the file that it is to replace: through a link, that is the link's target.
+/// Returns a draft, and the file that it is to replace. For a link, that is the link's target.
 fn draft_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
     let name = path.display();
     let target = paths::target(path);

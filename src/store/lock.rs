@@ -21,7 +21,8 @@ impl Lock {
         let hash = crc32fast::hash(target.file_name().unwrap_or_default().as_encoded_bytes());
         let path = target.with_file_name(format!(".sim-{hash:08x}.lock"));
         loop {
-            let file = open(&path).map_err(|error| Error::writing(guarded, error))?;
+            let blamed = || if path.exists() { &path } else { guarded };
+            let file = open(&path).map_err(|error| Error::writing(blamed(), error))?;
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) => {
                     return Err(Error::Busy { path: guarded.to_owned() });

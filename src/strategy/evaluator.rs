@@ -102,8 +102,8 @@ impl EvaluatorSpec {
                 NamedEvaluator { evaluator: build(game, work)?, name: name.clone() }
             }
         };
-        // A stand-in has no checksum.
-        if !work.has_put_off() {
+        // A rehearsal's stand-in for weights that are still to be learned has no checksum in its name.
+        if Tailored::ALL.iter().all(|method| method.name() != built.name) {
             self.check_checksum(&built.name)?;
         }
         Ok(NamedEvaluator { evaluator: self.ties.apply(built.evaluator), name: built.name })

@@ -5,12 +5,14 @@ mod cpu;
 mod event;
 mod rehearsal;
 mod seed;
+mod threads;
 mod work;
 
 pub use cpu::Kernel;
 pub(crate) use cpu::with_backend;
 pub use event::{Event, Note, Phase};
-pub use work::{Cancel, ThreadWrapper};
+pub use threads::ThreadWrapper;
+pub use work::Cancel;
 
 pub(crate) use rehearsal::Timer;
 pub(crate) use seed::fresh_seed;

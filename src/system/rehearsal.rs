@@ -6,17 +6,26 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::Work;
+use super::{Phase, Work};
 use crate::error::Result;
 
-/// It tells from a moment's work how long a preparation would take.
+/// A timer tells from a moment's work how long a preparation would take.
 pub(crate) type Timer = Box<dyn Fn(&Work) -> Result<Duration> + Send>;
 
-/// It has what has been put off, by name. Outside a rehearsal it has `None`.
+/// The preparations that have been put off are kept here by name. Outside a rehearsal this is `None`.
 #[derive(Default)]
 pub(super) struct Rehearsal(Mutex<Option<BTreeMap<String, Timer>>>);
 
 impl Work {
+    /// Rehearses the task, so that any mistake shows first. If that put anything off, it is done again
+    /// in earnest.
+    pub fn prepare<T>(&self, task: impl Fn() -> Result<T>) -> Result<T> {
+        let _preparing = self.busy(Phase::Preparing);
+        let (rehearsed, put_off) = self.rehearse(&task);
+        let rehearsed = rehearsed?;
+        if put_off.is_empty() { Ok(rehearsed) } else { task() }
+    }
+
     /// Does the task as a rehearsal. It also returns what was put off.
     pub fn rehearse<T>(&self, task: impl FnOnce() -> T) -> (T, Vec<Timer>) {
         *self.put_off_so_far() = Some(BTreeMap::new());

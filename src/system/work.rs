@@ -7,9 +7,10 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use super::ThreadWrapper;
 use super::rehearsal::Rehearsal;
 use super::{Event, Kernel, Note, Phase};
-use crate::error::{Error, Result, bad_input};
+use crate::error::{Error, Result};
 
 /// Stops a job from another thread. Its clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -57,9 +58,6 @@ impl Cancel {
 
 type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 
-/// It is given all that one of a job's threads does, and must call that once.
-pub type ThreadWrapper = Arc<dyn Fn(&mut (dyn FnMut() + Send)) + Send + Sync>;
-
 /// How one job works. None of it changes a result.
 #[derive(Clone)]
 pub(crate) struct Work {
@@ -76,6 +74,8 @@ pub(crate) struct Work {
     inputs: Arc<Mutex<BTreeSet<PathBuf>>>,
     pub(super) rehearsal: Arc<Rehearsal>,
     pub thread_wrapper: Option<ThreadWrapper>,
+    /// Each of these pools has one wrapped thread that has nothing to do just now.
+    pub(super) idle_threads: Arc<Mutex<Vec<rayon::ThreadPool>>>,
 }
 
 /// A phase that has begun.
@@ -100,6 +100,7 @@ impl Default for Work {
             inputs: Arc::default(),
             rehearsal: Arc::default(),
             thread_wrapper: None,
+            idle_threads: Arc::default(),
         }
     }
 }
@@ -110,25 +111,6 @@ impl Work {
 
     pub fn cores() -> usize {
         std::thread::available_parallelism().map_or(1, usize::from)
-    }
-
-    /// It is for arithmetic, which gains nothing from more threads than cores.
-    pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.min(Self::cores()));
-        let spawn = |thread: rayon::ThreadBuilder| {
-            let wrapper = self.thread_wrapper.clone();
-            std::thread::Builder::new()
-                .spawn(move || wrapped(wrapper.as_ref(), || thread.run()))
-                .map(drop)
-        };
-        pool.spawn_handler(spawn)
-            .build()
-            .map_err(|error| bad_input!("cannot start the threads: {error}"))
-    }
-
-    /// Each thread that may ask a strategy or an evaluator does all its work through this.
-    pub fn as_thread(&self, life: impl FnOnce() + Send) {
-        wrapped(self.thread_wrapper.as_ref(), life);
     }
 
     pub fn check_cancel(&self) -> Result<()> {
@@ -211,14 +193,5 @@ impl Work {
         if self.topics.lock().unwrap_or_else(PoisonError::into_inner).insert(topic) {
             self.tell(Event::Note(note.into()));
         }
-    }
-}
-
-fn wrapped(wrapper: Option<&ThreadWrapper>, life: impl FnOnce() + Send) {
-    let mut life = Some(life);
-    let mut live = || life.take().into_iter().for_each(|life| life());
-    match wrapper {
-        Some(wrapper) => wrapper(&mut live),
-        None => live(),
     }
 }

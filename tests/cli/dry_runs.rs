@@ -33,10 +33,22 @@ fn a_mistake_anywhere_in_a_job_shows_before_any_long_preparation() {
     let grid = |first| format!("strategies = ['{first},greedy', 'gredy,random']\ngap = 0");
     here.write("learns.toml", grid("learned:eval=adapt"));
     here.write("solves.toml", grid("perfect") + "\nmarbles = 2");
+    here.write(
+        "sum.toml",
+        "strategies = ['learned,greedy', 'learned:eval=duel@00000000,greedy']\nhop = 'off'",
+    );
+    here.write("notes.txt", "mine");
+    let learns = "--strategies learned,greedy --set gap=0";
     let tune = "tune --strategy expert --objective loss --set gap=0";
     for (words, cause) in [
         ("run learns.toml".to_owned(), "gredy"),
         ("run solves.toml".to_owned(), "gredy"),
+        ("run sum.toml".to_owned(), "other weights"),
+        (format!("{learns} --out - --resume"), "needs a checkpoint"),
+        (format!("{learns} --checkpoint notes.txt"), "not a checkpoint"),
+        (format!("replay {learns} --eval nothing"), "nothing"),
+        (format!("loss {learns} --eval perfect"), "marbles"),
+        ("play --against learned,gredy --set gap=0".to_owned(), "gredy"),
         (format!("{tune} --terms nowhere/terms.csv"), "no folder"),
         (format!("{tune} --save nowhere/my.bot"), "no folder"),
         (format!("{tune} --decisions 9M"), "too many"),
@@ -50,4 +62,13 @@ fn a_mistake_anywhere_in_a_job_shows_before_any_long_preparation() {
         here.assert_refused(&words, cause);
         assert_cache_is_empty(&here);
     }
+}
+
+#[test]
+fn a_dry_run_counts_what_is_left_to_resume_and_refuses_another_jobs_checkpoint() {
+    let here = Workplace::new();
+    here.ok("--strategies greedy,random --games 100 --out a.csv");
+    let resume = "--games 130 --out a.csv --resume --dry-run";
+    assert!(here.ok(&format!("--strategies greedy,random {resume}")).contains(" 30 games: expect"));
+    here.assert_refused(&format!("--strategies heuristic,random {resume}"), "checkpoint");
 }

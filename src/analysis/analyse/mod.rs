@@ -10,7 +10,6 @@ use crate::search::Judge;
 use crate::stats::Estimate;
 use crate::store::sheet::{Row, column};
 use crate::strategy::evaluator;
-use crate::system::Phase;
 use rollout::roll_out;
 
 /// Ranks the moves of a position by playing each of them out.
@@ -114,11 +113,10 @@ impl Analyse {
         let entry = Entry { label: spec.label.clone(), members: vec![spec; game.team_size()] };
         options.check_files("csv", &work)?;
 
-        let preparing = work.busy(Phase::Preparing);
-        let contest = Match::between(vec![entry; game.sides()], &conditions)?.contest(&work)?;
-        let judge = Judge::new(&judge, &game, &work)?;
+        let matchup = Match::between(vec![entry; game.sides()], &conditions)?;
+        let (contest, judge) =
+            work.prepare(|| Ok((matchup.contest(&work)?, Judge::new(&judge, &game, &work)?)))?;
         let files = options.claim_result("analysis", "csv", &work)?;
-        drop(preparing);
 
         let result = roll_out(&contest, self.roll, self.rollouts, judge, &work)?;
         let rows = result.rows(&Heading::of(&contest));

@@ -5,6 +5,7 @@ mod result;
 mod rows;
 mod standing;
 mod totals;
+mod units;
 
 use std::ops::{ControlFlow, Range};
 
@@ -74,12 +75,14 @@ impl Loss {
         let (matches, opponent, judge) = self.matches(options)?;
         options.check_files("csv", &work)?;
 
-        let preparing = work.busy(Phase::Preparing);
-        let contests = matches.iter().map(|it| it.contest(&work)).collect::<Result<Vec<_>>>()?;
-        let judge = Judge::new(&judge, &contests[0].game, &work)?;
+        let (contests, judge, blocks) = work.prepare(|| {
+            let contests =
+                matches.iter().map(|it| it.contest(&work)).collect::<Result<Vec<_>>>()?;
+            let judge = Judge::new(&judge, &contests[0].game, &work)?;
+            let blocks = blocks_for(&contests[0], self.games, &work)?;
+            Ok((contests, judge, blocks))
+        })?;
         let files = options.claim_result("loss", "csv", &work)?;
-        let blocks = blocks_for(&contests[0], self.games, &work)?;
-        drop(preparing);
 
         let totals = measure(&contests, blocks, &judge, &work)?;
         let standings = standing::against_judge(&contests, &matches[0], self.games, &judge, &work)?;

@@ -18,8 +18,8 @@ use crate::store::paths;
 use crate::store::sheet::place;
 use crate::strategy::evaluator::AUTO;
 use crate::strategy::{Catalogue, Defaults, syntax};
-use crate::system::{Phase, Work};
-use session::{Answer, Session};
+use crate::system::Work;
+use session::{Response, Session};
 
 /// In place of a strategy, this means another person at the same keyboard.
 const PERSON: &str = "person";
@@ -76,31 +76,12 @@ impl Play {
     ) -> Played<ReplayResult> {
         let work = options.work()?;
         let saved = self.saved(options)?;
-        let catalogue = options.catalogue();
         options.check_files(EXTENSION, &work)?;
-        let preparing = work.busy(Phase::Preparing);
-        let stored = saved.as_ref().map_or(Vec::new(), |saved| saved.evaluators(&catalogue));
-        let record = match (saved, self.against.as_deref()) {
-            (Some(saved), None) => saved.without_programs(&catalogue)?,
-            (Some(saved), Some(against)) => {
-                self.check_table(&saved, against, &catalogue, &work)?;
-                saved
-            }
-            (None, against) => self.begin(against.unwrap_or_default(), &catalogue, &work)?,
-        };
-        let contest = |seat: &Seat| match seat {
-            Seat::Person(_) => Ok(None),
-            Seat::Bot(spec) => {
-                Contest::alone(&catalogue.spec(spec)?, record.game.clone(), &work).map(Some)
-            }
-        };
-        let contests = record.seats.iter().map(contest).collect::<Result<Vec<_>>>()?;
-        let judge = Judge::named_like(&self.eval, &stored, &record.game, &catalogue)?;
-        let judge = Judge::new(&judge, &record.game, &work)?;
+        let (record, contests, judge) =
+            work.prepare(|| self.prepare(saved.clone(), &options.catalogue(), &work))?;
         let mut unresumed = options.clone();
         unresumed.resume = false;
         let mut files = unresumed.claim_result("game", EXTENSION, &work)?;
-        drop(preparing);
 
         // A game that is resumed has just been read from that file.
         files.adopt(Vec::from_iter(files.edited().map(|(_, digest)| digest)));
@@ -108,7 +89,7 @@ impl Play {
         let ended = session.run(|prompt| {
             let file = files.save(prompt.record.to_text().as_bytes())?;
             let line = ask(prompt, file.as_deref());
-            Ok(Answer { edited: edited(prompt.record, &mut files), line })
+            Ok(Response { edited: edited(prompt.record, &mut files), line })
         });
         let text = session.record.to_text();
         files.save(text.as_bytes())?;
@@ -117,6 +98,41 @@ impl Play {
         let rows = review.rows();
         let results = files.finish_with(review, text.as_bytes(), Ok(()))?;
         Ok(Results { rows, ..results })
+    }
+
+    /// Returns the game, the bot of each seat that has one, and the judge.
+    fn prepare(
+        &self,
+        saved: Option<Record>,
+        catalogue: &Catalogue,
+        work: &Work,
+    ) -> Result<(Record, Vec<Option<Contest>>, Judge)> {
+        let stored = saved.as_ref().map_or(Vec::new(), |saved| saved.evaluators(catalogue));
+        let record = match (saved, self.against.as_deref()) {
+            (Some(saved), None) => saved.without_programs(catalogue)?,
+            (Some(saved), Some(against)) => {
+                let checked = self.check_table(&saved, against, catalogue, work);
+                // A stand-in's spec cannot be compared with a saved one.
+                if !work.has_put_off() {
+                    checked?;
+                }
+                saved
+            }
+            (None, against) => self.begin(against.unwrap_or_default(), catalogue, work)?,
+        };
+        let contest = |seat: &Seat| match seat {
+            Seat::Person(_) => Ok(None),
+            Seat::Bot(spec) => {
+                let spec = catalogue.spec(spec).map_err(|error| {
+                    bad_input!("{error}. If the game was played against a bot of your own, name your rivals again")
+                })?;
+                Contest::alone(&spec, record.game.clone(), work).map(Some)
+            }
+        };
+        let contests = record.seats.iter().map(contest).collect::<Result<Vec<_>>>()?;
+        let judge = Judge::named_like(&self.eval, &stored, &record.game, catalogue)?;
+        let judge = Judge::new(&judge, &record.game, work)?;
+        Ok((record, contests, judge))
     }
 
     /// The game to go on with, if that is asked for. Any other file is left alone.
@@ -159,12 +175,12 @@ impl Play {
     fn begin(&self, against: &str, catalogue: &Catalogue, work: &Work) -> Result<Record> {
         let rivals = syntax::split(against, ',')?;
         let team_size = self.conditions.team_size.unwrap_or(1);
-        let is_open = self.conditions.players.is_none() && self.conditions.named_arms()?.is_none();
-        let players = is_open.then(|| (rivals.len().div_ceil(team_size.max(1)) + 1) * team_size);
-        let game = Arc::new(
-            Conditions { players: players.or(self.conditions.players), ..self.conditions.clone() }
-                .game()?,
-        );
+        let mut conditions = self.conditions.clone();
+        if conditions.players.is_none() && conditions.named_arms()?.is_none() {
+            let rival_sides = rivals.len().div_ceil(team_size.max(1));
+            conditions.players = Some((rival_sides + 1) * team_size);
+        }
+        let game = Arc::new(conditions.game()?);
         let own = self.arm.unwrap_or(game.arms()[0]);
         ensure!(in "arm", game.arms().contains(&own), "nobody sits at arm {own}: choose from {:?}", game.arms());
         let rival_arms: Vec<_> =

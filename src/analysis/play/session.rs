@@ -39,7 +39,7 @@ pub enum Reply {
 }
 
 /// What came of a question.
-pub(super) struct Answer {
+pub(super) struct Response {
     /// The person's next line, or `None` once there are no more.
     pub line: Result<Option<String>>,
     /// The game as its file has it, if that was edited meanwhile.
@@ -52,7 +52,7 @@ pub(super) struct Session<'a> {
     bots: Vec<Option<Referee<'a>>>,
     judge: &'a Judge,
     work: &'a Work,
-    /// One that has been typed in, and not yet played.
+    /// This roll has been typed in, and not yet played.
     typed: Option<Roll>,
 }
 
@@ -67,8 +67,8 @@ impl<'a> Session<'a> {
         Ok(Self { record, bots: bots.collect::<Result<_>>()?, judge, work, typed: None })
     }
 
-    /// Until the game ends, or the person leaves.
-    pub fn run(&mut self, mut ask: impl FnMut(&Prompt) -> Result<Answer>) -> Result<()> {
+    /// Plays until the game ends, or the person leaves.
+    pub fn run(&mut self, mut ask: impl FnMut(&Prompt) -> Result<Response>) -> Result<()> {
         let mut news = self.last_answer().unwrap_or(0);
         let mut reply = None;
         while self.record.goes_on() {
@@ -87,7 +87,7 @@ impl<'a> Session<'a> {
             }
             let prompt =
                 Prompt { record: &self.record, news, roll, moves: &moves, reply: reply.take() };
-            let Answer { line, edited } = ask(&prompt)?;
+            let Response { line, edited } = ask(&prompt)?;
             news = self.record.plies().len();
             let has_other_moves = edited.as_ref().is_some_and(|it| !it.has_moves_of(&self.record));
             if let Some(edited) = edited {
@@ -121,7 +121,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// A forced move, or a bot's.
+    /// Returns the move that nobody is asked for, which is a forced one or a bot's.
     fn unasked(&mut self, roll: Option<Roll>, moves: &[Move]) -> Result<Option<Move>> {
         let record = &self.record;
         let cancelled = self.work.cancel.flag();

@@ -39,9 +39,8 @@ fn spec_before_comment(text: &str) -> &str {
     let text = text.trim_start();
     let begins_comment = |&at: &usize| {
         let (before, rest) = text.split_at(at);
-        let word =
-            rest.split(|it: char| it.is_whitespace() || it == ':').next().unwrap_or_default();
-        let is_in_name = !before.ends_with(' ') && syntax::without_checksum(word).1.is_some();
+        let name = rest.split(':').next().unwrap_or_default().trim_end();
+        let is_in_name = !before.ends_with(' ') && syntax::without_checksum(name).1.is_some();
         syntax::split(before, ':').is_ok() && !is_in_name
     };
     let comment = text.match_indices('#').map(|(at, _)| at).find(begins_comment);

@@ -26,6 +26,7 @@ pub(crate) enum Seat {
 }
 
 /// One game of people and bots, as far as it has come.
+#[derive(Clone)]
 pub struct Record {
     pub(crate) game: Arc<Game>,
     pub(crate) start: Position,
@@ -39,6 +40,7 @@ pub struct Record {
     pub(super) source: Option<Source>,
 }
 
+#[derive(Clone)]
 pub(super) struct Source {
     pub lines: Vec<String>,
     /// These are the indices of the lines that the first plies came from.
@@ -179,7 +181,7 @@ impl Record {
 }
 
 impl Record {
-    /// Those of its bots that the catalogue knows.
+    /// Returns the specs of the game's bots, as far as the catalogue knows them.
     fn specs(&self, catalogue: &Catalogue) -> Vec<Spec> {
         let spec = |seat: &Seat| match seat {
             Seat::Bot(spec) => catalogue.spec(spec).ok(),
@@ -188,7 +190,7 @@ impl Record {
         self.seats.iter().filter_map(spec).collect()
     }
 
-    /// Those that its bots name.
+    /// Returns the evaluators that the game's bots name.
     pub(crate) fn evaluators(&self, catalogue: &Catalogue) -> Vec<EvaluatorSpec> {
         self.specs(catalogue).into_iter().filter_map(|spec| spec.evaluator).collect()
     }

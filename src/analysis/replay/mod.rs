@@ -92,17 +92,18 @@ impl Replay {
         let work = options.work()?;
         let catalogue = options.catalogue();
         // The evaluators are those that the game's file names.
-        let prepare = |game: &Game, evaluators: &[EvaluatorSpec]| -> Result<(Files, Judge)> {
-            options.check_files(extension, &work)?;
-            let _preparing = work.busy(Phase::Preparing);
+        let judge_of = |game: &Game, evaluators: &[EvaluatorSpec]| {
             let judge = Judge::named_like(&self.eval, evaluators, game, &catalogue)?;
-            let judge = Judge::new(&judge, game, &work)?;
-            Ok((options.claim_result("game", extension, &work)?, judge))
+            Judge::new(&judge, game, &work)
         };
+        let claim = || options.claim_result("game", extension, &work);
         let (number, (matchup, evaluators)) = match &self.source {
             Source::Saved(path) => {
                 let record = Record::read(path, &work)?;
-                let (files, judge) = prepare(&record.game, &record.evaluators(&catalogue))?;
+                options.check_files(extension, &work)?;
+                let judge =
+                    work.prepare(|| judge_of(&record.game, &record.evaluators(&catalogue)))?;
+                let files = claim()?;
                 return Ok((files, ReplayResult::of_record(&record, self.worst, &judge, &work)?));
             }
             Source::Run { strategies, conditions, game } => {
@@ -114,10 +115,11 @@ impl Replay {
         };
         ensure!(in "game", number < MAX_GAMES, "use 0 to {}", MAX_GAMES - 1);
         options.check_files(extension, &work)?;
-        let preparing = work.busy(Phase::Preparing);
-        let contest = matchup.contest(&work)?;
-        drop(preparing);
-        let (files, judge) = prepare(&contest.game, &evaluators)?;
+        let (judge, contest) = work.prepare(|| {
+            let contest = matchup.contest(&work)?;
+            Ok((judge_of(&contest.game, &evaluators)?, contest))
+        })?;
+        let files = claim()?;
 
         let _playing = work.begin(Phase::Playing, Some(1), 0);
         let mut replay = play_again(&contest, number, &work)?;

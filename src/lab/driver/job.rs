@@ -20,7 +20,7 @@ pub(crate) trait Job {
     /// A result that the user has not named gets this in its name.
     fn title(&self) -> String;
 
-    /// They tell its checkpoint from those of other jobs.
+    /// These settings tell the job's checkpoint from those of other jobs.
     fn settings(&self) -> Settings;
 
     /// The files that it writes beside those of the options, each with the ending of its format.

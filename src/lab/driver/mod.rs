@@ -10,7 +10,7 @@ pub(crate) use job::{Content, Job, Progress, State, Step};
 
 use super::{Options, Played};
 use crate::error::{Error, Result};
-use crate::store::outputs::{Files, Named, Naming};
+use crate::store::outputs::{Checkpoint, Files, Named, Naming};
 use crate::strategy::Catalogue;
 use crate::system::{Phase, Work};
 
@@ -26,7 +26,6 @@ pub(crate) struct Driver<J> {
 
 /// Makes the job, with the defaults that it began with if it resumes. It touches no file.
 pub(crate) fn prepare<J: Job>(options: &Options, prepare: Prepare<J>, work: &Work) -> Result<J> {
-    let _preparing = work.busy(Phase::Preparing);
     options.refuse_all_but(J::OPTIONS)?;
     options.check_files(J::EXTENSION, work)?;
     let defaults = defaults::of_job(options, prepare)?;
@@ -34,6 +33,21 @@ pub(crate) fn prepare<J: Job>(options: &Options, prepare: Prepare<J>, work: &Wor
     // Only now is it known what the job reads, which no output may replace.
     Files::check(&named_files(options, &job), J::EXTENSION, work)?;
     Ok(job)
+}
+
+/// Refuses what opening the checkpoint would refuse, and lets the job go on from it. No file is touched.
+pub(crate) fn try_checkpoint<J: Job>(options: &Options, job: &mut J, work: &Work) -> Result<()> {
+    let mut checkpoint = Checkpoint::of(&options.named_files(), &job.settings().fingerprint())?;
+    checkpoint.to_replace()?;
+    let resume = |text: &str| {
+        let stored = J::State::from_text(text)?;
+        // A job with stand-ins cannot be compared with the stored one.
+        if work.has_put_off() {
+            return Ok(());
+        }
+        job.sign().and_then(|()| job.resume(stored))
+    };
+    checkpoint.resume(resume, &work.without_notes()).map(drop)
 }
 
 fn named_files(options: &Options, job: &impl Job) -> Named {
@@ -46,12 +60,13 @@ impl<J: Job> Driver<J> {
     /// Makes the job, claims its files, and takes over its checkpoint if the options ask for that.
     pub fn open(options: &Options, make_job: Prepare<J>) -> Result<Self> {
         let work = options.work()?;
-        // Any mistake shows before weights are learned or a game is solved.
-        let (rehearsed, put_off) = work.rehearse(|| prepare(options, make_job, &work));
-        let mut job = rehearsed?;
-        if !put_off.is_empty() {
-            job = prepare(options, make_job, &work)?;
-        }
+        let mut job = work.prepare(|| {
+            let mut job = prepare(options, make_job, &work)?;
+            if work.has_put_off() {
+                try_checkpoint(options, &mut job, &work)?;
+            }
+            Ok(job)
+        })?;
 
         let named = named_files(options, &job);
         let title = job.title();

@@ -138,7 +138,7 @@ impl Cell {
     }
 
     /// The blocks that it may still have to play.
-    pub(super) fn blocks_left(&self, shard: Option<Shard>) -> Range<u64> {
+    pub fn blocks_left(&self, shard: Option<Shard>) -> Range<u64> {
         let share = Shard::share(shard, self.stop.max_blocks);
         let next = share.start + self.blocks();
         next..if self.has_stopped() { next } else { share.end.max(next) }

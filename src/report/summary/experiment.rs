@@ -2,8 +2,8 @@
 
 use super::layout::{aligned, grouped, percent};
 use super::{display, interval, run};
-use crate::lab::Forecast;
 use crate::lab::study::Cell;
+use crate::lab::{CellForecast, Forecast};
 
 const MAX_SHOWN: usize = 100;
 
@@ -62,7 +62,9 @@ fn time(seconds: f64) -> String {
 fn forecast(forecast: &Forecast) -> String {
     let cells = &forecast.study.cells;
     let mut rows = vec![header(cells, &["entrants", "games", "time"])];
-    for (index, (cell, &(games, seconds))) in cells.iter().zip(&forecast.cells).enumerate() {
+    for (index, (cell, &CellForecast { games, seconds })) in
+        cells.iter().zip(&forecast.cells).enumerate()
+    {
         let entrants = cell.headings[0].labels.join(",");
         rows.push(row(index, cell, [entrants, grouped(games), time(seconds)]));
     }

@@ -191,7 +191,9 @@ impl Files {
         let needless = self.predecessor.take_if(is_needless);
         let inputs = super::real_inputs(&self.work);
         for path in self.own_partials().into_iter().chain(needless.map(|it| it.path)) {
-            let _ = inputs.contains(&paths::target(&path)) || fs::remove_file(path).is_ok();
+            if !inputs.contains(&paths::target(&path)) {
+                let _ = fs::remove_file(path);
+            }
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::destination::{checkpoint_beside, unnamed_checkpoint};
+use super::{Named, Output};
 use crate::error::{Result, ensure};
 use crate::store::files::Digest;
 use crate::store::{files, format, paths, read_text};
@@ -40,6 +42,16 @@ impl Checkpoint {
         })
     }
 
+    /// The checkpoint that a job with these files would have. Nothing is made or locked.
+    pub fn of(named: &Named, fingerprint: &str) -> Result<Self> {
+        let usual = match &named.out {
+            Output::File(path) if !paths::is_stream(path) => Some(checkpoint_beside(path)),
+            Output::NewFile => Some(unnamed_checkpoint(fingerprint)),
+            _ => None,
+        };
+        Self::new(named.checkpoint.clone().or(usual), named.resumes)
+    }
+
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
@@ -51,7 +63,7 @@ impl Checkpoint {
 
     /// The text of the checkpoint beside a result, if it is that of the job which wrote this result.
     pub fn of_result(result: &Path, work: &Work) -> Option<String> {
-        let text = Self::read(&super::destination::checkpoint_beside(result)).ok()?;
+        let text = Self::read(&checkpoint_beside(result)).ok()?;
         let digest = Digest::of_file(result, work).ok()?;
         format::outputs_in(&text)?.contains(&digest).then_some(text)
     }
@@ -78,7 +90,7 @@ impl Checkpoint {
     }
 
     /// The path and the text of an earlier checkpoint that is in the way.
-    pub(super) fn to_replace(&self) -> Result<Option<(PathBuf, String)>> {
+    pub fn to_replace(&self) -> Result<Option<(PathBuf, String)>> {
         let Some(path) = self.path.clone().filter(|path| !self.resumes && path.exists()) else {
             return Ok(None);
         };

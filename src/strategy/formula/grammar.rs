@@ -22,11 +22,17 @@ const MAX_IN_A_ROW: usize = 20;
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else \
     except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
 
+/// What the rules know beside the line itself.
+pub(super) struct Context<'a> {
+    /// The line begins at this offset of the formula.
+    base: usize,
+    lapse: &'a Lapse,
+}
+
 peg::parser! {
-    /// `base` is the offset of the text that is parsed.
-    pub(super) grammar python(base: usize, lapse: &Lapse) for str {
+    pub(super) grammar python(context: &Context) for str {
         rule _ = [' ' | '\t' | '\x0c']*
-        rule here() -> usize = at:position!() { base + at }
+        rule here() -> usize = at:position!() { context.base + at }
         rule letter() = [it if it.is_ascii_alphanumeric() || it == '_']
         rule word(text: &'static str) = #{|input, at| input.parse_string_literal(at, text)} !letter() _
         rule mark(text: &'static str) = #{|input, at| input.parse_string_literal(at, text)} _
@@ -88,7 +94,7 @@ peg::parser! {
             Expr { at, end, kind: ExprKind::Generator(item.into(), [first].into_iter().chain(rest).collect()) }
         }
         rule stray_comma() = at:here() &"," {
-            lapse.get_or_init(|| mistake!(at, "no comma may follow a generator: leave it out"));
+            context.lapse.get_or_init(|| mistake!(at, "no comma may follow a generator: leave it out"));
         }
         rule each() -> Clause = word("for") name:name() word("in") list:disjunction() { Clause::For(name, list) }
         rule clause() -> Clause = each() / word("if") test:disjunction() { Clause::If(test) }
@@ -105,7 +111,7 @@ peg::parser! {
         rule number() -> ExprKind
             = !("0"+ ['1'..='9'] digits()? !['.' | 'e' | 'E'])
               at:here() text:$((digits() ("." digits()?)? / "." digits()) (['e' | 'E'] ['+' | '-']? digits())?) o:&("o"?) {?
-                check_number(text, at, o.is_some(), lapse);
+                check_number(text, at, o.is_some(), context.lapse);
                 text.replace('_', "").parse::<f64>().map(|it| ExprKind::Number(it as f32)).or(Err("a number"))
             }
     }
@@ -155,11 +161,11 @@ fn conditional(mut value: Expr, rest: Vec<(Expr, Expr)>) -> Expr {
 pub(super) fn parse<T>(
     text: &str,
     span: std::ops::Range<usize>,
-    rule: fn(&str, usize, &Lapse) -> Result<T, peg::error::ParseError<peg::str::LineCol>>,
+    rule: fn(&str, &Context) -> Result<T, peg::error::ParseError<peg::str::LineCol>>,
     lapse: &Lapse,
 ) -> Checked<T> {
     let line = &text[span.clone()];
-    rule(line, span.start, lapse)
+    rule(line, &Context { base: span.start, lapse })
         .map_err(|error| explained(line, error.location.offset, span.start))
 }
 

@@ -69,14 +69,14 @@ impl Rows {
                     std::array::from_fn(|next| Row(board + ((first + next) * Row::STRIDE) as u16));
                 self.rows[(count + first) % Self::MOST..][..RUN].copy_from_slice(&run);
                 self.runs[runs % Self::MOST] = (board, (count + first) as u16);
-                runs = runs + 1;
-                first = first + RUN;
+                runs += 1;
+                first += RUN;
                 if first >= moves {
                     break;
                 }
             }
-            count = count + moves;
-            taken = taken + 1;
+            count += moves;
+            taken += 1;
         }
         self.count = count;
         self.run_count = runs;

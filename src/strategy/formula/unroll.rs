@@ -90,8 +90,8 @@ impl<'a> Unroller<'a> {
     }
 
     fn nested<T>(&mut self, at: usize, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
-        self.steps = self.steps + 1;
-        self.depth = self.depth + 1;
+        self.steps += 1;
+        self.depth += 1;
         if self.depth > MAX_DEPTH {
             return Err(mistake!(
                 at,
