@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -94,7 +95,7 @@ class BatchEnv:
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays one action in each game. If any is illegal, it plays none and raises."""
-        return Step(*self._games.step(actions, []))
+        return self._step_unless(actions, [])
 
     def positions(self) -> list[Position]:
         """The position in each game, as the last step showed it."""
@@ -126,21 +127,42 @@ class BatchEnv:
         # one of them holds this environment in turn.
         self._bots = job.bots
         bots = [_weakly(bot) for bot in job.bots]
-        games = Batch(dict(job.keywords), bots, Progress(shown=True), self.size, self.game)
-        # This also runs at exit, while the threads can still end.
-        weakref.finalize(self, _close_if_idle, games)
-        return games
+        _ALIVE.add(self)
+        return Batch(dict(job.keywords), bots, Progress(shown=True), self.size, self.game)
+
+    # The Gymnasium environments are built on the rest.
+
+    def _reopen(self) -> None:
+        self._games = self._new_games()
+
+    def _begin_game(self, seed: int, number: int, start: str | None) -> Step:
+        return Step(*self._games.begin_game(seed, number, start))
+
+    def _restart(self, slots: Sequence[tuple[int, int | None]]) -> Step:
+        return Step(*self._games.restart(slots))
+
+    def _step_unless(self, actions: ArrayLike, held: Sequence[bool]) -> Step:
+        return Step(*self._games.step(actions, held))
+
+    def _is_in_play(self) -> bool:
+        return self._games.is_in_play()
+
+
+_ALIVE: weakref.WeakSet[BatchEnv] = weakref.WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    """The threads of an environment can no longer end once Python has begun to shut down."""
+    for env in list(_ALIVE):
+        # It may never have opened, or a daemon thread may be in the middle of a step.
+        with suppress(AttributeError, ValueError):
+            env.close()
 
 
 def short_seed(seed: int) -> int:
     """The engine's seeds have 64 bits, and those that Gymnasium draws have 128."""
     return seed if seed < 2**64 else seed % 2**64
-
-
-def _close_if_idle(games: Batch) -> None:
-    # At exit, a daemon thread may be in the middle of a step.
-    with suppress(ValueError):
-        games.close()
 
 
 def _weakly(bot: PythonBot) -> PythonBot:

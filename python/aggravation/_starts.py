@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import TypeAlias
 
 from ._native import Game, Position
@@ -15,6 +15,8 @@ def game_and_starts(game: Game | None, start: Start | None) -> tuple[Game, list[
     if start is None:
         return Game() if game is None else game, []
     listed = list(start) if isinstance(start, Iterable) and not isinstance(start, str) else [start]
+    if isinstance(start, Set):  # Its order would differ from one process to the next.
+        listed.sort(key=str)
     if not listed:
         raise ValueError("`start` is an empty list: give a position, or `None` for the usual start")
     for position in listed:

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use aggravation::analysis::{Analyse, Loss, Play, Question, Replay, Source};
-use aggravation::env::{self, Encoded, Encoding, Record};
+use aggravation::env::{self, DecisionRecord, Encoded, Encoding};
 use aggravation::lab::{Conditions, Options, parse};
 use aggravation::report::PlayView;
 use numpy::{IntoPyArray, PyArray2};
@@ -63,7 +63,7 @@ pub fn encode<'py>(
         Records::File(path) => encoded.read(path, options).map_err(exception),
         Records::Rows(rows) => (0..).zip(rows).try_for_each(
             |(number, &(ref position, roll, ref played, choices, won))| {
-                let added = encoded.add(&Record { position, roll, played, choices, won });
+                let added = encoded.add(&DecisionRecord { position, roll, played, choices, won });
                 added.map_err(|error| bad_value(format!("row {number}: {error}")))
             },
         ),

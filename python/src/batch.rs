@@ -174,3 +174,10 @@ impl Batch {
 fn checked(seed: Option<i128>) -> PyResult<Option<u64>> {
     seed.map(|seed| unsigned("seed", seed)).transpose()
 }
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        // Nobody else can be using it now, so closing cannot fail.
+        let _ = Python::attach(|py| self.close(py));
+    }
+}

@@ -9,7 +9,7 @@ import weakref
 import psutil
 import pytest
 
-from aggravation import Batched, BatchEnv, Evaluator, bot, simulate
+from aggravation import Batched, BatchEnv, Evaluator, bot, league, simulate
 from aggravation.gymnasium import SingleEnv, vector_env
 
 
@@ -58,12 +58,17 @@ def test_closing_ends_an_opponents_program(make, repository):
     env.close()
     assert set(psutil.Process().children()) == before
     with pytest.raises(ValueError, match="closed"):
-        env.reset(seed=1)
+        getattr(env, "_batch", env).reset()
 
 
 def test_an_open_environment_lets_python_exit():
-    code = "import aggravation as a; e = a.BatchEnv(2, lambda d: d.moves[0]); e.reset()"
-    subprocess.run([sys.executable, "-c", code], check=True, timeout=120)
+    code = """
+import atexit, aggravation
+atexit.register(lambda: print(len(env.positions())))
+env = aggravation.BatchEnv(2, lambda decision: decision.moves[0])
+env.reset()
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], timeout=120).strip() == b"2"
 
 
 def test_a_thread_local_lasts_between_calls():
@@ -83,6 +88,9 @@ def test_a_thread_local_lasts_between_calls():
         for _ in range(50):
             step = env.step(step.masks.argmax(axis=1))
     assert len(made) == 2
+    # One more thread times the bots of a league.
+    league([remembering, "greedy", "random", "shortcut"], games=20)
+    assert len(made) == 4
 
 
 def test_the_seed_that_gymnasium_drew_repeats_the_games():

@@ -79,3 +79,21 @@ def test_it_works_in_both_of_gymnasiums_vector_environments():
         seen.append(rewards)
     assert seen[0] == seen[1]
     assert any(seen[0])
+
+
+def test_it_does_what_stable_baselines_asks_of_it():
+    with pytest.raises(TypeError, match="rgb_array"), pytest.warns(UserWarning, match="rgb_array"):
+        gymnasium.make(NAME, render_mode="rgb_array")
+    env = gymnasium.make(NAME)
+    first = episode(env, seed=1)
+    env.close()
+    assert episode(env, seed=1) == first
+
+
+def test_self_play_tells_every_sides_outcome():
+    env = gymnasium.make(NAME, opponents=None)
+    _, info = env.reset(seed=1)
+    while "outcomes" not in info:
+        _, reward, _, _, info = env.step(info["action_mask"].argmax())
+    assert sorted(info["outcomes"]) == [-1, 1]
+    assert reward == info["outcomes"][info["side"]]

@@ -86,3 +86,8 @@ def test_a_start_that_does_not_fit_is_refused(make, start, cause):
 def test_a_start_for_one_episode_is_checked_too(make):
     with pytest.raises(ValueError, match="arms"):
         make().reset(options={"start": Game(4).start()})
+
+
+def test_a_vector_environment_does_not_ignore_a_start_for_one_reset():
+    with pytest.raises(ValueError, match="when it is made"):
+        vector_env(2).reset(options={"start": STARTS[0]})

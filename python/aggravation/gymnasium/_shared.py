@@ -16,9 +16,13 @@ def observation_space(game: Game) -> spaces.Space[Any]:
     return spaces.Box(0, MAX_MARBLES, (game.observation_size,), np.int8)
 
 
+class RenderModeError(ValueError, TypeError):
+    """Stable-Baselines3 asks for `rgb_array` first, and does without only after a `TypeError`."""
+
+
 def check_render_mode(render_mode: str | None) -> None:
     if render_mode not in (None, "ansi"):
-        raise ValueError(f"unknown render_mode {render_mode!r}: use 'ansi' or None")
+        raise RenderModeError(f"unknown render_mode {render_mode!r}: use 'ansi' or None")
 
 
 def first_seed(env: Env[Any, Any] | VectorEnv[Any, Any, Any]) -> int:

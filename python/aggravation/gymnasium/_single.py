@@ -48,6 +48,7 @@ class SingleEnv(Env[Observation, Any]):
         # This is the step that the agent is to answer. There is none between episodes.
         self._shown: Step | None = None
         self._board = ""
+        self._is_closed = False
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -60,7 +61,10 @@ class SingleEnv(Env[Observation, Any]):
             self._episodes = 0
         start = str(starts[self.np_random.integers(len(starts))]) if starts else None
         self._shown = None
-        step = Step(*self._batch._games.begin_game(self._seed, self._episodes, start))
+        if self._is_closed:
+            self._batch._reopen()
+            self._is_closed = False
+        step = self._batch._begin_game(self._seed, self._episodes, start)
         self._episodes += 1
         return self._show(step)
 
@@ -81,7 +85,8 @@ class SingleEnv(Env[Observation, Any]):
         truncated = bool(step.truncated[0])
         if terminated or truncated:
             reward = float(step.rewards[0])
-            return step.final_observations[0], reward, terminated, truncated, self._info(shown)
+            info = {**self._info(shown), "outcomes": step.outcomes[0]}
+            return step.final_observations[0], reward, terminated, truncated, info
         observation, info = self._show(step)
         return observation, 0.0, False, False, info
 
@@ -94,8 +99,10 @@ class SingleEnv(Env[Observation, Any]):
         return self._board if self.render_mode else None
 
     def close(self) -> None:
-        """Ends its thread and any programs among its opponents."""
+        """Ends its thread and any programs among its opponents, until the next `reset`."""
         self._batch.close()
+        self._is_closed = True
+        self._shown = None
 
     def _show(self, step: Step) -> tuple[Observation, Info]:
         self._shown = step

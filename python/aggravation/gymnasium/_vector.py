@@ -69,19 +69,21 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Observations, Infos]:
         """One seed gives `seed + i` to game `i`. `options["reset_mask"]` resets only some."""
+        if "start" in (options or {}):
+            raise ValueError("a vector environment takes its `start` when it is made")
         seeds = self._seeds(seed)
         wanted = self._wanted(options)
         if not self._has_begun:
             drawn = self._counted_from(first_seed(self))
             seeds = [own if it is None else it for it, own in zip(seeds, drawn, strict=True)]
         # A game that is held back is new already, unless a step has failed since.
-        is_new = self._held & self._is_in_play
+        is_new = self._held & self._batch._is_in_play()
         slots = [
             (index, seeds[index])
             for index in np.flatnonzero(wanted).tolist()
             if seeds[index] is not None or not is_new[index]
         ]
-        step = Step(*self._batch._games.restart(slots))
+        step = self._batch._restart(slots)
         self._held = self._held & ~wanted
         self._has_begun = True
         return self._shown(step)
@@ -94,7 +96,7 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
             raise ResetNeeded("call `reset` before `step`")
         if self._mode is AutoresetMode.DISABLED and self._held.any():
             raise ResetNeeded("a game has ended: reset it by `options={'reset_mask': ended}`")
-        step = Step(*self._batch._games.step(actions, self._held.tolist()))
+        step = self._batch._step_unless(actions, self._held.tolist())
         ended = step.terminated | step.truncated
         ends = {}
         if self._mode is AutoresetMode.SAME_STEP:
@@ -116,10 +118,6 @@ class AggravationEnv(VectorEnv[Observations, Any, NDArray[Any]]):
     def close_extras(self, **_: Any) -> None:
         """Gymnasium's `close` calls this."""
         self._batch.close()
-
-    @property
-    def _is_in_play(self) -> bool:
-        return self._batch._games.is_in_play()
 
     def _seeds(self, seed: int | Sequence[int | None] | None) -> list[int | None]:
         if seed is None:
