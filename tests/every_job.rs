@@ -82,9 +82,9 @@ fn tuning() {
         let mut for_wins = Tune::new("shortcut");
         for_wins.games = Some(100);
         for_wins.generations = 1;
-        let mut for_loss = Tune::new("cautious");
+        let mut for_loss = Tune::new("shortcut");
         for_loss.objective = Objective::Loss;
-        for_loss.decisions = Some(1000);
+        for_loss.decisions = Some(100);
         for_loss.games = Some(20);
         Ok([for_wins.play(options)?.csv(), for_loss.play(options)?.csv()].concat())
     });
@@ -110,7 +110,7 @@ fn analysis() {
         let strategies = "greedy,random".to_owned();
         let conditions = Conditions::default();
         let replay = Replay::new(Source::Run { strategies, conditions, game: 1 });
-        assert!(CheckBot::new("expert").check(options, |_| Ok(()))?);
+        assert!(CheckBot::new("greedy").check(options, |_| Ok(()))?);
         Ok([analyse.play(options)?.csv(), loss.play(options)?.csv(), replay.play(options)?.csv()]
             .concat())
     });

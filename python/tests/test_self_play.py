@@ -11,6 +11,10 @@ from aggravation import Batched, BatchEnv, Evaluator, Game, bot, simulate, train
 FIELDS = ["sides", "outcomes", "final_observations", "afterstates", "after_sides"]
 
 
+def name_of(opponents):
+    return "python" if isinstance(opponents, Batched) else str(opponents)
+
+
 def lowest_action(observations, masks, seeds):
     return masks.argmax(axis=1)
 
@@ -81,14 +85,14 @@ def test_a_game_ends_with_the_winners_marbles_at_home(opponents):
 OPPONENTS = [None, "random", "heuristic", "mcts:budget=10", Batched(lowest_action, size=16)]
 
 
-@pytest.mark.parametrize("opponents", OPPONENTS, ids=str)
+@pytest.mark.parametrize("opponents", OPPONENTS, ids=name_of)
 def test_threads_change_nothing(opponents):
     envs = [BatchEnv(25, opponents, Game(3), afterstates=True, threads=it) for it in (1, 2, 7)]
     one, two, seven = (played(env, env.reset(3), 80)[0] for env in envs)
     assert one == two == seven
 
 
-@pytest.mark.parametrize("opponents", [None, "random", Batched(lowest_action)], ids=str)
+@pytest.mark.parametrize("opponents", [None, "random", Batched(lowest_action)], ids=name_of)
 def test_a_copy_and_a_pickle_go_on_with_the_same_games(game, opponents):
     env = BatchEnv(12, opponents, game, threads=2)
     _, step = played(env, env.reset(4), 70)

@@ -48,7 +48,9 @@ impl<'a> Interpreter<'a> {
     pub fn new(module: &'a Module, game: &'a Game, position: Position, roll: Option<Roll>) -> Self {
         let me = Player::new(position, position.mover());
         let numbers = module.parameters.iter().map(|it| (&*it.name.text, it.default as f32));
-        let numbers = super::check::constants(game).map(|it| -> (&str, f32) { it }).chain(numbers);
+        let mut constants: Vec<(&str, f32)> = super::check::constants(game).collect();
+        constants.extend(numbers);
+        let numbers = constants.into_iter();
         let mut globals: Names = numbers.map(|(name, it)| (name, Value::Number(it))).collect();
         globals.insert("me", Value::Player(me));
         if let Some(roll) = roll {

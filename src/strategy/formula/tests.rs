@@ -59,8 +59,8 @@ fn random_formulas_give_what_the_reference_gives() {
                         "{score} for {expected}: {roll:?} {}, {place}",
                         game.move_text(*mv)
                     );
-                    compared = compared + 1;
-                    gives = gives + usize::from(roll.is_none());
+                    compared += 1;
+                    gives += usize::from(roll.is_none());
                 }
             }
 
