@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Game, MAX_MOVES, Move, Moves, Position, Roll, Stage};
+use super::{Game, MAX_MOVES, Move, PLACES, Position, Stage};
 
 /// Which choices belong to which roll. A give has one branch, and a roll has six.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,32 +31,43 @@ impl Branches {
 }
 
 /// Room for listing them, to be used again.
-pub(crate) struct Choices {
-    by_roll: [Moves; 6],
-    all: [Move; 6 * MAX_MOVES],
-}
+pub(crate) struct Choices([Move; 6 * MAX_MOVES]);
 
 impl Choices {
     pub fn new() -> Self {
-        Self { by_roll: Roll::ALL.map(|_| Moves::new()), all: [Move::pass(false); _] }
+        Self([Move::pass(false); _])
     }
 
-    /// The gives, or else the moves of one roll after another. The position must not be over.
+    /// Appends the position after each give, or else after the moves of one roll after another. The
+    /// position must not be over.
     #[inline]
-    pub fn list(&mut self, game: &Game, position: &Position) -> (Branches, &[Move]) {
+    pub fn expand(
+        &mut self,
+        game: &Game,
+        position: &Position,
+        positions: &mut Vec<Position>,
+    ) -> Branches {
         if position.stage == Stage::Give {
-            let gives = &mut self.by_roll[0];
-            *gives = game.gives(position);
-            return (Branches { bounds: [0, gives.len() as u8, 0, 0, 0, 0, 0], count: 1 }, gives);
+            let gives = game.gives(position);
+            game.add_successors(position, &gives, positions);
+            return Branches { bounds: [0, gives.len() as u8, 0, 0, 0, 0, 0], count: 1 };
         }
-        game.list_every_roll(position, &mut self.by_roll);
+        let mut owners = [Move::NOBODY; PLACES];
+        game.mark_owners(position, &mut owners);
+        let ends = match game.open_routes(position) {
+            Some(moves) => {
+                let ends = moves.ends();
+                game.play_each(position, moves, |mv| owners[mv.to.index()], positions);
+                ends
+            }
+            None => {
+                let ends = game.list_every_roll(position, &owners, &mut self.0);
+                game.add_successors(position, &self.0[..ends[5].into()], positions);
+                ends
+            }
+        };
         let mut bounds = [0; 7];
-        let mut total = 0;
-        for (end, moves) in bounds[1..].iter_mut().zip(&self.by_roll) {
-            moves.copy_to(&mut self.all[total..]);
-            total += moves.len();
-            *end = total as u8;
-        }
-        (Branches { bounds, count: 6 }, &self.all[..total])
+        bounds[1..].copy_from_slice(&ends);
+        Branches { bounds, count: 6 }
     }
 }

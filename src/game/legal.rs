@@ -2,10 +2,14 @@
 
 use std::hint::select_unpredictable;
 
+use super::every_roll::OpenRoutes;
 use super::routes::Route;
 use super::{
     Duty, Game, Kind, MAX_MARBLES, Move, Moves, PLACES, Place, Position, Roll, Safe, Stage,
 };
+
+/// For each place in the mover's numbers, this has the arm of another player who stands there, or nobody.
+pub(super) type Owners = [u8; PLACES];
 
 /// What the moves of every roll are found from, in the mover's numbers.
 struct View {
@@ -50,6 +54,11 @@ impl Game {
     }
 
     /// The moves for a roll, or without one the gives.
+    pub(crate) fn choices_for(&self, position: &Position, roll: Option<Roll>) -> Moves {
+        roll.map_or_else(|| self.gives(position), |roll| self.moves(position, roll))
+    }
+
+    /// [`Game::choices_for`] into a list that a hot loop uses again.
     #[inline(always)]
     pub(crate) fn list_choices(&self, position: &Position, roll: Option<Roll>, moves: &mut Moves) {
         match roll {
@@ -98,15 +107,46 @@ impl Game {
         mv
     }
 
-    /// The moves of all six rolls.
+    /// A legal move of which only the places and the kind are known, with the rest filled in.
     #[inline]
-    pub(super) fn list_every_roll(&self, position: &Position, lists: &mut [Moves; 6]) {
-        let mut owners = [Move::NOBODY; PLACES];
-        self.mark_owners(position, &mut owners);
-        let view = self.view(position);
-        for (roll, moves) in Roll::ALL.into_iter().zip(lists) {
-            self.list_moves(position, roll, &view, |to| owners[to.index()], moves);
+    pub(crate) fn completed(&self, position: &Position, roll: Roll, mv: Move) -> Move {
+        let rules = self.rules();
+        let mut mv = self.with_victim(position, mv);
+        mv.again = rules.rolls_again(roll, mv.kind);
+        if rules.again_on_capture {
+            mv.again |= mv.victim().is_some() && !self.captures_teammate(position, mv);
         }
+        mv
+    }
+
+    /// The moves of all six rolls, if every open route is legal and they are not too many.
+    #[inline(always)]
+    pub(super) fn open_routes(&self, position: &Position) -> Option<OpenRoutes<'_>> {
+        let view = self.view(position);
+        if view.is_bound {
+            return None;
+        }
+        self.every_roll.open_routes(position.marbles[position.mover()], view.movable)
+    }
+
+    /// The moves of all six rolls in one list. Returns where those of each roll end.
+    pub(super) fn list_every_roll(
+        &self,
+        position: &Position,
+        owners: &Owners,
+        all: &mut [Move],
+    ) -> [u8; 6] {
+        let view = self.view(position);
+        let mut ends = [0; 6];
+        let mut count = 0;
+        let mut moves = Moves::new();
+        for (roll, end) in Roll::ALL.into_iter().zip(&mut ends) {
+            self.list_moves(position, roll, &view, |to| owners[to.index()], &mut moves);
+            moves.copy_to(&mut all[count..]);
+            count += moves.len();
+            *end = count as u8;
+        }
+        ends
     }
 
     /// [`Game::moves`] into a list that a hot loop uses again.
@@ -170,17 +210,16 @@ impl Game {
         moves: &mut Moves,
     ) {
         let routes = self.routes(roll);
-        let mut add = |route: &Route| {
-            moves.push_capturing_if(view.own & route.path == 0, &route.mv, owner(route.mv.to));
-        };
+        let tested = |route: &Route| (view.own & route.path == 0, route.mv, owner(route.mv.to));
+        let mut add = |(is_open, mv, victim)| moves.push_capturing_if(is_open, &mv, victim);
+        // All are read before any is written: some CPUs make each read wait for the last write.
+        let plain = view.movable.map(|from| tested(&routes.plain[from.index()]));
         if view.own & routes.with_shortcuts == 0 {
-            for from in view.movable {
-                add(&routes.plain[from.index()]);
-            }
+            plain.into_iter().for_each(add);
         } else {
-            for from in view.movable {
-                add(&routes.plain[from.index()]);
-                routes.shortcuts[from.index()].iter().for_each(&mut add);
+            for (plain, from) in plain.into_iter().zip(view.movable) {
+                add(plain);
+                routes.shortcuts[from.index()].iter().map(tested).for_each(&mut add);
             }
         }
     }
@@ -188,7 +227,7 @@ impl Game {
     /// Marks where each other player stands, in the mover's numbers. A table that is returned would
     /// be copied, which stalls the CPU.
     #[inline(always)]
-    fn mark_owners(&self, position: &Position, owners: &mut [u8; PLACES]) {
+    pub(super) fn mark_owners(&self, position: &Position, owners: &mut Owners) {
         let mover = position.mover();
         for &other in self.others(mover) {
             // All are read before any is written: some CPUs make each read wait for the last write.

@@ -13,6 +13,7 @@
 mod board;
 mod choices;
 pub(crate) mod dice;
+mod every_roll;
 mod legal;
 mod moves;
 mod notation;

@@ -76,6 +76,24 @@ pub struct Move {
 impl Move {
     pub(crate) const NOBODY: u8 = u8::MAX;
 
+    /// In the bytes of a move, this is added to its kind if the roller rolls again.
+    pub(crate) const AGAIN: u8 = 1 << 7;
+
+    /// The bytes are where it goes from and to, its kind, and its other arm. It is no give.
+    #[inline(always)]
+    pub(crate) fn from_bytes([from, to, kind, other]: [u8; 4]) -> Self {
+        let again = kind & Self::AGAIN != 0;
+        let kind = match kind & !Self::AGAIN {
+            kind if kind == Kind::Enter as u8 => Kind::Enter,
+            kind if kind == Kind::Walk as u8 => Kind::Walk,
+            kind if kind == Kind::Hop as u8 => Kind::Hop,
+            kind if kind == Kind::IntoCentre as u8 => Kind::IntoCentre,
+            kind if kind == Kind::OutOfCentre as u8 => Kind::OutOfCentre,
+            _ => Kind::Pass,
+        };
+        Self { from: Place(from), to: Place(to), kind, other, again, padding: [0; 3] }
+    }
+
     pub(crate) const fn pass(again: bool) -> Self {
         Self {
             from: Place::BASE,
@@ -157,9 +175,11 @@ pub(crate) const MAX_MOVES: usize = 32;
 
 /// A list of moves on the stack. It reads as a slice.
 #[derive(Clone)]
+// The count shares a cache line with the first moves.
+#[repr(C)]
 pub struct Moves {
-    items: [Move; MAX_MOVES],
     count: usize,
+    items: [Move; MAX_MOVES],
 }
 
 impl Moves {
@@ -171,6 +191,19 @@ impl Moves {
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.count = 0;
+    }
+
+    /// Makes it a list of `count` moves. The first few are fetched in any case, which saves a branch.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, count: usize, fetch: impl Fn(usize) -> Move) {
+        const USUAL: usize = 4;
+        self.count = count;
+        for index in 0..USUAL {
+            self.items[index] = fetch(index);
+        }
+        for index in USUAL..count {
+            self.items[index] = fetch(index);
+        }
     }
 
     /// Writes first and counts after: whether a move is legal is too random for a branch.

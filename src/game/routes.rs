@@ -51,10 +51,15 @@ impl Routes {
         routes
     }
 
+    /// All routes from one place.
+    pub fn all_from(&self, place: Place) -> impl Iterator<Item = &Route> {
+        let plain = Some(&self.plain[place.index()]).filter(|route| route.mv.kind != Kind::Pass);
+        plain.into_iter().chain(&self.shortcuts[place.index()])
+    }
+
     /// All moves from one place.
     pub fn from(&self, place: Place) -> impl Iterator<Item = Move> {
-        let plain = Some(&self.plain[place.index()]).filter(|route| route.mv.kind != Kind::Pass);
-        plain.into_iter().chain(&self.shortcuts[place.index()]).map(|route| route.mv)
+        self.all_from(place).map(|route| route.mv)
     }
 }
 

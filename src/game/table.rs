@@ -2,6 +2,7 @@
 
 use tiny_sort::stable::sort;
 
+use super::every_roll::EveryRoll;
 use super::position::Marbles;
 use super::routes::Routes;
 use super::rules::Safe;
@@ -31,6 +32,7 @@ pub struct Game {
     /// The other players, clockwise from each arm.
     others: [Vec<usize>; MAX_ARMS],
     routes: Vec<Routes>,
+    pub(super) every_roll: EveryRoll,
     /// The marbles of a player who has finished, [packed](Marbles::packed).
     pub(super) all_home: u32,
     /// Whether a capture may bar, force or excuse a move that is open.
@@ -78,7 +80,8 @@ impl Game {
             others[arm] = [&arms[seat + 1..], &arms[..seat]].concat();
         }
         let board = Board::new(rules);
-        let routes = Roll::ALL.iter().map(|&roll| Routes::new(rules, &board, roll)).collect();
+        let routes: Vec<Routes> =
+            Roll::ALL.iter().map(|&roll| Routes::new(rules, &board, roll)).collect();
         let mut all_home = Marbles::IN_BASE;
         (0..rules.marbles).for_each(|marble| {
             all_home.0[usize::from(marble)] = Place(board.last_hole.0 + 1 + marble)
@@ -90,6 +93,7 @@ impl Game {
             team_size,
             side_of,
             others,
+            every_roll: EveryRoll::new(&routes),
             routes,
             all_home: all_home.packed(),
             has_duties: rules.heeds_victims() || team_size > 1,

@@ -30,21 +30,33 @@ impl Game {
         moves: &[Move],
         positions: &mut Vec<Position>,
     ) {
-        // Each is played where it will lie: to copy a position that has just changed stalls the CPU.
-        let first = positions.len();
+        self.play_each(position, moves, |mv| mv.other, positions);
+    }
+
+    /// [`Game::add_successors`] for moves that may lack their `other` arm.
+    #[inline(always)]
+    pub(super) fn play_each<'a>(
+        &self,
+        position: &Position,
+        moves: impl IntoIterator<Item = &'a Move>,
+        other: impl Fn(&Move) -> u8,
+        positions: &mut Vec<Position>,
+    ) {
         let turn = self.turn(position);
-        // Few lists are longer, so the CPU can foresee how many copies are made.
-        positions.resize(first + moves.len().next_multiple_of(4), *position);
-        positions.truncate(first + moves.len());
-        for (next, &mv) in positions[first..].iter_mut().zip(moves) {
-            self.play_turn(&turn, mv, next);
+        let parent = *position;
+        for mv in moves {
+            // Each is played where it will lie: to copy a position that has just changed stalls the CPU.
+            positions.push(parent);
+            if let Some(next) = positions.last_mut() {
+                self.play_turn(&turn, mv, other(mv), next);
+            }
         }
     }
 
     /// [`Game::after`] in place.
     #[inline]
     pub(crate) fn play(&self, position: &mut Position, mv: Move) {
-        self.play_turn(&self.turn(position), mv, position);
+        self.play_turn(&self.turn(position), &mv, mv.other, position);
     }
 
     #[inline(always)]
@@ -62,12 +74,12 @@ impl Game {
     }
 
     #[inline(always)]
-    fn play_turn(&self, turn: &Turn, mv: Move, position: &mut Position) {
+    fn play_turn(&self, turn: &Turn, mv: &Move, other: u8, position: &mut Position) {
         let own = turn.own.moved(mv.from, mv.to);
         let roller = [turn.left, turn.roller][usize::from(mv.again)];
         position.marbles[turn.mover] = own;
-        if (mv.other != Move::NOBODY) | (own.packed() == turn.all_home) | turn.has_teams {
-            self.finish_turn(mv, position, roller.into());
+        if (other != Move::NOBODY) | (own.packed() == turn.all_home) | turn.has_teams {
+            self.finish_turn(Move { other, ..*mv }, position, roller.into());
         } else {
             position.roller = roller;
             position.mover = roller;

@@ -6,16 +6,13 @@ use super::Expectiminimax;
 use crate::engine::Ply;
 use crate::error::Result;
 use crate::eval::{Evaluator, Lookahead, Ties};
-use crate::game::{Game, Kind, Move, Moves, Position, Stage};
+use crate::game::{Game, Kind, Move, Moves, Position};
 use crate::solver::{TOLERANCE, Table};
 use crate::strategy::evaluator::{AUTO, PERFECT};
 use crate::strategy::{
     Bot, Catalogue, EvaluatorSpec, NamedEvaluator, Policy, Setup, Spec, Strategy,
 };
 use crate::system::Work;
-
-/// Moves whose successors go into one call of the evaluator.
-const AT_ONCE: usize = 256;
 
 #[derive(Clone)]
 pub(crate) struct Judge {
@@ -126,29 +123,11 @@ impl Judge {
         if let Some(table) = &self.table {
             return moves.map(|(position, mv)| table.move_value(position, mv)).collect();
         }
-        let afters: Vec<_> = moves
+        let (afters, sides): (Vec<Position>, Vec<usize>) = moves
             .map(|(position, mv)| (game.after(position, mv), game.side_of(position.mover())))
-            .collect();
-        let mut ahead = Lookahead::new();
+            .unzip();
         let mut worths = Vec::with_capacity(afters.len());
-        for afters in afters.chunks(AT_ONCE) {
-            ahead.truncate(0);
-            let mut expand = |after: &Position| {
-                (after.stage() != Stage::Over).then(|| ahead.expand(game, after))
-            };
-            let all: Vec<_> = afters.iter().map(|(after, _)| expand(after)).collect();
-            ahead.evaluate(&*self.evaluator);
-            let mut chances = &ahead.chances[..];
-            for ((after, side), branches) in afters.iter().zip(all) {
-                worths.push(match branches {
-                    Some(branches) => {
-                        branches.worth(chances, game.side_of(after.mover())).fraction(*side)
-                    }
-                    None => f64::from(game.winner(after) == Some(*side)),
-                });
-                chances = &chances[branches.map_or(0, |branches| branches.total())..];
-            }
-        }
-        worths
+        Lookahead::new().look_one_roll_ahead(game, &*self.evaluator, &afters, &mut worths);
+        worths.iter().zip(sides).map(|(chances, side)| chances.fraction(side)).collect()
     }
 }
