@@ -88,9 +88,7 @@ pub(super) fn softmax<const COUNT: usize>(logits: &[[i32; COUNT]]) -> [[i32; COU
     let mut totals = [0; COUNT];
     for (odds, logits) in odds.iter_mut().zip(logits) {
         for at in 0..COUNT {
-            let behind = highest[at].wrapping_sub(logits[at]) as u32;
-            odds[at] = (halvings[(behind % LOGIT_UNIT as u32) as usize]
-                >> (behind / LOGIT_UNIT as u32).min(31)) as i32;
+            odds[at] = odds_behind(highest[at].abs_diff(logits[at]), halvings);
             totals[at] += odds[at];
         }
     }
@@ -102,6 +100,33 @@ pub(super) fn softmax<const COUNT: usize>(logits: &[[i32; COUNT]]) -> [[i32; COU
         }
     }
     odds
+}
+
+/// What [`softmax`] gives the second of two sides, with half the look-ups.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn second_shares<const COUNT: usize>(
+    [first, second]: [&[i32; COUNT]; 2],
+) -> [i32; COUNT] {
+    let halvings = &*HALVINGS;
+    let leading = odds_behind(0, halvings);
+    let mut trailing = [0; COUNT];
+    let mut shares = [0; COUNT];
+    for at in 0..COUNT {
+        trailing[at] = odds_behind(first[at].abs_diff(second[at]), halvings);
+    }
+    for at in 0..COUNT {
+        let own = if second[at] > first[at] { leading } else { trailing[at] };
+        shares[at] = share(own, leading + trailing[at]);
+    }
+    shares
+}
+
+/// The odds of a side whose logit is this far below the highest.
+#[cfg_attr(optimised, inline(always))]
+fn odds_behind(behind: u32, halvings: &[u32; LOGIT_UNIT as usize]) -> i32 {
+    let whole = behind / LOGIT_UNIT as u32;
+    let fraction = behind % LOGIT_UNIT as u32;
+    (halvings[fraction as usize] >> whole.min(31)) as i32
 }
 
 /// What [`Chances::from_odds`] gives, in a way that vector units can work out. For totals below 2²⁷
@@ -127,6 +152,14 @@ mod tests {
                 let expected = Chances::from_odds(&[(total - odds) as u32, odds as u32]).of(1);
                 assert_eq!(share(odds, total), expected, "{odds} of {total}");
             }
+        }
+    }
+
+    #[test]
+    fn two_sides_get_the_shares_of_the_softmax() {
+        for lead in (-40_000..40_000).step_by(7).chain([0, i32::MAX - 5, i32::MIN]) {
+            let expected = Chances::from_logits(&[5, 5 + lead]).of(1);
+            assert_eq!(second_shares([&[5], &[5 + lead]]), [expected], "{lead}");
         }
     }
 

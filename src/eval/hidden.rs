@@ -73,16 +73,19 @@ impl<B: Backend, const GROUPS: usize> Hidden<B, GROUPS> {
         self
     }
 
-    /// One group's part of a logit.
+    /// These groups' part of a logit. Each group's sum is rounded down on its own.
     #[cfg_attr(optimised, inline(always))]
-    pub fn logit(&self, group: usize, weights: &Group) -> i32 {
+    pub fn logit(&self, outputs: [&[Group]; GROUPS], output: usize) -> i32 {
         let cpu = self.cpu;
-        let mut sums = self.cpu.splat(0);
-        for (register, &units) in self.groups[group][..Self::REGISTERS].iter().enumerate() {
-            sums = cpu.add32(sums, cpu.dot16(units, Self::load(weights, register)));
+        let mut sums = [cpu.splat(0); 2];
+        for ((sum, units), outputs) in sums.iter_mut().zip(&self.groups).zip(outputs) {
+            let weights = &outputs[output];
+            for (register, &units) in units[..Self::REGISTERS].iter().enumerate() {
+                *sum = cpu.add32(*sum, cpu.dot16(units, Self::load(weights, register)));
+            }
         }
-        cast_slice::<_, i32>(&[sums]).iter().fold(0_i32, |sum, part| sum.wrapping_add(*part))
-            >> HIDDEN_BITS
+        let [first, second] = cpu.sum32(sums);
+        (first >> HIDDEN_BITS) + (second >> HIDDEN_BITS)
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -2,10 +2,12 @@
 //!
 //! All arithmetic is on integers, so every machine and kernel gives the same answer.
 
+mod active;
 mod chances;
 mod custom;
 pub(crate) mod fit;
 mod hidden;
+mod inference;
 mod inputs;
 pub(crate) mod learned;
 pub(crate) mod learning;
@@ -23,7 +25,7 @@ pub(crate) mod weights_file;
 pub use chances::Chances;
 pub(crate) use chances::LOGIT_UNIT;
 pub use custom::CustomEvaluator;
-pub(crate) use lookahead::{Lookahead, best_for};
+pub(crate) use lookahead::{Lookahead, best_for, each_padded};
 pub use ties::Ties;
 
 use crate::game::Position;

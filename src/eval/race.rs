@@ -38,7 +38,7 @@ impl Race {
         for (&arm, threats) in game.arms().iter().zip(threats) {
             let faces_to_lose_all = FACES_TO_LOSE_ALL
                 [usize::from(arm == position.mover() && position.stage == Stage::Roll)];
-            for (place, threat) in game.marbles(position, arm).iter().zip(threats.to_le_bytes()) {
+            for (place, threat) in game.marbles(position, arm).iter().zip(threats) {
                 let gained = self.gained[place.index()];
                 let faces = (threat & HITTING_FACES).count_ones() as i32;
                 leads[game.side_of(arm)] += gained - gained * faces / faces_to_lose_all;

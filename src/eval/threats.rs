@@ -126,8 +126,8 @@ pub(super) struct Finder<'a, const SIDES: usize, const HAS_TEAMS: bool> {
     team_size: usize,
 }
 
-/// For each seat, this has a byte for each marble with the threat to it, the first lowest.
-pub(super) type Found = [u32; MAX_ARMS];
+/// For each seat and marble, this has the threat to it.
+pub(super) type Found = [[u8; MAX_MARBLES]; MAX_ARMS];
 
 impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
     #[cfg_attr(optimised, inline(always))]
@@ -160,9 +160,14 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
                 once[cell] |= own[side][cell];
             }
         });
+        // A friend behind is the one threat that comes from a side's own marbles, so the bit is left to them.
+        for cell in 0..COUNT {
+            once[cell] =
+                if SIDES == 2 { own[0][cell] ^ own[1][cell] } else { once[cell] } & !FRIEND_BEHIND;
+            twice[cell] = if SIDES == 2 { 0 } else { twice[cell] & !FRIEND_BEHIND };
+        }
         unrolled!(side < SIDES => for cell in 0..COUNT {
-            let rivals = if SIDES == 2 { own[side ^ 1][cell] } else { twice[cell] | (once[cell] ^ own[side][cell]) };
-            dangers.0[side][FIRST + cell] = (rivals & !FRIEND_BEHIND) | (own[side][cell] & FRIEND_BEHIND);
+            dangers.0[side][FIRST + cell] = twice[cell] | (once[cell] ^ own[side][cell]);
         });
     }
 
@@ -201,28 +206,33 @@ impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
         }
     }
 
-    /// Looks the threats up in the position's [filled](Finder::fill) dangers.
+    /// Looks the threats to one player's marbles up in the position's [filled](Finder::fill) dangers.
     #[cfg_attr(optimised, inline(always))]
-    pub fn read(&self, position: &Position, dangers: &Dangers<SIDES>, found: &mut Found) {
+    pub fn read(
+        &self,
+        places: [Place; MAX_MARBLES],
+        (seat, side): (usize, usize),
+        dangers: &Dangers<SIDES>,
+    ) -> [u8; MAX_MARBLES] {
+        let mut threats = [0; MAX_MARBLES];
+        for (threat, place) in threats.iter_mut().zip(places) {
+            let cell = self.cells[seat][usize::from(place.0)];
+            *threat = dangers.0[side][usize::from(cell) % CELLS];
+        }
+        threats
+    }
+
+    /// [`Finder::fill`], and then [`Finder::read`] for every player.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn find(&self, position: &Position, dangers: &mut Dangers<SIDES>) -> Found {
+        let mut found = Found::default();
+        self.fill(position, dangers);
         self.each_seat(
             #[cfg_attr(optimised, inline(always))]
             |seat, side| {
-                let mut threats = [0; MAX_MARBLES];
-                for (threat, place) in threats.iter_mut().zip(self.places(position, seat)) {
-                    let cell = self.cells[seat][usize::from(place.0)];
-                    *threat = dangers.0[side][usize::from(cell) % CELLS];
-                }
-                found[seat] = u32::from_le_bytes(threats);
+                found[seat] = self.read(*self.places(position, seat), (seat, side), dangers)
             },
         );
-    }
-
-    /// [`Finder::fill`] and then [`Finder::read`].
-    #[cfg_attr(optimised, inline(always))]
-    pub fn find(&self, position: &Position, dangers: &mut Dangers<SIDES>) -> Found {
-        let mut found = [0; _];
-        self.fill(position, dangers);
-        self.read(position, dangers, &mut found);
         found
     }
 }

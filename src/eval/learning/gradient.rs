@@ -2,8 +2,9 @@
 //!
 //! The sums are whole numbers, so they are the same however the threads share the games.
 
+use crate::eval::active::{ActiveRows, MAX_ACTIVE};
 use crate::eval::hidden::Hidden;
-use crate::eval::inputs::{Inputs, MAX_ACTIVE};
+use crate::eval::inputs::Inputs;
 use crate::eval::network::{GROUP, Network, OUTPUT_UNIT, ROW_UNIT};
 use crate::eval::threats::{ANY_SHAPE, Dangers};
 use crate::game::{MAX_ARMS, Position};
@@ -73,14 +74,14 @@ impl Gradient {
     ) {
         let finder = inputs.threats.finder(ANY_SHAPE);
         let mut dangers = Dangers::NONE;
+        let mut active = ActiveRows::default();
         let mut rows = [0; MAX_ACTIVE];
         for (position, errors) in positions.iter().zip(errors) {
-            let threats = finder.find(position, &mut dangers);
+            finder.fill(position, &mut dangers);
+            inputs.find_rows(&finder, position, &dangers, &mut active);
             let mut count = 0;
-            inputs.each_row(
+            active.each(
                 &finder,
-                position,
-                &threats,
                 #[cfg_attr(optimised, inline(always))]
                 |row| {
                     rows[count] = row;

@@ -58,6 +58,8 @@ impl<B: Backend> Backend for Doubled<B> {
         fn narrow32(halves: [Two<B>; 2]) -> Two<B> =
             [self.0.narrow32(transposed(halves)[0]), self.0.narrow32(transposed(halves)[1])];
 
+        fn sum32(registers: [Two<B>; 2]) -> [i32; 2] =
+            self.0.sum32([self.0.add32(registers[0][0], registers[0][1]), self.0.add32(registers[1][0], registers[1][1])]);
         fn high_byte16(a: Two<B>) -> Two<B> = [self.0.high_byte16(a[0]), self.0.high_byte16(a[1])];
         fn shift_right32(a: Two<B>, bits: u32) -> Two<B> =
             [self.0.shift_right32(a[0], bits), self.0.shift_right32(a[1], bits)];

@@ -74,6 +74,8 @@ pub(crate) trait Backend: Copy + 'static {
     fn high_byte16(self, a: Self::Register) -> Self::Register;
 
     fn add32(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// The sum of all the 32-bit numbers in each of two registers.
+    fn sum32(self, registers: [Self::Register; 2]) -> [i32; 2];
     fn mul32(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn shift_right32(self, a: Self::Register, bits: u32) -> Self::Register;
 }

@@ -1,7 +1,7 @@
 //! 16 lanes on any CPU, through `wide`.
 
 use bytemuck::cast;
-use wide::{i8x16, i16x8, i16x16, i32x8, u8x16, u32x4};
+use wide::{i8x16, i16x8, i16x16, i32x4, i32x8, u8x16, u32x4};
 
 use super::{Backend, OWN_BITS, instructions};
 
@@ -64,6 +64,8 @@ impl Backend for Portable {
         fn high_byte16(a: u8x16) -> u8x16 = cast(words(a) >> 8);
 
         fn add32(a: u8x16, b: u8x16) -> u8x16 = cast(double_words(a) + double_words(b));
+        fn sum32(registers: [u8x16; 2]) -> [i32; 2] =
+            [cast::<_, i32x4>(registers[0]).reduce_add(), cast::<_, i32x4>(registers[1]).reduce_add()];
         fn mul32(a: u8x16, b: u8x16) -> u8x16 = cast(double_words(a) * double_words(b));
         fn shift_right32(a: u8x16, bits: u32) -> u8x16 = cast(double_words(a) >> bits);
     }

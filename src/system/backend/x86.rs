@@ -64,6 +64,14 @@ impl Backend for V3 {
         fn high_byte16(a: Ymm) -> Ymm = self.avx2._mm256_srai_epi16::<8>(a);
 
         fn add32(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_add_epi32(a, b);
+        fn sum32(registers: [Ymm; 2]) -> [i32; 2] = {
+            let [a, b] = registers;
+            let both = self.add32(self.avx2._mm256_unpacklo_epi32(a, b), self.avx2._mm256_unpackhi_epi32(a, b));
+            let [low, high] = cast(both);
+            let pairs = self.sse2._mm_add_epi32(low, high);
+            let [a, b, _, _] = cast(self.sse2._mm_add_epi32(pairs, self.sse2._mm_unpackhi_epi64(pairs, pairs)));
+            [a, b]
+        };
         fn mul32(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_mullo_epi32(a, b);
         fn shift_right32(a: Ymm, bits: u32) -> Ymm = self.avx2._mm256_srlv_epi32(a, self.splat32(bits));
     }
@@ -122,6 +130,10 @@ impl Backend for V4 {
         fn high_byte16(a: Zmm) -> Zmm = self.avx512bw._mm512_srai_epi16::<8>(a);
 
         fn add32(a: Zmm, b: Zmm) -> Zmm = self.avx512f._mm512_add_epi32(a, b);
+        fn sum32(registers: [Zmm; 2]) -> [i32; 2] = {
+            let [a_low, a_high, b_low, b_high] = cast(registers);
+            V3::sum32(*self, [V3::add32(*self, a_low, a_high), V3::add32(*self, b_low, b_high)])
+        };
         fn mul32(a: Zmm, b: Zmm) -> Zmm = self.avx512f._mm512_mullo_epi32(a, b);
         fn shift_right32(a: Zmm, bits: u32) -> Zmm = self.avx512f._mm512_srlv_epi32(a, self.splat32(bits));
     }
