@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::learned::Learned;
-use super::learning::{Recipe, Training};
+use super::learning::{Recipe, Teacher, Training};
 use super::network::{GROUP, Group, MAX_OUTPUT, Network, ROW_UNIT};
 use super::scope::Scope;
 use super::threats::{THREAT_BITS, plain_threats};
@@ -93,6 +93,23 @@ fn training_gives_the_same_weights_on_every_kernel_and_any_threads() {
         work.kernel = kernel;
         training.run(1.0, &work).unwrap();
         assert_eq!(weights_file::fingerprint(&training.weights()), 0x4562_7220, "{kernel}");
+    }
+}
+
+#[test]
+fn a_teacher_gives_the_same_weights_on_every_kernel_and_any_threads() {
+    let teacher = weights_file::decode(include_bytes!("../../weights/teams.weights")).unwrap();
+    let scope = teacher.scope.clone();
+    let teacher = Arc::new(teacher);
+    for (threads, kernel) in (1..).zip(Kernel::available()) {
+        let mut training =
+            Training::new(&scope, Recipe { games: 12, ..SHORT }, Some(("teams", &teacher)));
+        training.teacher = Some(Teacher { name: "teams".to_owned(), network: teacher.clone() });
+        let mut work = Work::default();
+        work.threads = threads;
+        work.kernel = kernel;
+        training.run(1.0, &work).unwrap();
+        assert_eq!(weights_file::fingerprint(&training.weights()), 0x0000_0000, "{kernel}");
     }
 }
 

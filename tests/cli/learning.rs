@@ -42,6 +42,22 @@ fn training_repeats_from_its_seed_and_learns() {
 }
 
 #[test]
+fn a_teacher_is_learned_from_and_is_part_of_the_job() {
+    let here = Workplace::new();
+    let train = "train --games 3k --out a.weights";
+    here.ok("train --games 3k --out alone.weights");
+    here.ok(&format!("{train} --teacher duel@a42ca349"));
+    let pair = "learned:eval=a.weights,learned:eval=alone.weights";
+    assert!(number(&here.rows(&format!("--strategies {pair} --luck"))[0], "ci_low") > 0.52);
+
+    here.assert_refused(&format!("{train} --teacher maedn"), "--teacher");
+    here.assert_refused(&format!("{train} --teacher race"), "name a weights file");
+    here.assert_refused(&format!("{train} --teacher duel --players 2,3"), "--teacher");
+    here.assert_refused(&format!("{train} --teacher duel --lambda 0.5"), "--lambda");
+    here.assert_refused(&format!("{train} --teacher hasbro --resume"), "teacher `duel@a42ca349`");
+}
+
+#[test]
 fn an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one() {
     let here = Workplace::new();
     let words = "train --games 30k --set marbles=2 --out a.weights";

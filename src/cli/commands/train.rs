@@ -16,6 +16,7 @@ use crate::report::summary::layout::grouped;
   sim train --set hop=off --games 5k --out walk.weights
   sim --set hop=off --strategies learned:eval=walk.weights,learned
   sim train --adapt --set centre=exact --out exact.weights  # a minute
+  sim train --set hop=off --from walk.weights --teacher walk.weights --games 2k --out better.weights
   sim train --players 3,4 --hidden 128 --from crowd --out family.weights  # some minutes")]
 pub(in crate::cli) struct TrainArgs {
     /// How many games of self-play
@@ -31,11 +32,14 @@ pub(in crate::cli) struct TrainArgs {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Learn the very weights that `eval=adapt` uses for these rules and this table
-    #[arg(long, conflicts_with_all = ["games", "from", "hidden", "lambda", "rate", "exploration", "seed"])]
+    #[arg(long, conflicts_with_all = ["games", "from", "teacher", "hidden", "lambda", "rate", "exploration", "seed"])]
     adapt: bool,
     /// Weights to start from: built-in ones, or a file [default: random ones]
     #[arg(long, value_name = "NAME|FILE")]
     from: Option<String>,
+    /// Weights whose choices, one roll ahead, are learned: built-in ones, or a file [default: none]
+    #[arg(long, value_name = "NAME|FILE", conflicts_with = "lambda")]
+    teacher: Option<String>,
     /// Hidden units: a multiple of 64; with --from, no fewer than those weights have
     #[arg(long, value_name = "N", default_value_t = Train::default().hidden)]
     hidden: usize,
@@ -61,8 +65,19 @@ impl TrainArgs {
         options.out = self.out.map_or(Output::NewFile, Output::File);
         self.checkpoint.apply(&mut options);
         let Conditions { rules, team_size, .. } = self.rules.conditions(&mut options)?;
-        let Self { players, arms, games, hidden, lambda, rate, exploration, from, adapt, .. } =
-            self;
+        let Self {
+            players,
+            arms,
+            games,
+            hidden,
+            lambda,
+            rate,
+            exploration,
+            from,
+            teacher,
+            adapt,
+            ..
+        } = self;
         let team_size = team_size.unwrap_or(1);
         let seed = self.seed.seed;
         let train = Train {
@@ -77,6 +92,7 @@ impl TrainArgs {
             exploration,
             seed,
             from,
+            teacher,
             adapt,
         };
         output::show(train.play(&options), how_to_play).map(|_| exit::DONE)

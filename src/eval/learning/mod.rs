@@ -4,6 +4,7 @@
 //! fixed. A better method goes beside it.
 
 mod adam;
+mod distillation;
 mod gradient;
 mod optimiser;
 pub(crate) mod quick;
@@ -12,6 +13,7 @@ mod self_play;
 mod tiles;
 mod transfer;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use rand::SeedableRng;
@@ -66,10 +68,18 @@ pub(crate) struct Progress {
     optimiser: Optimiser,
 }
 
+/// Weights that fit all the tables of a training, with their name.
+pub(crate) struct Teacher {
+    pub name: String,
+    pub network: Arc<Network>,
+}
+
 pub(crate) struct Training {
     pub recipe: Recipe,
     /// The name of the weights that it began with.
     pub start: Option<String>,
+    /// With one, the network learns its verdicts in place of its own later chances.
+    pub teacher: Option<Teacher>,
     /// As the progress has it, in whole numbers.
     pub network: Network,
     pub progress: Progress,
@@ -87,6 +97,7 @@ impl Training {
         Self {
             recipe,
             start,
+            teacher: None,
             progress: Progress { games: 0, optimiser: Optimiser::new(&network) },
             network,
         }
@@ -121,8 +132,12 @@ impl Training {
     pub fn weights(&self) -> Vec<u8> {
         let Recipe { games, lambda, rate, exploration, seed, .. } = self.recipe;
         let start = self.start.as_ref().map_or(String::new(), |name| format!(", from {name}"));
+        let method = match &self.teacher {
+            Some(teacher) => format!("teacher {}", teacher.name),
+            None => format!("lambda {lambda}"),
+        };
         let record = format!(
-            "{} of {games} games, lambda {lambda}, rate {rate}, exploration {exploration}, seed {seed}{start}",
+            "{} of {games} games, {method}, rate {rate}, exploration {exploration}, seed {seed}{start}",
             self.progress.games
         );
         weights_file::encode(&self.network, &record, self.progress.games < games)
@@ -137,7 +152,7 @@ pub(crate) struct Trainer {
 
 impl Trainer {
     pub fn new(training: &Training, work: &Work) -> Result<Self> {
-        let rounds = Rounds::new(&training.network, training.recipe.games_per_round(), ADAM, work)?;
+        let rounds = Rounds::new(training, training.recipe.games_per_round(), ADAM, work)?;
         Ok(Self { rounds, pool: work.thread_pool()? })
     }
 

@@ -60,7 +60,7 @@ pub(crate) fn learn(training: &mut Training, share: f64, work: &Work) -> Result<
     let players = scope.tables[0].len() as u64;
     let course = Course::of(&scope);
     let rate = course.rate;
-    let mut rounds = Rounds::new(&training.network, GAMES_PER_ROUND, ADAM, work)?;
+    let mut rounds = Rounds::new(training, GAMES_PER_ROUND, ADAM, work)?;
     rounds.tiles = Some(Tiles::new(&training.network));
 
     let position_effort = players * (training.network.groups as u64 + 1);

@@ -4,14 +4,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::Training;
 use super::adam::Adam;
+use super::distillation::Distillation;
 use super::gradient::Gradient;
 use super::self_play::SelfPlay;
 use super::tiles::Tiles;
+use super::{Teacher, Training};
 use crate::error::Result;
+use crate::eval::inference::Inference;
 use crate::eval::inputs::Inputs;
-use crate::eval::learned::Inference;
 use crate::eval::network::Network;
 use crate::game::dice::{Key, Purpose};
 use crate::system::{Kernel, Work};
@@ -20,6 +21,8 @@ use crate::system::{Kernel, Work};
 pub(super) struct Rounds {
     /// The tables take turns, game by game.
     tables: Vec<Inputs>,
+    /// The same tables as the teacher sees them, if there is one.
+    teacher_tables: Vec<Inputs>,
     /// Each thread has its own.
     gradients: Vec<Gradient>,
     kernel: Kernel,
@@ -28,28 +31,43 @@ pub(super) struct Rounds {
 }
 
 impl Rounds {
-    pub fn new(network: &Network, games_per_round: u64, adam: Adam, work: &Work) -> Result<Self> {
-        let scope = &network.scope;
-        let tables = scope.games()?.iter().map(|game| Inputs::new(scope, game)).collect();
+    pub fn new(training: &Training, games_per_round: u64, adam: Adam, work: &Work) -> Result<Self> {
+        let network = &training.network;
+        let games = network.scope.games()?;
+        let inputs_of =
+            |it: &Network| games.iter().map(|game| Inputs::new(&it.scope, game)).collect();
+        let tables = inputs_of(network);
+        let teacher_tables =
+            training.teacher.as_ref().map_or(Vec::new(), |it| inputs_of(&it.network));
         let threads = work.threads.min(Work::cores()).min(games_per_round as usize);
         let gradients = vec![Gradient::new(network); threads];
-        Ok(Self { tables, gradients, kernel: work.kernel, adam, tiles: None })
+        Ok(Self { tables, teacher_tables, gradients, kernel: work.kernel, adam, tiles: None })
     }
 
     /// Learns from the training's next games, and returns how many positions they saw.
     pub fn learn(&mut self, training: &mut Training, games: u64, rate: f32) -> u64 {
-        let Self { tables, gradients, kernel, adam, tiles } = self;
-        let Training { recipe, network, progress, .. } = training;
+        let Self { tables, teacher_tables, gradients, kernel, adam, tiles } = self;
+        let Training { recipe, teacher, network, progress, .. } = training;
         let end = progress.games + games;
         let next = AtomicU64::new(progress.games);
         let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < end);
         let play = |gradient: &mut Gradient| {
             let mut player = SelfPlay::new(*recipe);
+            let mut distillation = Distillation::new(recipe.exploration);
             gradient.clear();
             while let Some(number) = take() {
-                let inputs = &tables[(number % tables.len() as u64) as usize];
+                let table = (number % tables.len() as u64) as usize;
+                let inputs = &tables[table];
                 let key = Key::new(recipe.seed, Purpose::Training).child(number);
-                let samples = player.play(&Inference { network, inputs, kernel: *kernel }, key);
+                let student = Inference { network, inputs, kernel: *kernel };
+                let samples = match &*teacher {
+                    Some(Teacher { network, .. }) => {
+                        let teacher =
+                            Inference { network, inputs: &teacher_tables[table], ..student };
+                        distillation.play(&student, &teacher, key)
+                    }
+                    None => player.play(&student, key),
+                };
                 gradient.add(network, inputs, samples, *kernel);
             }
             player.positions_seen

@@ -4,13 +4,13 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::Recipe;
-use crate::eval::learned::Inference;
+use crate::eval::inference::Inference;
 use crate::eval::{Lookahead, best_for};
 use crate::game::dice::Key;
 use crate::game::{MAX_ARMS, Position, Stage};
 
 /// An untrained network may walk a marble round for ever.
-const MAX_PLIES: usize = 5000;
+pub(super) const MAX_PLIES: usize = 5000;
 /// Learning from a position takes as long as evaluating this many.
 const LEARNING_COST: u64 = 4;
 
@@ -28,6 +28,11 @@ pub(super) struct SelfPlay {
 /// changes.
 pub(super) fn fraction(rng: &mut Pcg64Mcg) -> f32 {
     (rng.next_u64() >> 40) as f32 / (1 << 24) as f32
+}
+
+/// Draws a whole number below `count`, in the same way.
+pub(super) fn below(count: usize, rng: &mut Pcg64Mcg) -> usize {
+    (((rng.next_u64() >> 32) * count as u64) >> 32) as usize
 }
 
 impl SelfPlay {
@@ -67,11 +72,11 @@ impl SelfPlay {
             }));
 
             let explores = fraction(&mut rng) < recipe.exploration;
-            let mut below = |count: usize| (((rng.next_u64() >> 32) * count as u64) >> 32) as usize;
-            let choices = branches.get(below(branches.count()));
+
+            let choices = branches.get(below(branches.count(), &mut rng));
             let chosen = choices.start
                 + match explores {
-                    true => below(choices.len()),
+                    true => below(choices.len(), &mut rng),
                     false => best_for(side, &ahead.chances[choices]),
                 };
             position = ahead.positions[chosen];

@@ -61,6 +61,9 @@ impl Job for TrainingJob {
         settings.add("exploration", exploration);
         settings.add("seed", seed);
         settings.add("as its start", training.start.as_deref().unwrap_or("random weights"));
+        if let Some(teacher) = &training.teacher {
+            settings.add("as its teacher", &teacher.name);
+        }
         settings
     }
 

@@ -10,7 +10,7 @@ use super::driver::{Content, Driver};
 use super::study::MAX_GAMES;
 use super::{Conditions, Options, Played, Results};
 use crate::error::{Result, ensure};
-use crate::eval::learning::{Recipe, Training};
+use crate::eval::learning::{Recipe, Teacher, Training};
 use crate::eval::network::GROUP;
 use crate::eval::scope::Scope;
 use crate::eval::weights_file;
@@ -64,6 +64,9 @@ pub struct Train {
     pub seed: u64,
     /// Weights to start from: built-in ones or a file, for any game. By default random ones.
     pub from: Option<String>,
+    /// Weights to learn from: built-in ones or a file, which must fit every table. The network then learns
+    /// to choose as they do when they look one roll ahead, and `lambda` has no use.
+    pub teacher: Option<String>,
     /// Whether to learn the very weights of `eval=adapt`. They are for one table, and fix the
     /// settings from `games` on.
     pub adapt: bool,
@@ -104,6 +107,7 @@ impl Default for Train {
             exploration: 0.05,
             seed,
             from: None,
+            teacher: None,
             adapt: false,
         }
     }
@@ -131,7 +135,9 @@ impl Train {
 
     fn training(&self, scope: &Scope, catalogue: &Catalogue, work: &Work) -> Result<Training> {
         if self.adapt {
-            let is_free = self.recipe() == Self::default().recipe() && self.from.is_none();
+            let is_free = self.recipe() == Self::default().recipe()
+                && self.from.is_none()
+                && self.teacher.is_none();
             ensure!(in "adapt", is_free, "it fixes how the weights are learned: give only the rules and the table");
             let games = scope.games()?;
             ensure!(in "adapt", games.len() == 1, "it learns for one table, not {}", games.len());
@@ -139,7 +145,14 @@ impl Train {
         }
         let start = self.from.as_ref().map(|name| catalogue.evaluator(name)?.weights(work));
         let start = start.transpose().map_err(|error| error.in_setting("from"))?;
-        Ok(Training::new(scope, self.recipe(), start.as_ref().map(NamedWeights::as_start)))
+        let mut training =
+            Training::new(scope, self.recipe(), start.as_ref().map(NamedWeights::as_start));
+        if let Some(name) = &self.teacher {
+            ensure!(in "lambda", self.lambda == Self::default().lambda, "a training with a teacher has no use for it");
+            let teacher = teacher(name, scope, catalogue, work);
+            training.teacher = Some(teacher.map_err(|error| error.in_setting("teacher"))?);
+        }
+        Ok(training)
     }
 
     /// Checks the request.
@@ -173,4 +186,12 @@ impl Train {
         tables.dedup();
         Ok(Scope { rules, team_size, tables })
     }
+}
+
+fn teacher(name: &str, scope: &Scope, catalogue: &Catalogue, work: &Work) -> Result<Teacher> {
+    let weights = catalogue.evaluator(name)?.weights(work)?;
+    for game in scope.games()? {
+        weights.check_fit(&game, work)?;
+    }
+    Ok(Teacher { name: weights.name, network: weights.network })
 }
