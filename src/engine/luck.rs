@@ -49,10 +49,11 @@ impl Luck {
         let mut outcomes = &self.ahead.chances[..];
         for (branches, roll, mover) in self.waiting.drain(..) {
             let best = branches.best(outcomes, mover).map(|best| &outcomes[best]);
-            for (side, total) in self.totals.iter_mut().enumerate() {
-                let all: i32 = best.iter().map(|chances| chances.of(side)).sum();
-                *total += i64::from(6 * best[roll.index()].of(side) - all);
+            let mut luck = best[roll.index()].0.map(|chance| 6 * chance);
+            for chances in best {
+                luck.iter_mut().zip(chances.0).for_each(|(luck, chance)| *luck -= chance);
             }
+            self.totals.iter_mut().zip(luck).for_each(|(total, luck)| *total += i64::from(luck));
             outcomes = &outcomes[branches.total()..];
         }
         self.ahead.truncate(0);

@@ -14,8 +14,8 @@ use crate::system::Work;
 
 /// Chunks are sized to take about this long: little is lost on a stop, and threads end together.
 const CHUNK_TIME: Duration = Duration::from_millis(20);
-/// As a chunk ends its batches thin out, and a formula takes nearly as long for a thin one.
-const FORMULAS_CHUNK_TIME: Duration = Duration::from_millis(200);
+/// As a chunk ends its batches thin out, and a thin one takes nearly as long as a full one.
+const BATCHED_CHUNK_TIME: Duration = Duration::from_millis(200);
 const MAX_GAMES_IN_CHUNK: u64 = 16_384;
 /// Bounds the results that wait for an earlier one, and so the memory.
 const CHUNKS_PER_THREAD: usize = 4;
@@ -116,7 +116,7 @@ fn share_out(
         .filter(|it| it.is_in_lanes == all_in_lanes)
         .map(|it| it.batch_size as u64)
         .fold(1, u64::max);
-    let time = if all_in_lanes && batch > 1 { FORMULAS_CHUNK_TIME } else { CHUNK_TIME };
+    let time = if batch > 1 { BATCHED_CHUNK_TIME } else { CHUNK_TIME };
     let batch = batch * contests.len() as u64;
     let [least, most] =
         [batch, MAX_GAMES_IN_CHUNK.max(batch)].map(|games| games.div_ceil(games_per_block));

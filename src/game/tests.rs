@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::random;
-use super::{Game, Kind, Move, Moves, Place, Position, Roll, Rules, Stage};
+use super::{Choices, Game, Kind, Move, Moves, Place, Position, Roll, Rules, Stage};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
@@ -161,6 +161,48 @@ fn random_games_under_random_rules_keep_the_invariants() {
     }
     assert_eq!(kinds.len(), 7, "every kind of move is tried");
     assert!(finished > 150, "only {finished} games were played to the end");
+}
+
+#[test]
+fn an_expansion_has_the_successors_of_one_roll_after_another() {
+    let mut rng = Pcg64Mcg::seed_from_u64(3);
+    let mut choices = Choices::new();
+    let mut in_one_loop = 0;
+    for _ in 0..400 {
+        let game = random::random_game(&mut rng);
+        for _ in 0..10 {
+            let position = random::random_position(&game, &mut rng);
+            let mut successors = Vec::new();
+            let branches = choices.expand(&game, &position, &mut successors);
+            assert_eq!(branches.count(), game.choices(&position).count());
+            assert_eq!(branches.total(), successors.len());
+            for (branch, (_, moves)) in game.choices(&position).enumerate() {
+                let expected: Vec<_> = moves.iter().map(|&mv| game.after(&position, mv)).collect();
+                assert_eq!(successors[branches.get(branch)], expected, "{}", game.rules());
+            }
+            in_one_loop += usize::from(game.open_routes(&position).is_some());
+        }
+    }
+    assert!((30..3000).contains(&in_one_loop), "{in_one_loop}");
+}
+
+/// Few random rules leave every open route legal, and few positions have many routes.
+#[test]
+fn an_expansion_is_right_with_any_number_of_shortcuts() {
+    let mut rng = Pcg64Mcg::seed_from_u64(4);
+    let mut by_method = [0; 2];
+    for rules in ["czech", "czech:hop=any_star:centre=exact", "czech:pass_own=true:marbles=3"] {
+        let game = Game::new(&rules.parse().unwrap(), 3, 1).unwrap();
+        for _ in 0..1000 {
+            let position = random::random_position(&game, &mut rng);
+            let mut successors = Vec::new();
+            Choices::new().expand(&game, &position, &mut successors);
+            let moves = game.choices(&position).flat_map(|(_, moves)| moves.to_vec());
+            assert!(moves.map(|mv| game.after(&position, mv)).eq(successors), "{rules}");
+            by_method[usize::from(game.open_routes(&position).is_some())] += 1;
+        }
+    }
+    assert!(by_method.iter().all(|&count| count > 100), "{by_method:?}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! [`Key::draw`] in lanes.
 
 use super::vector::{Bytes, Mask};
+use super::wide::Wide;
 use crate::game::dice::{Key, MULTIPLIERS};
 use crate::system::backend::Backend;
 
@@ -33,50 +34,62 @@ impl<B: Backend> Counter<B> {
     }
 }
 
-/// A key for each game: two halves of 32 bits, so four registers each.
+/// A key for each game, in two halves.
 #[derive(Clone, Copy)]
-pub(super) struct Keys<B: Backend>([[B::Register; 4]; 2]);
+pub(super) struct Keys<B: Backend>([Wide<B>; 2]);
 
 impl<B: Backend> Keys<B> {
     pub fn new(zero: Bytes<B>) -> Self {
-        Self([[zero.register; 4]; 2])
+        Self([Wide([zero.register; 4]); 2])
     }
 
-    /// Stores a key where [`widen`] sends its lane.
     pub fn set(&mut self, lane: usize, key: Key) {
-        for (registers, half) in self.0.iter_mut().zip(key.halves()) {
-            let words: &mut [u32] =
-                bytemuck::cast_slice_mut(std::slice::from_mut(&mut registers[lane / 4 % 4]));
-            words[lane % Bytes::<B>::LANES / 16 * 4 + lane % 4] = half;
+        for (all, half) in self.0.iter_mut().zip(key.halves()) {
+            all.set(lane, half);
         }
     }
 
     #[cfg_attr(optimised, inline(always))]
     pub fn draw(&self, channel: Bytes<B>, count: Counter<B>, bound: Bytes<B>) -> Bytes<B> {
+        self.fractions(channel, count).below(bound)
+    }
+
+    /// The part of a draw that does not need its bound.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn fractions(&self, channel: Bytes<B>, count: Counter<B>) -> Fractions<B> {
         let cpu = channel.cpu;
-        let zero = Bytes::splat(cpu, 0);
-        let mut drawn = widen([channel, count.low, count.high, zero]);
-        let bounds = widen([bound, zero, zero, zero]);
+        let [Wide(first), Wide(second)] = &self.0;
+        let Wide(mut drawn) = Wide::join([channel, count.low, count.high, Bytes::splat(cpu, 0)]);
         for (quarter, bits) in drawn.iter_mut().enumerate() {
-            *bits = cpu.mul32(cpu.xor(*bits, self.0[0][quarter]), cpu.splat32(MULTIPLIERS[0]));
-            *bits = cpu.add32(cpu.xor(*bits, cpu.shift_right32(*bits, 16)), self.0[1][quarter]);
+            *bits = cpu.mul32(cpu.xor(*bits, first[quarter]), cpu.splat32(MULTIPLIERS[0]));
+            *bits = cpu.add32(cpu.xor(*bits, cpu.shift_right32(*bits, 16)), second[quarter]);
             *bits = cpu.mul32(*bits, cpu.splat32(MULTIPLIERS[1]));
-            *bits = cpu
-                .mul32(cpu.xor(*bits, cpu.shift_right32(*bits, 15)), cpu.splat32(MULTIPLIERS[2]));
-            *bits = cpu.shift_right32(cpu.mul32(cpu.shift_right32(*bits, 8), bounds[quarter]), 24);
+            *bits = cpu.xor(*bits, cpu.shift_right32(*bits, 15));
+            *bits = cpu.shift_right32(cpu.mul32(*bits, cpu.splat32(MULTIPLIERS[2])), 8);
+        }
+        Fractions(Wide(drawn))
+    }
+}
+
+/// For each game, a random number from 0 up to 1, with 24 bits after the point.
+#[derive(Clone, Copy)]
+pub(super) struct Fractions<B: Backend>(Wide<B>);
+
+impl<B: Backend> Fractions<B> {
+    pub fn new(zero: Bytes<B>) -> Self {
+        Self(Wide([zero.register; 4]))
+    }
+
+    /// Whole numbers below the bound.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn below(self, bound: Bytes<B>) -> Bytes<B> {
+        let cpu = bound.cpu;
+        let zero = Bytes::splat(cpu, 0);
+        let Wide(mut drawn) = Wide::join([bound, zero, zero, zero]);
+        for (bits, fraction) in drawn.iter_mut().zip(self.0.0) {
+            *bits = cpu.shift_right32(cpu.mul32(fraction, *bits), 24);
         }
         let [a, b, c, d] = drawn;
         Bytes { cpu, register: cpu.narrow16([cpu.narrow32([a, b]), cpu.narrow32([c, d])]) }
     }
-}
-
-/// Joins four bytes of each game, lowest first, into 32 bits.
-#[cfg_attr(optimised, inline(always))]
-fn widen<B: Backend>([first, second, third, fourth]: [Bytes<B>; 4]) -> [B::Register; 4] {
-    let cpu = first.cpu;
-    let low = cpu.interleave(first.register, second.register);
-    let high = cpu.interleave(third.register, fourth.register);
-    let [a, b] = cpu.interleave16(low[0], high[0]);
-    let [c, d] = cpu.interleave16(low[1], high[1]);
-    [a, b, c, d]
 }

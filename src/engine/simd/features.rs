@@ -1,81 +1,11 @@
-//! [`Weights::score`] in lanes.
+//! The [features](Feature) of moves in lanes.
 
 use super::geometry::Geometry;
-use super::vector::{Bytes, Mask, Words};
+use super::vector::{Bytes, Mask};
 use super::view::{Victim, View};
 use crate::game::{ENTRY_PROGRESS, Place};
-use crate::strategy::{Feature, REACH, Weights};
+use crate::strategy::{Feature, REACH};
 use crate::system::backend::Backend;
-
-/// Weights, with what they need worked out once.
-#[derive(Clone, Copy)]
-pub(super) struct Scorer {
-    weights: Weights,
-    /// Its score of an entry or a walk fits a byte.
-    pub is_greedy: bool,
-    needs_only_progress: bool,
-    needs_opponents: bool,
-}
-
-impl Scorer {
-    pub fn new(weights: Weights) -> Self {
-        let in_use = || weights.in_use().map(|(feature, _)| feature);
-        Self {
-            weights,
-            is_greedy: weights == Weights::GREEDY,
-            needs_only_progress: in_use()
-                .all(|feature| matches!(feature, Feature::Progress | Feature::Capture)),
-            needs_opponents: in_use().any(|feature| {
-                matches!(feature, Feature::Danger | Feature::Exposure | Feature::Chase)
-            }),
-        }
-    }
-
-    /// Whether, of two moves of one marble that capture nothing, the further is always the better.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn wants_only_distance(&self) -> bool {
-        self.needs_only_progress && self.weights.get(Feature::Progress) >= 0
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    fn add<B: Backend>(&self, score: Words<B>, feature: Feature, value: Bytes<B>) -> Words<B> {
-        score.add_product(self.weights.get(feature) as i16, value)
-    }
-
-    /// The score of a move. Where it is not legal, the score is arbitrary.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn score<B: Backend, const SEATS: usize>(
-        &self,
-        view: &View<B, SEATS>,
-        (from, to): (Bytes<B>, Bytes<B>),
-        victim: Victim<B>,
-        is_shortcut: bool,
-    ) -> Words<B> {
-        let is_opponent = victim.is_opponent();
-        let is_teammate = victim.is_teammate();
-        let [gained, captured] = progress_won(view.geometry, (from, to), victim, is_shortcut);
-        let mut score = self.add(Words::splat(to.cpu, 0), Feature::Progress, gained);
-        score = self.add(score, Feature::Capture, captured);
-        if self.needs_only_progress {
-            return score;
-        }
-        score = self.add(score, Feature::Hit, is_opponent.then(1) - is_teammate.then(1));
-        score = self.add(score, Feature::Shortcut, Bytes::splat(to.cpu, u8::from(is_shortcut)));
-        let before = standing(view, from);
-        let after = standing(view, to);
-        for (index, feature) in STANDING.into_iter().enumerate() {
-            score = self.add(score, feature, after[index] - before[index]);
-        }
-        if self.needs_opponents {
-            let before = contact(view, from);
-            let after = contact(view, to);
-            for (index, feature) in CONTACT.into_iter().enumerate() {
-                score = self.add(score, feature, after[index] - before[index]);
-            }
-        }
-        score
-    }
-}
 
 /// [`Feature::Progress`] and [`Feature::Capture`], as signed bytes.
 #[cfg_attr(optimised, inline(always))]
@@ -97,7 +27,19 @@ pub(super) fn progress_won<B: Backend>(
     [gained, captured.only(victim.is_opponent()) - captured.only(victim.is_teammate())]
 }
 
-const STANDING: [Feature; 7] = [
+/// [`Feature::Star`] times a weight, as a signed byte.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn stars_won<B: Backend>(
+    geometry: &Geometry<B>,
+    (from, to): (Bytes<B>, Bytes<B>),
+    weight: Bytes<B>,
+) -> Bytes<B> {
+    let leaves = geometry.stars_at(from).is_on & from.below(geometry.last_star);
+    let reaches = geometry.stars_at(to).is_on & to.below(geometry.last_star);
+    weight.only(reaches) - weight.only(leaves)
+}
+
+pub(super) const STANDING: [Feature; 7] = [
     Feature::Enter,
     Feature::Star,
     Feature::Hops,
@@ -109,7 +51,7 @@ const STANDING: [Feature; 7] = [
 
 /// The measures of [`STANDING`], which depend on the place alone.
 #[cfg_attr(optimised, inline(always))]
-fn standing<B: Backend, const SEATS: usize>(
+pub(super) fn standing<B: Backend, const SEATS: usize>(
     view: &View<B, SEATS>,
     place: Bytes<B>,
 ) -> [Bytes<B>; 7] {
@@ -130,11 +72,11 @@ fn standing<B: Backend, const SEATS: usize>(
     ]
 }
 
-const CONTACT: [Feature; 3] = [Feature::Danger, Feature::Exposure, Feature::Chase];
+pub(super) const CONTACT: [Feature; 3] = [Feature::Danger, Feature::Exposure, Feature::Chase];
 
 /// The measures of [`CONTACT`], which depend on the opponents.
 #[cfg_attr(optimised, inline(always))]
-fn contact<B: Backend, const SEATS: usize>(
+pub(super) fn contact<B: Backend, const SEATS: usize>(
     view: &View<B, SEATS>,
     place: Bytes<B>,
 ) -> [Bytes<B>; 3] {

@@ -1,7 +1,7 @@
 //! Formula bots in lanes: the pools' waiting games go to them as columns, and come back answered.
 
+use super::handover::UNANSWERED;
 use super::pool::{Pool, lanes_of};
-use super::step::UNANSWERED;
 use crate::engine::{Deal, Referee};
 use crate::game::MAX_ARMS;
 use crate::strategy::formula::{Boards, Column};

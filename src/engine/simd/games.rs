@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering;
 
 use super::formulas::Formulas;
 use super::line::{self, Played};
-use super::pool::{Halted, Pool, lanes_of, new_pool};
+use super::pool::{Pool, lanes_of, new_pool};
+use super::questions::{Question, Questions};
 use crate::engine::{Deal, Dealer, Outcome, Referee, Watcher};
 use crate::error::{Error, Result};
-use crate::game::{Game, Move, Moves, Position, Roll, Stage};
-use crate::strategy::{Decision, FaultKind, Stream};
+use crate::strategy::{Decision, FaultKind};
 use crate::system::Kernel;
 
 /// Steps between looks at the lanes. Fewer leave lanes idle less, but each look stalls the pipeline.
@@ -25,16 +25,6 @@ struct LaneGame {
     index: usize,
 }
 
-struct Question {
-    pool: usize,
-    lane: usize,
-    position: Position,
-    roll: Option<Roll>,
-    stream: Stream,
-    /// Its part of the list of all questions' moves.
-    moves: Range<usize>,
-}
-
 /// One thread's engine for the games of a contest.
 pub(crate) struct Games {
     /// None for the scalar kernel, and several for a strategy that wants large batches.
@@ -43,11 +33,7 @@ pub(crate) struct Games {
     lines: Vec<Vec<Vec<Played>>>,
     steps: u32,
     formulas: Option<Formulas>,
-    /// There is one for each player.
-    questions: Vec<Vec<Question>>,
-    moves: Vec<Move>,
-    /// There is one for each lane of one pool.
-    positions: Vec<Position>,
+    questions: Questions,
 }
 
 /// The games of one call to [`Games::play`].
@@ -80,9 +66,7 @@ impl Games {
             pools,
             steps,
             formulas,
-            questions: policies.iter().map(|_| Vec::new()).collect(),
-            moves: Vec::new(),
-            positions: Vec::new(),
+            questions: Questions::default(),
         }
     }
 
@@ -116,12 +100,12 @@ impl Games {
             if referee.cancelled.load(Ordering::Relaxed) {
                 return Err(Error::Interrupted);
             }
-            self.questions.iter_mut().for_each(Vec::clear);
-            self.moves.clear();
+
             for pool in 0..self.pools.len() {
+                let lanes = &mut self.pools[pool].0;
                 let halted = match queue.watcher {
-                    Some(_) => self.trace(&referee.contest.game, pool),
-                    None => self.pools[pool].0.advance(self.steps),
+                    Some(_) => lanes.trace(self.steps, &mut self.lines[pool]),
+                    None => lanes.advance(self.steps),
                 };
                 for lane in lanes_of(halted.ended) {
                     self.settle(referee, &mut queue, (pool, lane), None)?;
@@ -131,27 +115,24 @@ impl Games {
                 if let Some(formulas) = &mut self.formulas {
                     asking = formulas.collect(lanes, pool * lanes.lanes(), asking);
                 }
-                self.note_questions(referee, pool, asking);
+                if asking != 0 {
+                    let (lanes, games) = &mut self.pools[pool];
+                    self.questions.collect(
+                        &referee.contest.game,
+                        (pool, &mut **lanes),
+                        asking,
+                        |lane| &games[lane].deal,
+                    );
+                }
             }
             if let Some(formulas) = &mut self.formulas {
                 formulas.answer(referee, self.pools.iter_mut().map(|it| &mut it.0));
             }
-            if !self.moves.is_empty() {
+            if !self.questions.is_empty() {
                 self.ask(referee, &mut queue)?;
             }
         }
         Ok(queue.outcomes)
-    }
-
-    /// Advances a pool one roll at a time, and adds each to the lines.
-    fn trace(&mut self, game: &Game, number: usize) -> Halted {
-        let pool = &mut self.pools[number].0;
-        let mut halted = pool.advance(0);
-        for _ in 0..self.steps {
-            halted = pool.advance(1);
-            pool.trace(game, &mut self.lines[number]);
-        }
-        halted
     }
 
     #[inline]
@@ -173,25 +154,26 @@ impl Games {
         }
     }
 
-    /// Records a lane's game, which has ended or is forfeited in this position, and begins the next.
+    /// Records a lane's game, which has ended or is forfeited at this question, and begins the next.
     #[inline]
     fn settle(
         &mut self,
         referee: &mut Referee,
         queue: &mut Queue,
         (pool, lane): (usize, usize),
-        forfeited: Option<(&Position, FaultKind)>,
+        forfeited: Option<(&Question, FaultKind)>,
     ) -> Result<()> {
         let game = &referee.contest.game;
         let LaneGame { deal, index } = &self.pools[pool].1[lane];
         let outcome = &mut queue.outcomes[*index];
         if self.pools[pool].0.count(game, lane, outcome) {
             outcome.entrants = deal.entrants;
-            if let Some((position, kind)) = forfeited {
-                outcome.forfeit(game, position, kind);
+            if let Some((question, kind)) = forfeited {
+                outcome.forfeit(game, &question.position, kind);
             }
             if let Some(watcher) = &mut queue.watcher {
-                line::show(referee, (*deal, &self.lines[pool][lane]), forfeited, *watcher)?;
+                let question = forfeited.map(|(question, _)| question);
+                line::show(referee.contest, &self.lines[pool][lane], question, *watcher);
                 watcher.end(*index);
             }
         } else {
@@ -203,70 +185,24 @@ impl Games {
         Ok(())
     }
 
-    fn note_questions(&mut self, referee: &Referee, pool_index: usize, asking: u128) {
-        if asking == 0 {
-            return;
-        }
-        let game = &referee.contest.game;
-        let (pool, games) = &self.pools[pool_index];
-        // All are read first: to copy a position that has just been written stalls the CPU.
-        self.positions.resize(pool.lanes(), referee.contest.start);
-        for lane in lanes_of(asking) {
-            pool.read_position(game, lane, &mut self.positions[lane]);
-        }
-        let mut legal = Moves::new();
-        for lane in lanes_of(asking) {
-            let deal = &games[lane].deal;
-            let position = &self.positions[lane];
-            let (rolls, roll) = pool.next_roll(game, lane, deal);
-            let roll = (position.stage() == Stage::Roll).then_some(roll);
-            game.list_choices(position, roll, &mut legal);
-            let moves = self.moves.len()..self.moves.len() + legal.len();
-            self.moves.extend_from_slice(&legal);
-            let question = Question {
-                pool: pool_index,
-                lane,
-                position: *position,
-                roll,
-                stream: Stream { key: deal.bots, rolls },
-                moves,
-            };
-            self.questions[usize::from(deal.players[position.mover()])].push(question);
-        }
-    }
-
     fn ask(&mut self, referee: &mut Referee, queue: &mut Queue) -> Result<()> {
         let game = &*referee.contest.game;
-        let cancelled = referee.cancelled;
-        for player in 0..self.questions.len() {
-            if self.questions[player].is_empty() {
-                continue;
-            }
-            let questions = std::mem::take(&mut self.questions[player]);
-            let decisions: Vec<Decision> = questions
-                .iter()
-                .map(|Question { position, roll, stream, moves, .. }| Decision {
-                    game,
-                    position,
-                    roll: *roll,
-                    moves: &self.moves[moves.clone()],
-                    stream: *stream,
-                    cancelled,
-                })
-                .collect();
-            for (question, answer) in questions.iter().zip(referee.ask_many(player, &decisions)?) {
+        let mut questions = std::mem::take(&mut self.questions);
+        for (player, own) in questions.by_player() {
+            let decisions: Vec<Decision> =
+                own.clone().map(|it| it.decision(game, referee.cancelled)).collect();
+            for (question, answer) in own.zip(referee.ask_many(player, &decisions)?) {
+                let Question { pool, lane, .. } = question;
                 match answer {
-                    Ok(chosen) => self.pools[question.pool].0.answer(question.lane, chosen),
-                    Err(kind) => self.settle(
-                        referee,
-                        queue,
-                        (question.pool, question.lane),
-                        Some((&question.position, kind)),
-                    )?,
+                    Ok(chosen) => self.pools[*pool].0.answer(*lane, chosen),
+                    Err(kind) => {
+                        self.settle(referee, queue, (*pool, *lane), Some((question, kind)))?
+                    }
                 }
             }
-            self.questions[player] = questions;
         }
+        questions.clear();
+        self.questions = questions;
         Ok(())
     }
 }

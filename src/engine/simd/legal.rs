@@ -62,6 +62,8 @@ pub(super) struct Legal<B: Backend> {
     pub victims: [Victim<B>; MAX_MARBLES],
     /// Where a pass is legal beside other moves.
     pub may_decline: Mask<B>,
+    /// Where a marble is in the centre, and the roll is one that leads out.
+    pub may_leave_centre: Mask<B>,
 }
 
 impl<B: Backend> Legal<B> {
@@ -81,12 +83,34 @@ impl<B: Backend> Legal<B> {
             true => view.victims(targets),
             false => [Victim::nobody(roll.cpu); MAX_MARBLES],
         };
-        let mut legal = Self { roll, marbles, targets, victims, may_decline: Mask::none(roll.cpu) };
+        let none = Mask::none(roll.cpu);
+        let mut legal =
+            Self { roll, marbles, targets, victims, may_decline: none, may_leave_centre: none };
         if geometry.stars > 0 {
             legal.add_shortcuts(view);
         }
         legal.apply_duties(view, must_hit_teammate);
         legal
+    }
+
+    /// No lane has a move.
+    pub fn none(zero: Bytes<B>) -> Self {
+        Self {
+            roll: zero,
+            marbles: [Candidates { from: zero, bits: zero, reach: zero }; _],
+            targets: [zero; _],
+            victims: [Victim::nobody(zero.cpu); _],
+            may_decline: Mask::none(zero.cpu),
+            may_leave_centre: Mask::none(zero.cpu),
+        }
+    }
+
+    /// Copies all that [`Numbered`](super::numbered::Numbered) needs.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn keep(&mut self, other: &Self) {
+        self.roll = other.roll;
+        by_marble!(marble => self.marbles[marble] = other.marbles[marble]);
+        self.may_decline = other.may_decline;
     }
 
     /// Whether a marble may walk to this place and stop there.
@@ -133,7 +157,8 @@ impl<B: Backend> Legal<B> {
         let geometry = view.geometry;
         let roll = self.roll;
         let centre = Bytes::splat(roll.cpu, Place::CENTRE);
-        let into_centre = (!view.mover().stands_on(centre)).then(INTO_CENTRE);
+        let is_in_centre = view.mover().stands_on(centre);
+        let into_centre = (!is_in_centre).then(INTO_CENTRE);
         let hops = self.hops(geometry);
         // From the last marble back, so that this holds the stars in each one's way.
         let mut taken_stars = Bytes::splat(roll.cpu, 0);
@@ -147,7 +172,8 @@ impl<B: Backend> Legal<B> {
             options.bits = options.bits | (hops[marble] & unblocked) | into_centre.only(Self::reaches_centre(view, marble, roll));
             taken_stars = taken_stars | stars.number.lookup(&STAR_BIT).only(stars.is_on);
         });
-        let exits = ((taken_stars ^ u8::MAX) & geometry.exits).only(roll.is(1));
+        self.may_leave_centre = is_in_centre & roll.is(1);
+        let exits = ((taken_stars ^ u8::MAX) & geometry.exits).only(self.may_leave_centre);
         for options in &mut self.marbles {
             options.bits.set(options.from.is(centre), exits);
         }

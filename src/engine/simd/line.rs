@@ -1,40 +1,54 @@
 //! The moves that a lane has made, from which its game's plies can be shown.
 
-use crate::engine::{Deal, GameState, Referee, Watcher};
-use crate::error::Result;
-use crate::game::{Move, Place, Position};
-use crate::strategy::{Decision, FaultKind};
+use super::questions::Question;
+use crate::engine::{Contest, Ply, Watcher};
+use crate::game::{Game, Move, Position, Roll, Stage};
 
-/// What was done with one roll. A pass goes from base to base.
+/// What was done with one roll.
 #[derive(Clone, Copy)]
 pub(super) struct Played {
+    /// It lacks its victim, and whether the roller rolls again.
+    pub mv: Move,
     pub mover: u8,
-    pub from: Place,
-    pub to: Place,
+    pub roll: Roll,
+    /// How many moves were legal.
+    pub choices: u8,
 }
 
-/// Shows a game whose `line` has an entry for each roll. No strategy is asked again.
+/// Shows a game whose `line` has an entry for each roll. It ends with a win, or with the question that
+/// was `forfeited`. No strategy is asked again.
 pub(super) fn show(
-    referee: &Referee,
-    (deal, line): (Deal, &[Played]),
-    forfeited: Option<(&Position, FaultKind)>,
+    contest: &Contest,
+    line: &[Played],
+    forfeited: Option<&Question>,
     watcher: &mut dyn Watcher,
-) -> Result<()> {
-    let choose = |decision: &Decision| {
-        Ok(match (line.get(decision.stream.rolls as usize), forfeited) {
-            (Some(played), _) if decision.roll.is_none() => Ok(Move::give(played.mover.into())),
-            (Some(played), _) => {
-                Ok(decision.best_by(|mv| (mv.from, mv.to) == (played.from, played.to)))
-            }
-            (None, Some((position, kind))) if position == decision.position => Err(kind),
-            (None, Some((position, _))) => Ok(Move::give(position.mover())),
-            (None, None) => unreachable!("the line goes on to the end of the game"),
-        })
-    };
-    let game = &referee.contest.game;
-    let start = referee.contest.start;
-    let watch = |ply| watcher.see(ply);
-    GameState::new(deal, start)
-        .play(game, game.rules().max_rolls, referee.cancelled, choose, watch)
-        .map(drop)
+) {
+    let game = &*contest.game;
+    let mut position = contest.start;
+    for &Played { mv, mover, roll, choices } in line {
+        if position.stage() == Stage::Give {
+            show_give(game, &mut position, mover.into(), watcher);
+        }
+        let mv = game.completed(&position, roll, mv);
+        watcher.see(Ply { position, roll: Some(roll), choices: choices.into(), chosen: Some(mv) });
+        game.play(&mut position, mv);
+    }
+    if let Some(question) = forfeited {
+        if position != question.position {
+            show_give(game, &mut position, question.position.mover(), watcher);
+        }
+        watcher.see(Ply {
+            position,
+            roll: question.roll,
+            choices: question.moves.len(),
+            chosen: None,
+        });
+    }
+}
+
+fn show_give(game: &Game, position: &mut Position, teammate: usize, watcher: &mut dyn Watcher) {
+    let give = Move::give(teammate);
+    let choices = game.gives(position).len();
+    watcher.see(Ply { position: *position, roll: None, choices, chosen: Some(give) });
+    game.play(position, give);
 }

@@ -60,18 +60,17 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
         Some(Shortcut { bit, from: next.from, to: next.shortcut_target(geometry, number) })
     }
 
-    /// Of a marble's moves by way of a star, keeps those that may capture and the furthest of the rest.
+    /// Of a marble's moves by way of a star, these lanes keep those that may capture and the furthest other.
     /// That halves the rounds, as one lane with six exits from the centre holds up all the others.
     #[cfg_attr(optimised, inline(always))]
-    pub fn drop_outdone<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
+    pub fn drop_outdone<const SEATS: usize>(&mut self, view: &View<B, SEATS>, lanes: Mask<B>) {
         let geometry = view.geometry;
         let marbles = &self.legal.marbles;
         let zero = Bytes::splat(self.legal.roll.cpu, 0);
-        let exits =
-            by_marble!(marble => self.left[marble].only(marbles[marble].from.is(Place::CENTRE)));
-        let has_exits = (!(exits[0] | exits[1] | exits[2] | exits[3]).is(0)).any();
+
+        let has_exits = (lanes & self.legal.may_leave_centre).any();
         let has_many_hops = geometry.rules.hop == Hop::AnyStar;
-        if !has_exits && !has_many_hops {
+        if !has_exits && !(has_many_hops && lanes.any()) {
             return;
         }
         let mut taken_stars = zero;
@@ -91,7 +90,8 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
             let capturing = marbles[marble].from.is(Place::CENTRE).select(taken_stars, capturing_hops[marble]);
             let kept = self.left[marble] & (capturing | INTO_CENTRE);
             let rest = self.left[marble] ^ kept;
-            kept | rest.low_nibble().lookup(&HIGHEST_BIT[0]).max(rest.high_nibble().lookup(&HIGHEST_BIT[1]))
+            let furthest = rest.low_nibble().lookup(&HIGHEST_BIT[0]).max(rest.high_nibble().lookup(&HIGHEST_BIT[1]));
+            kept | lanes.select(furthest, rest)
         });
     }
 }

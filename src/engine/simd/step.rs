@@ -1,16 +1,16 @@
 //! The state of a register's worth of games, and one roll in all of them.
 
 use super::choosers::{Choosers, FIRST_SCORER, OUTSIDE, UNIFORM};
-use super::dice::{Counter, Keys};
+use super::dice::{Counter, Fractions, Keys};
 use super::geometry::Geometry;
 use super::legal::Legal;
 use super::numbered::{Chosen, Numbered};
+use super::scorer::Scorer;
 use super::turn_order::TurnOrder;
 use super::vector::{Bytes, Mask};
 use super::view::View;
 use super::weighted;
-use crate::game::{MAX_MARBLES, Place, Six};
-use crate::strategy::formula::{Boards, Column, Part};
+use crate::game::{Place, Six};
 use crate::system::backend::Backend;
 
 /// What a lane is doing. Those up to `ANSWERED` take part in a step.
@@ -24,9 +24,6 @@ pub(super) mod status {
 
 /// In place of a seat, this means that no teammate has been named.
 pub(super) const UNNAMED: u8 = u8::MAX;
-
-/// In place of the number of a move, this means that no answer has come.
-pub(super) const UNANSWERED: u8 = u8::MAX;
 
 /// What stays with a seat while the turn order rotates.
 #[derive(Clone, Copy)]
@@ -49,10 +46,16 @@ pub(super) struct Lanes<B: Backend, const SEATS: usize> {
     pub rolls: Counter<B>,
     pub dice: Keys<B>,
     pub bots: Keys<B>,
+    /// What picks a random player's move. It is drawn beside the roll, as each draw mostly waits for itself.
+    pub choices: Fractions<B>,
     /// Where the status is `ANSWERED`. Dice are a pure function, so such a lane rolls the same again.
     pub answer: Chosen<B>,
-    /// The last step's mover, and where its move went from and to.
-    pub last: [Bytes<B>; 3],
+    /// The last step's roll and moves, if they are kept. Where a lane asks, they are still to be played.
+    pub legal: Legal<B>,
+    pub keeps_legal: bool,
+    /// The last step's mover.
+    pub last_seat: Bytes<B>,
+    pub last_move: Chosen<B>,
 }
 
 impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
@@ -72,8 +75,16 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
             }
         }
 
+        if choosers.has_uniform {
+            let channel = self.turn_order.players[0].seat.lookup(&geometry.arm);
+            self.choices = self.bots.fractions(channel, self.rolls);
+        }
         let view = View::new(geometry, &self.turn_order);
-        let (choice, asks) = self.choose(&view, choosers, roll, playing);
+        let legal = Legal::new(&view, roll, choosers.has_scorer);
+        if self.keeps_legal {
+            self.legal.keep(&legal);
+        }
+        let (choice, asks) = self.choose(&view, choosers, &legal, playing);
         playing &= !asks;
         let mut chosen = Chosen::pass(roll.cpu);
         chosen.set(playing, choice);
@@ -82,11 +93,9 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         for slot in 1..SEATS {
             targets[slot] = view.target_for(slot, target);
         }
-        let mut again = rolls_again(geometry, roll, chosen);
-        if geometry.rules.again_on_capture {
-            again |= view.victim(chosen.to).is_opponent();
-        }
-        self.last = [self.turn_order.players[0].seat, chosen.from, chosen.to];
+        let again = rolls_again(&view, roll, chosen);
+        self.last_seat = self.turn_order.players[0].seat;
+        self.last_move = chosen;
         let captures = self.move_marbles(chosen, &targets);
 
         let mut won = playing & self.turn_order.players[0].is_finished(geometry);
@@ -120,70 +129,6 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         )
     }
 
-    /// Copies every lane to the boards from `first` on. Returns those that wait for a move of the
-    /// roller's own, which are the only ones whose boards hold a decision.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn export(&self, geometry: &Geometry<B>, boards: &mut Boards, first: usize) -> Mask<B> {
-        let players = &self.turn_order.players[..self.turn_order.count()];
-        let roll = self.next_roll(geometry).1;
-        let waiting = self.status.is(status::ASKING) & !players[0].is_finished(geometry);
-        for slot in 0..players.len() {
-            for number in 0..MAX_MARBLES {
-                boards.set(
-                    Column::Marble(slot as u8, number as u8),
-                    first,
-                    players[slot].marbles[number].as_slice(),
-                );
-            }
-        }
-        let legal = Legal::new(&View::new(geometry, &self.turn_order), roll, false);
-        let moves = Numbered::new(&legal);
-        boards.set(Column::Seat, first, players[0].seat.as_slice());
-        boards.set(Column::Roll, first, roll.as_slice());
-        boards.set(Column::Count, first, moves.count().as_slice());
-        let mut number = 0;
-        while (waiting & moves.count().above(number)).any() {
-            let Chosen { from, to, shortcuts } = moves
-                .get(geometry, Bytes::splat(roll.cpu, number).only(moves.count().above(number)));
-            boards.set(Column::Move(number, Part::From), first, from.as_slice());
-            boards.set(Column::Move(number, Part::To), first, to.as_slice());
-            boards.set(Column::Move(number, Part::Shortcut), first, shortcuts.as_slice());
-            number += 1;
-        }
-        waiting
-    }
-
-    /// Answers each lane for which `numbers` has a move of its board.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn import(&mut self, boards: &Boards, first: usize, numbers: &[u8]) {
-        let mut chosen = self.status;
-        chosen.as_mut_slice().copy_from_slice(&numbers[..Bytes::<B>::LANES]);
-        let mut left = !chosen.is(UNANSWERED);
-        let mut number = 0;
-        self.status.set(left, status::ANSWERED);
-        while left.any() {
-            let mut mv = self.answer;
-            mv.from.as_mut_slice().copy_from_slice(boards.lanes(
-                Column::Move(number, Part::From),
-                first,
-                Bytes::<B>::LANES,
-            ));
-            mv.to.as_mut_slice().copy_from_slice(boards.lanes(
-                Column::Move(number, Part::To),
-                first,
-                Bytes::<B>::LANES,
-            ));
-            mv.shortcuts.as_mut_slice().copy_from_slice(boards.lanes(
-                Column::Move(number, Part::Shortcut),
-                first,
-                Bytes::<B>::LANES,
-            ));
-            self.answer.set(chosen.is(number), mv);
-            left &= !chosen.is(number);
-            number += 1;
-        }
-    }
-
     /// Which chooser the first player of the turn order has.
     #[cfg_attr(optimised, inline(always))]
     pub fn chooser(&self) -> Bytes<B> {
@@ -200,20 +145,18 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         &self,
         view: &View<B, SEATS>,
         choosers: &Choosers,
-        roll: Bytes<B>,
+        legal: &Legal<B>,
         playing: Mask<B>,
     ) -> (Chosen<B>, Mask<B>) {
-        let legal = Legal::new(view, roll, !choosers.scorers.is_empty());
+        let roll = legal.roll;
         let mut chosen = Chosen::pass(roll.cpu);
         let mut asks = Mask::none(roll.cpu);
         let chooser = self.chooser();
         if choosers.has_uniform || choosers.has_outside {
-            let moves = Numbered::new(&legal);
+            let moves = Numbered::new(legal);
             let mut number = Bytes::splat(roll.cpu, 0);
             if choosers.has_uniform {
-                let channel = view.mover().seat.lookup(&view.geometry.arm);
-                number =
-                    self.bots.draw(channel, self.rolls, moves.count()).only(chooser.is(UNIFORM));
+                number = self.choices.below(moves.count()).only(chooser.is(UNIFORM));
             }
             chosen = moves.get(view.geometry, number);
             if choosers.has_outside {
@@ -222,9 +165,10 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
                 chosen.set(is_answered, self.answer);
             }
         }
-        for (number, scorer) in (FIRST_SCORER..).zip(&choosers.scorers) {
-            let wanted = playing & chooser.is(number);
-            chosen.set(wanted, weighted::best(scorer, view, &legal, wanted));
+        if choosers.has_scorer {
+            let wanted = playing & !chooser.below(FIRST_SCORER);
+            let scorer = Scorer { all: &choosers.scorers, chooser };
+            chosen.set(wanted, weighted::best(scorer, view, legal, wanted));
         }
         (chosen, asks)
     }
@@ -265,10 +209,19 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
 }
 
 #[cfg_attr(optimised, inline(always))]
-fn rolls_again<B: Backend>(geometry: &Geometry<B>, roll: Bytes<B>, chosen: Chosen<B>) -> Mask<B> {
-    match geometry.rules.six {
+pub(super) fn rolls_again<B: Backend, const SEATS: usize>(
+    view: &View<B, SEATS>,
+    roll: Bytes<B>,
+    chosen: Chosen<B>,
+) -> Mask<B> {
+    let geometry = view.geometry;
+    let mut again = match geometry.rules.six {
         Six::EnterOrAgain => geometry.is_again(roll) & !chosen.to.is(Place::START),
         Six::Again => geometry.is_again(roll),
         Six::AgainIfUsed => geometry.is_again(roll) & !chosen.to.is(Place::BASE),
+    };
+    if geometry.rules.again_on_capture {
+        again |= view.victim(chosen.to).is_opponent();
     }
+    again
 }

@@ -22,6 +22,8 @@ struct Outsider;
 
 impl Strategy for Outsider {
     fn choose(&mut self, decision: &Decision) -> Choice {
+        let expected = decision.game().choices_for(decision.position(), decision.roll());
+        assert_eq!(decision.moves(), &*expected);
         let mut rng = decision.rng();
         match rng.random_ratio(1, 500) {
             true => Err(Fault::Forfeit("tired".into())),
@@ -49,6 +51,11 @@ fn random_policy(rng: &mut Pcg64Mcg) -> Policy {
             Weights::ZERO
                 .with(Feature::Progress, rng.random_range(-1..=3))
                 .with(Feature::Capture, rng.random_range(-2..=2)),
+        ),
+        Policy::Weighted(
+            Weights::GREEDY
+                .with(Feature::Star, rng.random_range(-40..=40))
+                .with(Feature::Shortcut, rng.random_range(-80..=80)),
         ),
         Policy::Weighted(forward),
     ]
@@ -143,6 +150,18 @@ fn whole_games_are_the_same_on_every_kernel() {
         count(|outcome| outcome.winner.is_none()) > 100
             && count(|outcome| outcome.fault.is_some()) > 100
     );
+}
+
+/// Their scores are kept in bytes while they fit, which only happens if all players are of this kind.
+#[test]
+fn bots_that_love_the_stars_play_the_same_on_every_kernel() {
+    for love in [-60, -30, -11, 0, 11, 30, 31, 60] {
+        for rules in ["czech", "hasbro", "czech:arm_holes=17"] {
+            let simulation = Simulation::new(&format!("shortcut:love={love},greedy"));
+            let contest = simulation.rules(rules.parse().unwrap()).team_size(2).contest();
+            assert_kernels_agree(&contest, 0..100);
+        }
+    }
 }
 
 /// Goes backwards when it can, and passes rather than go on.

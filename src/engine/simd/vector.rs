@@ -267,17 +267,18 @@ impl<B: Backend> Words<B> {
         Self { cpu, halves: [cpu.splat32(u32::from(value as u16) * 0x1_0001); 2] }
     }
 
-    /// Plus `weight` times bytes that are read as signed.
+    /// The bytes are read as signed.
     #[cfg_attr(optimised, inline(always))]
-    pub fn add_product(mut self, weight: i16, signed: Bytes<B>) -> Self {
-        let cpu = self.cpu;
-        let weight = Self::splat(cpu, weight).halves[0];
-        let doubled = Self::from_bytes(signed, signed);
-        for half in 0..2 {
-            let product = cpu.mul16(cpu.high_byte16(doubled.halves[half]), weight);
-            self.halves[half] = cpu.add16(self.halves[half], product);
-        }
-        self
+    pub fn from_signed(bytes: Bytes<B>) -> Self {
+        let Self { cpu, halves: [a, b] } = Self::from_bytes(bytes, bytes);
+        Self { cpu, halves: [cpu.high_byte16(a), cpu.high_byte16(b)] }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    pub fn times(self, other: Self) -> Self {
+        let [a, b] = self.halves;
+        let [c, d] = other.halves;
+        Self { halves: [self.cpu.mul16(a, c), self.cpu.mul16(b, d)], ..self }
     }
 
     #[cfg_attr(optimised, inline(always))]

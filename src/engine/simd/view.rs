@@ -3,7 +3,7 @@
 use super::geometry::{Geometry, TEAMMATE};
 use super::turn_order::{SeatMarbles, TurnOrder, by_marble};
 use super::vector::{Bytes, Mask};
-use crate::game::{MAX_MARBLES, Place};
+use crate::game::{MAX_MARBLES, Move, Place};
 use crate::system::backend::Backend;
 
 pub(super) struct View<'a, B: Backend, const SEATS: usize> {
@@ -114,6 +114,21 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
             victim.0 = victim.0 | self.as_victim(slot).only(hit);
         }
         victim
+    }
+
+    /// The arm of [`View::victim`], or [`Move::NOBODY`].
+    #[cfg_attr(optimised, inline(always))]
+    pub fn victim_arm(&self, place: Bytes<B>) -> Bytes<B> {
+        let target = self.target(place);
+        let mut arm = Bytes::splat(place.cpu, Move::NOBODY);
+        for slot in 1..self.turn_order.count() {
+            let player = &self.turn_order.players[slot];
+            arm.set(
+                player.stands_on(self.target_for(slot, target)),
+                player.seat.lookup(&self.geometry.arm),
+            );
+        }
+        arm
     }
 
     /// [`View::victim`] for places that are not the centre, with one look at each player for all.

@@ -1,8 +1,8 @@
 //! [`Policy::Weighted`](crate::strategy::Policy) in lanes.
 
-use super::features::{Scorer, progress_won};
 use super::legal::Legal;
 use super::numbered::Chosen;
+use super::scorer::Scorer;
 use super::shortcuts::{Shortcut, Shortcuts};
 use super::turn_order::by_marble;
 use super::vector::{Bytes, Mask, Words};
@@ -13,21 +13,19 @@ use crate::system::backend::Backend;
 /// The best move by the scorer, in the lanes that are `wanted`.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn best<B: Backend, const SEATS: usize>(
-    scorer: &Scorer,
+    scorer: Scorer<B>,
     view: &View<B, SEATS>,
     legal: &Legal<B>,
     wanted: Mask<B>,
 ) -> Chosen<B> {
     let cpu = legal.roll.cpu;
     let geometry = view.geometry;
-    let (mut chosen, mut highest) = match scorer.is_greedy {
-        true => greediest_plain(view, legal),
+    let (mut chosen, mut highest) = match scorer.all.are_nearly_greedy {
+        true => best_plain_in_bytes(scorer, view, legal),
         false => best_plain(scorer, view, legal),
     };
     let mut shortcuts = Shortcuts::new(legal, wanted);
-    if scorer.wants_only_distance() {
-        shortcuts.drop_outdone(view);
-    }
+    shortcuts.drop_outdone(view, wanted & scorer.wants_only_distance());
     while let Some(Shortcut { bit, from, to }) = shortcuts.next(geometry) {
         let is_legal = !bit.is(0);
         let score = scorer.score(view, (from, to), view.victim(to), true).or_lowest(is_legal);
@@ -46,7 +44,7 @@ pub(super) fn best<B: Backend, const SEATS: usize>(
 /// The best entry or walk, and its score.
 #[cfg_attr(optimised, inline(always))]
 fn best_plain<B: Backend, const SEATS: usize>(
-    scorer: &Scorer,
+    scorer: Scorer<B>,
     view: &View<B, SEATS>,
     legal: &Legal<B>,
 ) -> (Chosen<B>, Words<B>) {
@@ -69,25 +67,26 @@ fn best_plain<B: Backend, const SEATS: usize>(
     (chosen, highest)
 }
 
-/// [`best_plain`] in bytes, at a third of the cost, for the baseline that most runs have.
+/// [`best_plain`] in bytes, at a third of the cost, for the baselines that most runs have.
 #[cfg_attr(optimised, inline(always))]
-fn greediest_plain<B: Backend, const SEATS: usize>(
+fn best_plain_in_bytes<B: Backend, const SEATS: usize>(
+    scorer: Scorer<B>,
     view: &View<B, SEATS>,
     legal: &Legal<B>,
 ) -> (Chosen<B>, Words<B>) {
     let cpu = legal.roll.cpu;
     let mut chosen = Chosen::pass(cpu);
     let mut highest = Bytes::splat(cpu, i8::MIN as u8);
+    let scores = scorer.plain_scores(view.geometry, legal);
     by_marble!(marble => {
         let from = legal.marbles[marble].from;
         let to = legal.targets[marble];
-        let [gained, captured] = progress_won(view.geometry, (from, to), legal.victims[marble], false);
-        let score = gained + captured;
+        let score = scores[marble];
         let is_better = legal.marbles[marble].has_plain() & (score + wins_ties(from).then(1)).above(highest);
         chosen.set(is_better, Chosen { from, to, ..Chosen::pass(cpu) });
         highest.set(is_better, score);
     });
-    (chosen, Words::splat(cpu, 0).add_product(1, highest).or_lowest(chosen.to.below(Place::BASE)))
+    (chosen, Words::from_signed(highest).or_lowest(chosen.to.below(Place::BASE)))
 }
 
 /// Each marble is further than the one before, but for the one in base.
