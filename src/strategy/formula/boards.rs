@@ -101,7 +101,9 @@ impl Boards {
     ) {
         let mut set = |column, byte: usize| self.set(column, board, &[byte as u8]);
         let seat = |arm| game.arms().partition_point(|&lower| lower < arm);
-        let slot = |arm| (seat(arm) + game.arms().len() - seat(me)) % game.arms().len();
+        let slot = |arm| {
+            game.others(me).iter().position(|&other| other == arm).map_or(0, |ahead| ahead + 1)
+        };
         for (slot, &arm) in (0..).zip([me].iter().chain(game.others(me))) {
             for (number, place) in (0..).zip(position.marbles[arm].0) {
                 set(Column::Marble(slot, number), place.index());

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::boards::Input;
+use crate::game::{PLACES, Place};
 
 /// Larger whole numbers are not all exact in a 32-bit float.
 const EXACT: i64 = 1 << 24;
@@ -10,6 +11,12 @@ const EXACT: i64 = 1 << 24;
 /// Nodes are numbered so that each comes after its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Node(pub u32);
+
+impl Node {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Op {
@@ -31,14 +38,24 @@ pub(super) enum Op {
     Select,
     /// The first less the second, plus the third if that is negative.
     Wrap,
-    /// One bit for each face with which a marble on the first place lands on the second.
-    Faces,
+    /// The entry for a place in the graph's table with this number.
+    Lookup(u32),
+    /// The faces of the first operand, and the one with which a marble on the second walks to the third.
+    /// Faces are a set, with one bit for each.
+    Walk,
+    /// The faces with which the marbles on some of a group's places get to the second operand in another
+    /// way than by a walk. The first operand has a bit for each place of the group with this number.
+    Jump(u8),
     Union,
     CountFaces,
-    OnStar,
 }
 
 impl Op {
+    /// Whether it works on sets of bits, which are no numbers.
+    pub fn is_for_sets(self) -> bool {
+        matches!(self, Self::Walk | Self::Jump(_) | Self::Union | Self::CountFaces)
+    }
+
     /// Works out any operation on floats. The machine and the folding of constants share it.
     #[cfg_attr(optimised, inline(always))]
     pub fn on_floats(self, a: f32, b: f32, c: f32) -> f32 {
@@ -76,12 +93,8 @@ impl Op {
                 c.to_bits() ^ (b.to_bits() ^ c.to_bits()) & u32::from(a != 0.0).wrapping_neg(),
             ),
             Self::Wrap => a - b + if a < b { c } else { 0.0 },
-            Self::Constant(_)
-            | Self::Input(_)
-            | Self::Faces
-            | Self::Union
-            | Self::CountFaces
-            | Self::OnStar => f32::NAN,
+            Self::Constant(_) | Self::Input(_) | Self::Lookup(_) => f32::NAN,
+            Self::Walk | Self::Jump(_) | Self::Union | Self::CountFaces => f32::NAN,
         }
     }
 }
@@ -95,15 +108,26 @@ pub(super) struct Step {
     pub range: Option<(i64, i64)>,
 }
 
+impl Step {
+    /// Its operands, without the repeats that stand for those that it lacks.
+    pub fn distinct_operands(&self) -> impl Iterator<Item = Node> + Clone + use<> {
+        let [a, b, c] = self.operands;
+        [Some(a), (b != a).then_some(b), (c != a).then_some(c)].into_iter().flatten()
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Graph {
     pub steps: Vec<Step>,
+    /// Each has a value for every place.
+    pub tables: Vec<[f32; PLACES]>,
+    table_numbers: HashMap<[u32; PLACES], u32>,
     known: HashMap<(Op, [Node; 3]), Node>,
 }
 
 impl Graph {
     pub fn step(&self, node: Node) -> Step {
-        self.steps[node.0 as usize]
+        self.steps[node.index()]
     }
 
     pub fn value(&self, node: Node) -> Option<f32> {
@@ -127,6 +151,29 @@ impl Graph {
 
     pub fn input(&mut self, input: Input, highest: u8) -> Node {
         self.add(Op::Input(input), [Node(0); 3], Some((0, highest.into())))
+    }
+
+    /// Equal tables get one number.
+    pub fn add_table(&mut self, table: [f32; PLACES]) -> u32 {
+        *self.table_numbers.entry(table.map(f32::to_bits)).or_insert_with(|| {
+            self.tables.push(table);
+            self.tables.len() as u32 - 1
+        })
+    }
+
+    /// What `entry` gives for a place.
+    pub fn lookup(&mut self, place: Node, entry: impl Fn(Place) -> i8) -> Node {
+        let entries: [i8; PLACES] = std::array::from_fn(|index| entry(Place(index as u8)));
+        if let Some(known) = self.value(place) {
+            return self.constant(entries[known as usize % PLACES]);
+        }
+        let low = entries.into_iter().fold(i8::MAX, i8::min);
+        let high = entries.into_iter().fold(i8::MIN, i8::max);
+        if low == high {
+            return self.constant(low);
+        }
+        let table = self.add_table(entries.map(f32::from));
+        self.add(Op::Lookup(table), [place; 3], Some((low.into(), high.into())))
     }
 
     pub fn op(&mut self, op: Op, a: Node, b: Node) -> Node {
@@ -215,9 +262,8 @@ impl Graph {
             a.zip(b).is_some_and(|(a, b)| a.1 <= b.0)
         };
         Some(match (op, values) {
-            (Op::Faces | Op::CountFaces | Op::OnStar, _) => return None,
             (Op::Union, [Some(0.0), ..]) => b,
-            (Op::Union, _) => return None,
+            _ if op.is_for_sets() => return None,
             (_, [Some(a), Some(b), Some(c)]) => self.constant(op.on_floats(a, b, c)),
             (Op::Add, [Some(0.0), ..]) | (Op::Multiply, [Some(1.0), ..]) => b,
             (Op::Add | Op::Subtract | Op::Wrap, [_, Some(0.0), _])
@@ -311,9 +357,8 @@ fn range_of(op: Op, [a, b, c]: [Option<(i64, i64)>; 3]) -> Option<(i64, i64)> {
         Op::Unequal => decided(are_apart, |_, _| false)?,
         Op::Select => (b?.0.min(c?.0), b?.1.max(c?.1)),
         Op::Wrap => ((a?.0 - b?.1 + c?.0).min(0), (a?.1 - b?.0).max(c?.1 - 1)),
-        Op::Faces | Op::Union => (0, 0b11_1111),
+        Op::Walk | Op::Jump(_) | Op::Union => (i8::MIN.into(), i8::MAX.into()),
         Op::CountFaces => (0, 6),
-        Op::OnStar => (0, 1),
-        Op::Divide | Op::Constant(_) | Op::Input(_) => return None,
+        Op::Divide | Op::Constant(_) | Op::Input(_) | Op::Lookup(_) => return None,
     })
 }

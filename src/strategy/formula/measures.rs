@@ -6,6 +6,7 @@ use tiny_sort::stable::sort;
 
 use super::boards::{Column, Input, Part};
 use super::graph::{Graph, Node, Op};
+use super::jumps::JumpGroup;
 use crate::game::{ENTRY_PROGRESS, Game, Kind, Place, Roll, Safe};
 
 pub(super) const FAR: f32 = crate::strategy::measures::FAR as f32;
@@ -60,6 +61,7 @@ pub(super) struct Measures<'a> {
     pub game: &'a Game,
     pub me: Player,
     players: u8,
+    jumps: Vec<JumpGroup>,
 }
 
 impl<'a> Measures<'a> {
@@ -75,7 +77,7 @@ impl<'a> Measures<'a> {
         let roller = graph.input(Input::Board(Column::Roller), players);
         let zero = graph.constant(0.0);
         let me = Player { world: Rc::new(World { marbles, roller }), slot: zero, is_nobody: zero };
-        Self { graph, game, me, players }
+        Self { graph, game, me, players, jumps: JumpGroup::all_of(game) }
     }
 
     pub fn move_at(&mut self, input: impl Fn(Part) -> Input) -> MoveParts {
@@ -232,7 +234,7 @@ impl<'a> Measures<'a> {
     }
 
     pub fn on_star(&mut self, place: Node) -> Node {
-        self.graph.op(Op::OnStar, place, place)
+        self.graph.lookup(place, |place| self.game.board().is_star(place).into())
     }
 
     /// Every place off the track sorts after the last star.
@@ -313,14 +315,33 @@ impl<'a> Measures<'a> {
         self.graph.select(is_shared, hole, elsewhere)
     }
 
+    /// The faces with which any marble of the rival lands on this one.
+    fn hitting_faces(&mut self, marble: &Marble, rival: &Player) -> Node {
+        let attackers = self.places(rival);
+        let target = self.seen_by(marble, rival.slot);
+        let (is_shared, hole) = self.hole_in(marble, rival.slot);
+        // No walk ends on the start.
+        let walked_to = self.graph.select_or(is_shared, hole, Place::START.0);
+        let none = self.graph.constant(0.0);
+        let mut faces = none;
+        for (number, group) in (0..).zip(&self.jumps) {
+            let mut sources = none;
+            for &from in &attackers {
+                let own = self.graph.lookup(from, |place| group.set_of(place));
+                sources = self.graph.op(Op::Union, sources, own);
+            }
+            let jumping = self.graph.op(Op::Jump(number), sources, target);
+            faces = self.graph.op(Op::Union, faces, jumping);
+        }
+        for &from in &attackers {
+            faces = self.graph.node(Op::Walk, [faces, from, walked_to]);
+        }
+        faces
+    }
+
     pub fn threats(&mut self, marble: &Marble) -> Node {
         let of_rival = |this: &mut Self, rival: Player| {
-            let target = this.seen_by(marble, rival.slot);
-            let none = this.graph.constant(0.0);
-            let faces = this.places(&rival).into_iter().fold(none, |all, from| {
-                let faces = this.graph.op(Op::Faces, from, target);
-                this.graph.op(Op::Union, all, faces)
-            });
+            let faces = this.hitting_faces(marble, &rival);
             this.graph.op(Op::CountFaces, faces, faces)
         };
         let each: Vec<Node> = self

@@ -6,11 +6,14 @@
 mod ast;
 mod boards;
 mod check;
+mod evaluator;
 mod grammar;
 mod graph;
+mod jumps;
 mod machine;
 mod measures;
 mod parse;
+mod places;
 mod player;
 mod program;
 #[cfg(test)]
@@ -18,8 +21,11 @@ pub(crate) mod random;
 mod recipes;
 #[cfg(test)]
 mod reference;
+mod registers;
 mod released;
 mod rows;
+mod runner;
+mod tabulate;
 #[cfg(test)]
 mod tests;
 mod unroll;
@@ -42,8 +48,10 @@ use crate::game::{Game, Rules};
 use crate::store::read_text;
 use crate::system::Kernel;
 use ast::{Checked, Mistake, Module};
-use player::{Compiled, FormulaEvaluator};
+use evaluator::FormulaEvaluator;
+use jumps::JumpGroup;
 use program::Program;
+use runner::Compiled;
 
 const MAX_BYTES: usize = 100_000;
 const MAX_PARAMETERS: usize = 500;
@@ -255,7 +263,7 @@ impl Formula {
         Ok(Compiled {
             game: game.clone(),
             kernel,
-            tables: Arc::new(machine::Tables::new(game)),
+            jumps: JumpGroup::all_of(game).into(),
             score: score?,
             give: give?,
             worth: worth?,

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use super::boards::Input;
 use super::graph::{Graph, Node, Op};
 use super::recipes::{Recipes, Slot};
+use super::tabulate::tabulate;
+use crate::game::PLACES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Width {
@@ -37,11 +39,26 @@ pub(super) struct Instruction {
     pub are_constant: [bool; 3],
 }
 
+/// A value for each place, in the two widths that can be looked up.
+#[derive(Debug, PartialEq)]
+pub(super) struct Table {
+    pub floats: [f32; PLACES],
+    /// A register looks up 16 entries at a time.
+    pub bytes: [[u8; 16]; PLACES / 16],
+}
+
+impl Table {
+    fn new(floats: &[f32; PLACES]) -> Self {
+        Self { floats: *floats, bytes: bytemuck::cast(floats.map(|value| value as i8)) }
+    }
+}
+
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Program {
     pub instructions: Vec<Instruction>,
     /// Registers that never change, with their values.
     pub constants: Vec<(Width, usize, f32)>,
+    pub tables: Vec<Table>,
     /// There is one for each width.
     pub registers: [usize; 4],
     /// A register of floats.
@@ -49,7 +66,8 @@ pub(super) struct Program {
 }
 
 impl Program {
-    pub fn new(graph: Graph, result: Node) -> Self {
+    pub fn new(mut graph: Graph, result: Node) -> Self {
+        tabulate(&mut graph, result);
         let recipes = Recipes::new(graph, result);
         let graph = &recipes.graph;
         let needs = |slot| recipes.of(slot).and_then(|it| it.1);
@@ -70,7 +88,8 @@ impl Program {
             }
         }
 
-        let mut program = Self::default();
+        let tables = graph.tables.iter().map(Table::new).collect();
+        let mut program = Self { tables, ..Self::default() };
         let mut register_of = HashMap::<Slot, usize>::new();
         let mut free: [Vec<usize>; 4] = Default::default();
         for (index, &(node, width)) in order.iter().enumerate() {

@@ -3,7 +3,7 @@
 use super::graph::{Graph, Node, Op, Step};
 use super::program::{Action, Width};
 
-fn narrowest(step: Step) -> Width {
+pub(super) fn narrowest(step: Step) -> Width {
     let fits = |limit: i64| step.range.is_some_and(|(low, high)| -limit <= low && high < limit);
     if step.range.is_some_and(|(low, high)| low >= 0 && high <= 1) {
         Width::Bit
@@ -54,6 +54,8 @@ impl Recipes {
         };
         match step.op {
             Op::Input(_) => Width::Byte,
+            Op::Lookup(_) if narrowest(step) <= Width::Byte => Width::Byte,
+            Op::Lookup(_) => Width::Float,
             Op::Min | Op::Max | Op::Select | Op::Equal => widest(),
             _ => widest().max(Width::Byte),
         }
@@ -61,7 +63,7 @@ impl Recipes {
 
     fn compares_bytes(&self, node: Node) -> bool {
         let op = self.graph.step(node).op;
-        matches!(op, Op::Less | Op::AtMost | Op::Equal | Op::Unequal | Op::OnStar)
+        matches!(op, Op::Less | Op::AtMost | Op::Equal | Op::Unequal)
             && self.working_width(node) == Width::Byte
     }
 
@@ -95,6 +97,7 @@ impl Recipes {
                 (Action::Convert(from), [(node, from); 3])
             }
             Op::Input(input) => return Some((Action::Read(input), None)),
+            Op::Lookup(_) => (Action::Apply(op), [(a, Width::Byte); 3]),
             _ if self.compares_bytes(node) => self.joined(node, Op::Min, self.always)?,
             _ if self.is_logic(node) => {
                 let joined = self.joined(b, op, a).or_else(|| self.joined(a, op, b));
