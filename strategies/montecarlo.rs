@@ -1,30 +1,32 @@
-//! Flat playouts from each move.
+//! Short playouts from each move.
 
 use aggravation::Result;
-use aggravation::search::FlatPlayouts;
+use aggravation::search::{FlatPlayouts, GuidedPlayouts};
 use aggravation::strategy::{Bot, Param, Policy, Setup, Strategy, Weights};
 
 const PLAYOUTS: Param =
-    Param::integer("playouts", 48, 1..=1_000_000, "playouts for each move").effort();
+    Param::integer("playouts", 6, 1..=1_000_000, "playouts for each move").effort();
 const ROLLS: Param =
     Param::integer("rolls", 2, 1..=10_000, "rolls in a playout, before it is evaluated").effort();
 const POLICY: Param =
-    Param::word("policy", &["heuristic", "greedy", "random"], "how playouts are played");
+    Param::word("policy", &["learned", "heuristic", "greedy", "random"], "who plays the playouts");
 
 pub const BOT: Bot = Bot::new(
     "montecarlo",
-    "short playouts from each move, on shared dice",
+    "short playouts from each close move, with the luck taken out",
     &[PLAYOUTS, ROLLS, POLICY, Param::EVALUATOR],
     build,
 );
 
 fn build(setup: &Setup) -> Result<Box<dyn Strategy>> {
-    let policy = match setup.text(&POLICY)? {
-        "random" => Policy::Uniform,
-        "greedy" => Policy::Weighted(Weights::GREEDY),
-        _ => Policy::Weighted(Weights::TUNED),
-    };
+    let evaluator = setup.evaluator()?;
     let playouts = setup.integer(&PLAYOUTS)? as usize;
     let rolls = setup.integer(&ROLLS)? as u16;
-    Ok(Box::new(FlatPlayouts::new(setup, setup.evaluator()?, policy, playouts, rolls)))
+    let policy = match setup.text(&POLICY)? {
+        "heuristic" => Policy::Weighted(Weights::TUNED),
+        "greedy" => Policy::Weighted(Weights::GREEDY),
+        "random" => Policy::Uniform,
+        _ => return Ok(Box::new(GuidedPlayouts::new(evaluator, playouts, rolls))),
+    };
+    Ok(Box::new(FlatPlayouts::new(setup, evaluator, policy, playouts, rolls)))
 }

@@ -57,7 +57,7 @@ impl Judge {
     }
 
     pub fn new(spec: &EvaluatorSpec, game: &Game, work: &Work) -> Result<Self> {
-        let NamedEvaluator { evaluator, name } =
+        let NamedEvaluator { evaluator, name, .. } =
             spec.build(game, work).map_err(|error| error.in_setting("eval"))?;
         let table = spec.is_perfect().then(|| Table::shared_for(game, work)).transpose()?;
         Ok(Self { name, evaluator, is_custom: spec.is_custom(), table })

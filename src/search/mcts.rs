@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::eval::{Chances, Evaluator, Lookahead};
+use crate::eval::{Chances, Evaluator, Lookahead, each_padded};
 use crate::game::{Branches, Game, Stage};
 use crate::strategy::{Choice, Decision, Strategy};
 
@@ -34,6 +34,7 @@ struct Tree {
     spent: usize,
     /// Where its last descent ended.
     leaf: usize,
+    is_done: bool,
 }
 
 /// Grows a tree where it matters most, one leaf at a time.
@@ -80,22 +81,47 @@ impl Mcts {
         if children.len() == 1 {
             return (children.start, 1);
         }
-        let first = children.start;
-        let all = self.ahead.chances[children.clone()].iter().zip(&self.nodes[children]);
-        let (highest, visits) = all.clone().fold((0, 0), |(highest, visits), (chances, node)| {
-            (chances.of(side).max(highest), visits + node.visits)
+        let lowest = self.lowest_contender(children.clone(), side);
+        let chances = &self.ahead.chances[children.clone()];
+        let nodes = &self.nodes[children.clone()];
+        let mut visits = 0;
+        each_padded(chances.len(), |child, is_new| {
+            visits += nodes[child].visits * u32::from(is_new)
         });
-        let lowest = highest.saturating_sub(self.window);
         let doubt = self.exploration * ((visits + 1) as f32).sqrt();
-        let mut best = (f32::MIN, first);
+        let mut best = (0, 0);
         let mut contenders = 0;
-        for (child, (chances, node)) in (first..).zip(all) {
-            let bound = chances.of(side) as f32 + doubt / (node.visits + 1) as f32;
-            let contends = chances.of(side) >= lowest;
-            best = select_unpredictable(contends & (bound > best.0), (bound, child), best);
-            contenders += usize::from(contends);
-        }
-        (best.1, contenders)
+        each_padded(chances.len(), |child, is_new| {
+            let chance = chances[child].of(side);
+            let bound = chance as f32 + doubt / (nodes[child].visits + 1) as f32;
+            let contends = chance >= lowest;
+            // Positive floats sort as their bits do, and whole numbers are compared with no branch.
+            let rank = select_unpredictable(contends, bound.to_bits() + 1, 0);
+            best = select_unpredictable(rank > best.0, (rank, child), best);
+            contenders += usize::from(contends & is_new);
+        });
+        (children.start + best.1, contenders)
+    }
+
+    /// The lowest chance that is within the window.
+    #[inline(always)]
+    fn lowest_contender(&self, children: Range<usize>, side: usize) -> i32 {
+        let chances = &self.ahead.chances[children];
+        let mut highest = 0;
+        each_padded(chances.len(), |child, _| highest = highest.max(chances[child].of(side)));
+        highest.saturating_sub(self.window)
+    }
+
+    /// Whether more than one move is within the window. Most decisions are not that close.
+    #[inline(always)]
+    fn is_close(&self, roots: Range<usize>, side: usize) -> bool {
+        let lowest = self.lowest_contender(roots.clone(), side);
+        let chances = &self.ahead.chances[roots];
+        let mut contenders = 0;
+        each_padded(chances.len(), |root, is_new| {
+            contenders += u32::from(is_new & (chances[root].of(side) >= lowest))
+        });
+        contenders > 1
     }
 
     fn trees_at_once(&self) -> usize {
@@ -108,28 +134,37 @@ impl Mcts {
         let game = decisions[0].game();
         let mut growing = std::mem::take(&mut self.growing);
         self.ahead.truncate(0);
-        growing.clear();
         for decision in decisions {
-            let first = self.ahead.positions.len();
-            let spent = decision.moves().len();
             self.ahead.add_moves(game, decision.position(), decision.moves());
-            let side = decision.side();
-            let first_branch = (decision.key().bits() % 6) as usize;
-            growing.push(Tree {
-                roots: first..first + spent,
-                side,
-                first_branch,
-                spent,
-                leaf: first,
-            });
         }
+        self.ahead.evaluate(&*self.evaluator);
         self.nodes.clear();
         self.nodes
             .resize(self.ahead.positions.len(), Node { parent: NO_PARENT, ..Node::default() });
-        self.ahead.evaluate(&*self.evaluator);
+
+        growing.clear();
+        let mut first = 0;
+        for decision in decisions {
+            let spent = decision.moves().len();
+            let roots = first..first + spent;
+            let side = decision.side();
+            if self.is_close(roots.clone(), side) {
+                let first_branch = (decision.key().bits() % 6) as usize;
+                growing.push(Tree {
+                    roots,
+                    side,
+                    first_branch,
+                    spent,
+                    leaf: first,
+                    is_done: false,
+                });
+            }
+            first += spent;
+        }
         while !growing.is_empty() && !decisions[0].is_cancelled() {
-            growing.retain_mut(|tree| self.grow(game, tree));
+            growing.iter_mut().for_each(|tree| tree.is_done = !self.grow(game, tree));
             self.ahead.evaluate(&*self.evaluator);
+            growing.retain(|tree| !tree.is_done);
             growing.iter().for_each(|tree| self.back_up(game, tree.leaf));
         }
         self.growing = growing;

@@ -8,7 +8,7 @@
 
 mod expectiminimax;
 mod flat;
-
+mod guided;
 mod judge;
 mod mcts;
 mod star1;
@@ -17,6 +17,7 @@ mod tests;
 
 pub use expectiminimax::Expectiminimax;
 pub use flat::FlatPlayouts;
+pub use guided::GuidedPlayouts;
 pub(crate) use judge::{Judge, Ruling};
 pub use mcts::Mcts;
 
@@ -25,7 +26,7 @@ use crate::game::Move;
 use crate::strategy::{Choice, Decision, Policy, Strategy};
 
 /// Any evaluator gains from the positions of this many games in a call.
-const GAMES_AT_ONCE: usize = 64;
+const GAMES_AT_ONCE: usize = 128;
 
 /// A search answers one decision as it does many.
 fn choose_one(search: &mut impl Strategy, decision: &Decision) -> Choice {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::{Expectiminimax, FlatPlayouts, Mcts};
+use super::{Expectiminimax, FlatPlayouts, GuidedPlayouts, Mcts};
 use crate::Simulation;
 use crate::engine::simd::Games;
 use crate::engine::{Dealer, Referee};
@@ -14,7 +14,7 @@ use crate::eval::race::Race;
 use crate::eval::{Chances, Evaluator};
 use crate::game::dice::Key;
 use crate::game::random::{random_game, random_position};
-use crate::game::{Game, Kind, Position, Roll, Rules, Stage};
+use crate::game::{Game, Kind, Moves, Position, Roll, Rules, Stage};
 use crate::strategy::{Bot, Decision, Policy, Strategy, Stream};
 use crate::system::{Kernel, Work};
 
@@ -112,10 +112,99 @@ fn the_tree_deepens_with_its_budget_and_keeps_to_it() {
     });
 }
 
+/// What the position is worth to a side after this many rolls, if everybody plays by the evaluator alone.
+fn played_on(
+    game: &Game,
+    evaluator: &dyn Evaluator,
+    position: &Position,
+    rolls: u16,
+    side: usize,
+) -> f64 {
+    let chance = |position: &Position, side: usize| {
+        let mut chances = Vec::new();
+        evaluator.evaluate(&[*position], &mut chances);
+        chances[0].fraction(side)
+    };
+    if rolls == 0 || position.stage() == Stage::Over {
+        return chance(position, side);
+    }
+    let mover = game.side_of(position.mover());
+    let of_branch = |(roll, moves): (Option<Roll>, Moves)| {
+        let afters = moves.iter().rev().map(|&mv| game.after(position, mv));
+        let best = afters.max_by(|a, b| chance(a, mover).total_cmp(&chance(b, mover))).unwrap();
+        played_on(game, evaluator, &best, rolls - u16::from(roll.is_some()), side)
+    };
+    let worths: Vec<f64> = game.choices(position).map(of_branch).collect();
+    worths.iter().sum::<f64>() / worths.len() as f64
+}
+
+/// The scores of the moves that were played out, each with what [`played_on`] makes of it.
+fn guided_and_exact(playouts: usize, rolls: u16, positions: usize) -> Vec<[f64; 2]> {
+    let mut rng = Pcg64Mcg::seed_from_u64(3);
+    let mut pairs = Vec::new();
+    for _ in 0..positions {
+        let game = random_game(&mut rng);
+        let evaluator: Arc<dyn Evaluator> = Arc::new(Race::new(&game));
+        each_decision(&game, &random_position(&game, &mut rng), |decision| {
+            let exact = |mv, rolls| {
+                played_on(&game, &*evaluator, &decision.after(mv), rolls, decision.side())
+            };
+            let are_all_close = [0, 1].iter().all(|&rolls| {
+                let worths = decision.moves().iter().map(|&mv| exact(mv, rolls));
+                worths.clone().fold(0.0, f64::max) - worths.fold(1.0, f64::min) < 0.008
+            });
+            let has_gives =
+                decision.moves().iter().any(|&mv| decision.after(mv).stage() == Stage::Give);
+            if are_all_close && !has_gives && game.team_size() < 3 {
+                let scores =
+                    GuidedPlayouts::new(evaluator.clone(), playouts, rolls).scores(decision);
+                pairs.extend(
+                    scores
+                        .unwrap()
+                        .into_iter()
+                        .zip(decision.moves())
+                        .map(|(score, &mv)| [score, exact(mv, rolls)]),
+                );
+            }
+        });
+    }
+    assert!(pairs.len() > positions / 2, "{}", pairs.len());
+    pairs
+}
+
+#[test]
+fn six_guided_playouts_of_two_rolls_have_no_luck_left() {
+    for [score, exact] in guided_and_exact(6, 2, 200) {
+        assert!((score - exact).abs() < 1e-5, "{score} {exact}");
+    }
+}
+
+#[test]
+fn more_guided_playouts_come_nearer_to_the_mean_over_all_dice() {
+    let [few, many] = [6, 600].map(|playouts| {
+        let pairs = guided_and_exact(playouts, 3, 40);
+        pairs.iter().map(|[score, exact]| (score - exact).abs()).sum::<f64>() / pairs.len() as f64
+    });
+    assert!(many < few / 4.0 && few < 0.002, "{few} {many}");
+}
+
+#[test]
+fn guided_playouts_are_not_spent_on_a_clear_decision() {
+    let (game, position) =
+        Game::at_position(&Rules::czech(), 1, "0:b.b.7.20/3:b.b.b.64@0").unwrap();
+    let mut costs = Vec::new();
+    each_decision(&game, &position, |decision| {
+        let evaluator = Counting::new(&game, 1);
+        let chosen = GuidedPlayouts::new(evaluator.clone(), 12, 3).choose(decision).unwrap();
+        costs.push((chosen.victim().is_some(), evaluator.positions() == decision.moves().len()));
+    });
+    assert!(costs.contains(&(true, true)) && costs.contains(&(false, false)), "{costs:?}");
+}
+
 #[test]
 fn searches_gather_many_games_into_each_call_and_play_as_they_do_alone() {
     let game = Game::new(&Rules::czech(), 3, 1).unwrap();
-    for search in ["mcts", "learned", "expectiminimax", "montecarlo"] {
+    for search in ["mcts", "learned", "expectiminimax", "guided", "flat"] {
         let [(alone, _), (together, mut calls)] =
             [Kernel::Scalar, Kernel::fastest()].map(|kernel| {
                 let counting = Counting::new(&game, 1024);
@@ -125,6 +214,7 @@ fn searches_gather_many_games_into_each_call_and_play_as_they_do_alone() {
                         "mcts" => Box::new(Mcts::new(evaluator.clone(), 40, 0.02, 0.01)),
                         "learned" => Box::new(Expectiminimax::new(evaluator.clone(), 0)),
                         "expectiminimax" => Box::new(Expectiminimax::new(evaluator.clone(), 1)),
+                        "guided" => Box::new(GuidedPlayouts::new(evaluator.clone(), 2, 2)),
                         _ => Box::new(FlatPlayouts::new(
                             setup,
                             evaluator.clone(),

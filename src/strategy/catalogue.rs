@@ -41,6 +41,11 @@ impl Catalogue {
     pub fn spec(&self, text: &str) -> Result<Spec> {
         let parts = syntax::split(text, ':')?;
         let mut spec = Spec::of(self.bot(&syntax::unquoted(parts[0]))?);
+        if spec.bot.is_pinned {
+            for (key, value) in self.defaults.earlier_values(spec.bot.name()) {
+                spec.set(key, value)?;
+            }
+        }
         let place = format!("strategy {}", quote(text));
         self.set_all(&mut spec, &parts[1..]).map_err(|error| error.within(place))?;
         Ok(spec)

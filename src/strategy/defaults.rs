@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::eval::Ties;
 
-/// What a request gets where it leaves a choice open: the weights of `auto`, the text of a built-in
-/// formula, how a search breaks ties, the dice of copies, and the hypotheses of a test.
+/// What a request gets where it leaves a choice open: the weights of `auto`, the parameters of a bot, the
+/// text of a built-in formula, how a search breaks ties, the dice of copies, and the hypotheses of a test.
 ///
 /// It is written and parsed as the number of its release, such as `0.2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,6 +40,16 @@ impl Defaults {
     /// Whether a formula may hold the few things that Python refuses, but that earlier releases took.
     pub(crate) fn forgive_formulas(self) -> bool {
         self < Self::V0_3
+    }
+
+    /// The parameters of a built-in bot whose defaults were others then, each with its value.
+    pub(crate) fn earlier_values(self, bot: &str) -> &'static [(&'static str, &'static str)] {
+        match bot {
+            _ if self >= Self::V0_3 => &[],
+            "mcts" => &[("doubt", "0.001")],
+            "montecarlo" => &[("playouts", "48"), ("policy", "heuristic")],
+            _ => &[],
+        }
     }
 
     /// How a search breaks ties under a user's own evaluator.
