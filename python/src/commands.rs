@@ -155,6 +155,7 @@ pub fn train(
     train.exploration = given.number("exploration")?.unwrap_or(train.exploration);
     train.seed = given.parsed("seed", parse::seed)?.unwrap_or(train.seed);
     train.from = given.value("from_")?;
+    train.teacher = given.value("teacher")?;
     train.adapt = given.value("adapt")?.unwrap_or(false);
     let results = played(listener, options, |options| train.play(options))?;
     Ok((results.spec(), results.games))

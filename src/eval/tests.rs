@@ -109,7 +109,7 @@ fn a_teacher_gives_the_same_weights_on_every_kernel_and_any_threads() {
         work.threads = threads;
         work.kernel = kernel;
         training.run(1.0, &work).unwrap();
-        assert_eq!(weights_file::fingerprint(&training.weights()), 0x0000_0000, "{kernel}");
+        assert_eq!(weights_file::fingerprint(&training.weights()), 0x1185_6ade, "{kernel}");
     }
 }
 

@@ -76,7 +76,7 @@ impl EveryRoll {
             let rolls =
                 own.0.iter().fold(u8::MAX, |rolls, other| rolls & layer.open[other.index()]);
             open.layers[slot as usize] = &layer.moves;
-            open.bits |= (u64::from(rolls) * BIT_TO_BYTE & EACH_ROLL) << slot;
+            open.bits |= ((u64::from(rolls) * BIT_TO_BYTE) & EACH_ROLL) << slot;
         }
         // Only a byte that is zero borrows its top bit, which is that of the pass.
         let passes = EACH_ROLL << PASSES;

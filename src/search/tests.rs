@@ -191,11 +191,11 @@ fn more_guided_playouts_come_nearer_to_the_mean_over_all_dice() {
 #[test]
 fn guided_playouts_are_not_spent_on_a_clear_decision() {
     let (game, position) =
-        Game::at_position(&Rules::czech(), 1, "0:b.b.7.20/3:b.b.b.64@0").unwrap();
+        Game::at_position(&Rules::czech(), 1, "0:b.b.7.21/3:b.b.b.64@0").unwrap();
     let mut costs = Vec::new();
     each_decision(&game, &position, |decision| {
         let evaluator = Counting::new(&game, 1);
-        let chosen = GuidedPlayouts::new(evaluator.clone(), 12, 3).choose(decision).unwrap();
+        let chosen = GuidedPlayouts::new(evaluator.clone(), 48, 3).choose(decision).unwrap();
         costs.push((chosen.victim().is_some(), evaluator.positions() == decision.moves().len()));
     });
     assert!(costs.contains(&(true, true)) && costs.contains(&(false, false)), "{costs:?}");

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::doubt::USUAL_DOUBT;
 use super::weights::{self, BuiltIn, NamedWeights, Tailored};
 use super::{Defaults, Spec};
 use crate::error::{Result, bad_input, ensure, quote};
 use crate::eval::learned::Learned;
 use crate::eval::race::Race;
-use crate::eval::{CustomEvaluator, Evaluator, Ties, fit};
+use crate::eval::{CustomEvaluator, Evaluator, Ties};
 use crate::game::Game;
 use crate::solver::Table;
 use crate::system::Work;
@@ -53,6 +54,14 @@ pub(crate) struct NamedEvaluator {
     pub evaluator: Arc<dyn Evaluator>,
     /// It chooses the same evaluator again, or fails: weights carry their checksum after an `@`.
     pub name: String,
+    /// What `doubt=auto` means with it, at the usual budget.
+    pub doubt: f64,
+}
+
+impl NamedEvaluator {
+    fn new(evaluator: Arc<dyn Evaluator>, name: impl Into<String>) -> Self {
+        Self { evaluator, name: name.into(), doubt: USUAL_DOUBT }
+    }
 }
 
 impl EvaluatorSpec {
@@ -88,25 +97,22 @@ impl EvaluatorSpec {
         let built = match &self.source {
             Source::Auto(defaults) => auto(*defaults, game, work)?,
             Source::Race => race(game),
-            Source::Perfect => NamedEvaluator {
-                evaluator: Table::shared_for(game, work)?,
-                name: PERFECT.to_owned(),
-            },
+            Source::Perfect => NamedEvaluator::new(Table::shared_for(game, work)?, PERFECT),
             Source::BuiltIn(weights) => learned(weights.load()?, game, work)?,
             Source::Tailored(method) => learned(method.weights(game, work)?, game, work)?,
             Source::File(file) => learned(NamedWeights::read(file, work)?, game, work)?,
             Source::Formula(spec) => {
-                NamedEvaluator { evaluator: spec.as_evaluator(game, work)?, name: spec.to_string() }
+                NamedEvaluator::new(spec.as_evaluator(game, work)?, spec.to_string())
             }
             Source::Custom(CustomEvaluator { name, build }) => {
-                NamedEvaluator { evaluator: build(game, work)?, name: name.clone() }
+                NamedEvaluator::new(build(game, work)?, name)
             }
         };
         // A rehearsal's stand-in for weights that are still to be learned has no checksum in its name.
         if Tailored::ALL.iter().all(|method| method.name() != built.name) {
             self.check_checksum(&built.name)?;
         }
-        Ok(NamedEvaluator { evaluator: self.ties.apply(built.evaluator), name: built.name })
+        Ok(NamedEvaluator { evaluator: self.ties.apply(built.evaluator), ..built })
     }
 
     /// The weights that it names, whatever the game.
@@ -152,16 +158,11 @@ fn auto(defaults: Defaults, game: &Game, work: &Work) -> Result<NamedEvaluator> 
 }
 
 fn race(game: &Game) -> NamedEvaluator {
-    NamedEvaluator { evaluator: Arc::new(Race::new(game)), name: RACE.to_owned() }
+    NamedEvaluator::new(Arc::new(Race::new(game)), RACE)
 }
 
 fn learned(weights: NamedWeights, game: &Game, work: &Work) -> Result<NamedEvaluator> {
-    let scope = &weights.network.scope;
-    let source = quote(&weights.source);
-    fit::check_fit(scope, game).map_err(|error| error.within(&source))?;
-    if let Some(learned) = fit::difference(scope, game).filter(|_| !weights::serves(scope, game)) {
-        work.note(format!("the weights {source} were learned {learned}; `{AUTO}` fits this game"));
-    }
+    weights.check_fit(game, work)?;
     let evaluator = Arc::new(Learned::new(weights.network, game, work.kernel));
-    Ok(NamedEvaluator { evaluator, name: weights.name })
+    Ok(NamedEvaluator { evaluator, name: weights.name, doubt: weights.doubt })
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Feature, Weights, evaluator};
+use super::{Feature, Weights, doubt, evaluator};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 
 /// One `key=value` of a strategy.
@@ -54,6 +54,25 @@ pub(crate) enum Value {
 impl Param {
     /// The key `eval`: what judges positions. Read it with [`Setup::evaluator`](super::Setup::evaluator).
     pub const EVALUATOR: Self = Self::new("eval", Domain::Evaluator, "what judges positions");
+
+    /// The key `budget` of a search. Read it with [`Setup::integer`](super::Setup::integer).
+    pub const BUDGET: Self = Self::integer(
+        "budget",
+        doubt::USUAL_BUDGET,
+        1..=1_000_000,
+        "positions to evaluate for one decision",
+    )
+    .effort();
+
+    /// The key `doubt` of a search. Its default is `auto`, which suits the evaluator and the budget. Read it
+    /// with [`Setup::real`](super::Setup::real).
+    pub const DOUBT: Self = Self::real(
+        "doubt",
+        doubt::USUAL_DOUBT,
+        0.0..=1.0,
+        "a lead of doubt × √budget ends the search; `auto` suits the evaluator and the budget",
+    )
+    .effort();
 
     const fn new(key: &'static str, domain: Domain, about: &'static str) -> Self {
         Self { key, about, domain, is_effort: false }
@@ -122,13 +141,14 @@ impl Param {
 
     pub(crate) fn default(&self) -> Value {
         match self.domain {
+            _ if *self == Self::DOUBT => Value::auto(),
             Domain::Integer { default, .. } => Value::Integer(default),
             Domain::Real { default, .. } => Value::Real(default),
             Domain::Word(words) => {
                 Value::Text(words.first().copied().unwrap_or_default().to_owned())
             }
             Domain::Text { default } => Value::Text(default.to_owned()),
-            Domain::Evaluator => Value::Text(evaluator::AUTO.to_owned()),
+            Domain::Evaluator => Value::auto(),
         }
     }
 
@@ -159,6 +179,9 @@ impl Param {
             Ok(number)
         };
         match self.domain {
+            _ if *self == Self::DOUBT && text.eq_ignore_ascii_case(evaluator::AUTO) => {
+                Ok(Value::auto())
+            }
             Domain::Integer { low, high, .. } => {
                 let number = number(low as f64, high as f64)?;
                 ensure!(
@@ -189,6 +212,13 @@ pub(super) fn interned(text: &str) -> &'static str {
     let text = kept.get(text).copied().unwrap_or_else(|| text.to_owned().leak());
     kept.insert(text);
     text
+}
+
+impl Value {
+    /// It is settled once the game is known.
+    pub(super) fn auto() -> Self {
+        Self::Text(evaluator::AUTO.to_owned())
+    }
 }
 
 impl fmt::Display for Value {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::doubt::{self, USUAL_BUDGET, USUAL_DOUBT};
 use super::evaluator::EvaluatorSpec;
 use super::formula::Formula;
 use super::{Bot, Built, Defaults, Param, Policy, Setup, Value, external, formula, syntax};
@@ -113,6 +114,20 @@ impl Spec {
         self.bot.params.iter().position(|param| param.key.eq_ignore_ascii_case(key))
     }
 
+    /// Replaces a `doubt` of `auto` by a number, given what the evaluator needs at the usual budget.
+    pub fn settle_doubt(&mut self, evaluators_doubt: f64) {
+        let budget = match self.get(Param::BUDGET.key) {
+            Some(&Value::Integer(budget)) => budget,
+            _ => USUAL_BUDGET,
+        };
+        let doubt = doubt::at_budget(evaluators_doubt, budget);
+        for (param, value) in self.bot.params.iter().zip(&mut self.values) {
+            if *param == Param::DOUBT && *value == Value::auto() {
+                *value = Value::Real(doubt);
+            }
+        }
+    }
+
     /// The `worth` of the formula that it names.
     pub(super) fn as_evaluator(&self, game: &Game, work: &Work) -> Result<Arc<dyn Evaluator>> {
         self.note_file(work);
@@ -138,11 +153,13 @@ impl Spec {
                 evaluator: None,
             };
 
+            let mut doubt = USUAL_DOUBT;
             if let Some((evaluator, index)) =
                 self.evaluator.as_ref().zip(self.index_of(Param::EVALUATOR.key))
             {
                 let chosen = evaluator.build(game, work)?;
                 setup.spec.values[index] = Value::Text(chosen.name);
+                doubt = chosen.doubt;
                 let ties = self.ties.unwrap_or(evaluator.ties);
                 if evaluator.is_users_own() && ties == Ties::First && self.ties.is_none() {
                     work.note(format!(
@@ -152,6 +169,7 @@ impl Spec {
                 }
                 setup.evaluator = Some(ties.apply(chosen.evaluator));
             }
+            setup.spec.settle_doubt(doubt);
             let mut built = self.bot.build(&setup)?;
             let policy = built.strategy().policy();
             let is_in_lanes = policy.is_some() || built.in_lanes().is_some();
@@ -196,7 +214,7 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    /// It has the evaluator's exact name in place of `auto`.
+    /// It has the evaluator's exact name, and a number for `doubt`, in place of `auto`.
     pub fn spec(&self) -> &Spec {
         &self.setup.spec
     }

@@ -45,6 +45,25 @@ fn auto_takes_built_in_weights_only_for_the_games_that_they_serve() {
 }
 
 #[test]
+fn a_doubt_of_auto_suits_the_weights_and_the_budget() {
+    for (spec, marbles, expected) in [
+        ("mcts", 4, "0.00025"),
+        ("mcts:doubt=AUTO:budget=10", 4, "0.00025"),
+        ("mcts:budget=120", 4, "0.00075"),
+        ("mcts:budget=400", 4, "0.001"),
+        ("mcts:doubt=0.0001:budget=400", 4, "0.0001"),
+        ("mcts:eval=duel@a42ca349", 4, "0.001"),
+        ("mcts:eval=race", 4, "0.001"),
+        ("mcts", 2, "0.001"),
+    ] {
+        let game = Game::new(&Rules { marbles, ..Rules::czech() }, 2, 1).unwrap();
+        let spec = Catalogue::new(Vec::new(), Vec::new()).spec(spec).unwrap();
+        let player = spec.player(&game.into(), &Work::default()).unwrap();
+        assert_eq!(player.spec().get("doubt").unwrap().to_string(), expected, "{spec}");
+    }
+}
+
+#[test]
 fn chances_add_up_and_are_the_same_on_every_kernel() {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
     let tables = [(2, 1), (3, 1), (5, 1), (6, 1), (4, 2), (6, 2), (6, 3)];

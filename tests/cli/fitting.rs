@@ -61,7 +61,7 @@ fn a_tuning_less_luck_goes_on_from_a_checkpoint_of_version_2() {
     here.write("t.checkpoint", include_str!("../samples/tuning-v2.checkpoint"));
     let ran = here.exits(0, &format!("{tune} --checkpoint t.checkpoint --resume --out -"));
     assert!(ran.stderr.contains("resuming after") && ran.stderr.contains("uck"), "{}", ran.stderr);
-    assert_eq!(ran.stdout, here.csv(tune));
+    assert_eq!(ran.stdout, here.csv(&tune.replace("duel", "duel@a42ca349")));
 }
 
 #[test]

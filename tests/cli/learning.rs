@@ -160,9 +160,9 @@ fn the_built_in_weights_beat_what_came_before_them() {
 fn the_learned_bots_keep_their_strength_against_greedy() {
     assert!(win_rate("learned,greedy --games 100k") > 0.845);
     assert!(win_rate("mcts,greedy --games 30k") > 0.85);
-    for (budget, least) in [(40, 0.5), (640, 0.504)] {
-        let run = format!("--strategies mcts:budget={budget},learned --luck --games 2k");
-        assert!(number(&Workplace::new().rows(&run)[0], "ci_low") > least, "{budget}");
+    for (search, least) in [("mcts", 0.5), ("mcts:budget=640", 0.504), ("montecarlo", 0.504)] {
+        let run = format!("--strategies {search},learned:eval=duel@a42ca349 --luck --games 2k");
+        assert!(number(&Workplace::new().rows(&run)[0], "ci_low") > least, "{search}");
     }
     assert!(win_rate("learned,greedy --players 4 --games 10k") > 0.55);
     for search in ["expectiminimax", "montecarlo", "mcts"] {

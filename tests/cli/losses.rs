@@ -9,7 +9,7 @@ const EXACT: [(&str, f64); 3] =
 #[test]
 fn with_two_marbles_the_opinion_is_near_the_exact_loss() {
     let loss = "loss --strategies greedy,shortcut,heuristic --against heuristic --set marbles=2 --games 2000";
-    let ran = Workplace::new().exits(0, &format!("{loss} --eval duel --out -"));
+    let ran = Workplace::new().exits(0, &format!("{loss} --eval auto --out -"));
     assert!(ran.stderr.contains("the opinion of duel@"));
     for (row, (bot, exact)) in ran.rows().iter().zip(EXACT) {
         assert!(

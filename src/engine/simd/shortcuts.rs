@@ -70,7 +70,8 @@ impl<'a, B: Backend> Shortcuts<'a, B> {
 
         let has_exits = (lanes & self.legal.may_leave_centre).any();
         let has_many_hops = geometry.rules.hop == Hop::AnyStar;
-        if !has_exits && !(has_many_hops && lanes.any()) {
+        let has_rival_routes = has_exits || (has_many_hops && lanes.any());
+        if !has_rival_routes {
             return;
         }
         let mut taken_stars = zero;

@@ -156,7 +156,7 @@ fn whole_games_are_the_same_on_every_kernel() {
 #[test]
 fn bots_that_love_the_stars_play_the_same_on_every_kernel() {
     for love in [-60, -30, -11, 0, 11, 30, 31, 60] {
-        for rules in ["czech", "hasbro", "czech:arm_holes=17"] {
+        for rules in ["czech", "hasbro", "czech:arm_holes=16"] {
             let simulation = Simulation::new(&format!("shortcut:love={love},greedy"));
             let contest = simulation.rules(rules.parse().unwrap()).team_size(2).contest();
             assert_kernels_agree(&contest, 0..100);

@@ -7,6 +7,7 @@ use tiny_sort::stable::sort_by_key;
 use super::Tune;
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::dice::Key;
+use crate::strategy::doubt::USUAL_DOUBT;
 use crate::strategy::{Catalogue, Domain, Param, Spec, Value};
 use crate::system::Work;
 
@@ -117,6 +118,9 @@ impl Space {
             params.iter().position(|param| param.key == dimension.key)
         });
 
+        if dimensions.iter().any(|dimension| dimension.key == Param::DOUBT.key) {
+            start.settle_doubt(USUAL_DOUBT);
+        }
         for dimension in &dimensions {
             let value = if from_zero { 0.0 } else { number(&start, dimension.key) };
             if !from_zero && !(dimension.low..=dimension.high).contains(&value) {

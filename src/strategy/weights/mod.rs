@@ -6,13 +6,16 @@ mod tailored;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(super) use built_in::{BuiltIn, names, serves};
+pub(super) use built_in::{BuiltIn, names};
 pub(super) use tailored::Tailored;
 pub(crate) use tailored::adapt_training;
 
+use super::doubt::USUAL_DOUBT;
+use super::evaluator::AUTO;
 use crate::error::{Result, quote};
 use crate::eval::network::Network;
-use crate::eval::weights_file;
+use crate::eval::{fit, weights_file};
+use crate::game::Game;
 use crate::store::files;
 use crate::system::Work;
 
@@ -22,13 +25,15 @@ pub(crate) struct NamedWeights {
     /// It finds the same weights again, or fails: the source, an `@`, and their checksum.
     pub name: String,
     pub network: Arc<Network>,
+    /// What `doubt=auto` means with them, at the usual budget.
+    pub doubt: f64,
 }
 
 impl NamedWeights {
     fn new(source: &str, bytes: &[u8]) -> Result<Self> {
         let network = weights_file::shared(bytes).map_err(|error| error.within(quote(source)))?;
         let name = format!("{source}@{:08x}", weights_file::fingerprint(bytes));
-        Ok(Self { source: source.to_owned(), name, network })
+        Ok(Self { source: source.to_owned(), name, network, doubt: USUAL_DOUBT })
     }
 
     pub(super) fn read(file: &str, work: &Work) -> Result<Self> {
@@ -38,6 +43,21 @@ impl NamedWeights {
             work.note(format!("the weights {} are of a training that was cut short", quote(file)));
         }
         Self::new(file, &files::read_bytes(path, weights_file::MAX_MEGABYTES)?)
+    }
+
+    /// Refuses a game that they cannot play. If they were learned for another, a note says so.
+    pub fn check_fit(&self, game: &Game, work: &Work) -> Result<()> {
+        let scope = &self.network.scope;
+        let source = quote(&self.source);
+        fit::check_fit(scope, game).map_err(|error| error.within(&source))?;
+        if let Some(learned) =
+            fit::difference(scope, game).filter(|_| !built_in::serves(scope, game))
+        {
+            work.note(format!(
+                "the weights {source} were learned {learned}; `{AUTO}` fits this game"
+            ));
+        }
+        Ok(())
     }
 
     /// As a training takes them.

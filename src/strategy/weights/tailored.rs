@@ -18,6 +18,7 @@ use crate::game::Game;
 use crate::store::cache::Cached;
 use crate::store::files;
 use crate::strategy::Defaults;
+use crate::strategy::doubt::USUAL_DOUBT;
 use crate::system::{Timer, Work};
 
 /// The games of `adapt` times their players, as a game takes longer with more.
@@ -114,7 +115,8 @@ pub(crate) fn adapt_training(game: &Game) -> Result<Training> {
 }
 
 /// The built-in weights that `quick` learns from: those for the same teams and as many players, whose
-/// rules and table differ least. Their track may differ too.
+/// rules and table differ least. Their track may differ too. They learned by the same method, without a
+/// teacher.
 fn quick_start(game: &Game) -> Result<NamedWeights> {
     let distance = |scope: &Scope| {
         let has_as_many = scope.tables.iter().any(|arms| arms.len() == game.arms().len());
@@ -129,7 +131,8 @@ fn quick_start(game: &Game) -> Result<NamedWeights> {
         let penalty = penalties.into_iter().filter(|&applies| applies).count();
         (scope.team_size != game.team_size(), !has_as_many, switches + penalty)
     };
-    let nearest = BuiltIn::of_release(Defaults::V0_3).min_by_key(|(_, scope)| distance(scope));
+    let self_taught = BuiltIn::of_release(Defaults::V0_3).filter(|(it, _)| !it.had_teacher());
+    let nearest = self_taught.min_by_key(|(_, scope)| distance(scope));
     nearest.ok_or_else(|| bad_input!("there are no built-in weights to learn from"))?.0.load()
 }
 
@@ -157,7 +160,7 @@ impl Lesson<'_> {
         };
         *latest() = Some((file_name, network.clone()));
         let name = method.name().to_owned();
-        Ok(NamedWeights { source: name.clone(), name, network })
+        Ok(NamedWeights { source: name.clone(), name, network, doubt: USUAL_DOUBT })
     }
 }
 
