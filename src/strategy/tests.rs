@@ -47,9 +47,9 @@ fn auto_takes_built_in_weights_only_for_the_games_that_they_serve() {
 #[test]
 fn a_doubt_of_auto_suits_the_weights_and_the_budget() {
     for (spec, marbles, expected) in [
-        ("mcts", 4, "0.00025"),
-        ("mcts:doubt=AUTO:budget=10", 4, "0.00025"),
-        ("mcts:budget=120", 4, "0.00075"),
+        ("mcts", 4, "0.0002"),
+        ("mcts:doubt=AUTO:budget=10", 4, "0.0002"),
+        ("mcts:budget=120", 4, "0.0006"),
         ("mcts:budget=400", 4, "0.001"),
         ("mcts:doubt=0.0001:budget=400", 4, "0.0001"),
         ("mcts:eval=duel@a42ca349", 4, "0.001"),

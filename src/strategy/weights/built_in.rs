@@ -34,7 +34,7 @@ macro_rules! built_in {
 /// The latest come first. None may ever go: a spec that names them by their checksum must play the
 /// same games.
 static ALL: [BuiltIn; 18] = [
-    built_in!("duel", V0_3, "duel-2", doubt = 0.00025),
+    built_in!("duel", V0_3, "duel-2", doubt = 0.0002),
     built_in!("four", V0_3, "four-2", doubt = 0.0006),
     built_in!("neighbours", V0_3, "neighbours"),
     built_in!("near", V0_3, "near"),
