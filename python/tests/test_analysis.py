@@ -56,6 +56,12 @@ def test_train_writes_the_weights_of_its_command(sim):
     assert evaluate(POSITION, weights).tolist() != evaluate(POSITION).tolist()
 
 
+def test_train_takes_a_teacher(sim):
+    assert sim("train --games 100 --teacher duel --out theirs.weights").returncode == 0
+    weights = train("ours.weights", games=100, teacher="duel")
+    assert weights.path.read_bytes() == Path("theirs.weights").read_bytes()
+
+
 def test_evaluate_agrees_with_the_solver():
     positions = ["0:5/3:61@0", "0:5/3:61@3"]
     exact = [row["win"] for row in solve(positions, rules=SMALL)]
