@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::eval::{Chances, Evaluator, Lookahead, each_padded};
+use crate::eval::{Chances, Evaluator, Lookahead, Ties, each_padded};
 use crate::game::{Branches, Game, Stage};
 use crate::strategy::{Choice, Decision, Strategy};
 
@@ -49,6 +49,11 @@ pub struct Mcts {
     exploration: f32,
     /// How far behind the best a move may be, and still be searched.
     window: i32,
+    /// Whether every move of a close decision is expanded once, before any is preferred.
+    ///
+    /// A user's evaluator seldom counts what the next roll is worth. A move would then look worse just for
+    /// having been searched, and the search would end on one that it knows nothing of.
+    expands_every_move: bool,
     /// The nodes of all trees, in the order in which they were made.
     ahead: Lookahead,
     nodes: Vec<Node>,
@@ -65,6 +70,7 @@ impl Mcts {
         let exploration = (exploration * certain) as f32;
         let window = (doubt * (budget as f64).sqrt() * certain) as i32;
         Self {
+            expands_every_move: evaluator.ties() == Ties::Greedy,
             evaluator,
             budget,
             exploration,
@@ -170,15 +176,24 @@ impl Mcts {
         self.growing = growing;
     }
 
+    /// The move to search next, unless the tree is done.
+    #[inline(always)]
+    fn next_root(&self, tree: &Tree) -> Option<usize> {
+        if self.expands_every_move
+            && let Some(unseen) = tree.roots.clone().find(|&root| self.nodes[root].visits == 0)
+        {
+            return Some(unseen);
+        }
+        if tree.spent >= self.budget {
+            return None;
+        }
+        let (root, contenders) = self.select(tree.roots.clone(), tree.side);
+        (contenders > 1).then_some(root)
+    }
+
     /// Goes down to a leaf, and expands it unless the game is over there. False if the tree is done.
     fn grow(&mut self, game: &Game, tree: &mut Tree) -> bool {
-        if tree.spent >= self.budget {
-            return false;
-        }
-        let (mut index, contenders) = self.select(tree.roots.clone(), tree.side);
-        if contenders < 2 {
-            return false;
-        }
+        let Some(mut index) = self.next_root(tree) else { return false };
         for depth in 1.. {
             let node = self.nodes[index];
             let position = &self.ahead.positions[index];

@@ -157,6 +157,16 @@ fn the_built_in_weights_beat_what_came_before_them() {
 }
 
 #[test]
+fn mcts_keeps_the_strength_of_an_evaluator_that_ignores_whose_turn_it_is() {
+    let here = Workplace::new();
+    here.write("race.bot", include_str!("../../examples/bots/race.bot"));
+    for budget in [1, 40, 400] {
+        let run = format!("--strategies mcts:budget={budget}:eval=race.bot,greedy --games 1k");
+        assert!(number(&here.rows(&run)[0], "win_rate") > 0.62, "{budget}");
+    }
+}
+
+#[test]
 fn the_learned_bots_keep_their_strength_against_greedy() {
     assert!(win_rate("learned,greedy --games 100k") > 0.845);
     assert!(win_rate("mcts,greedy --games 30k") > 0.85);
