@@ -48,6 +48,15 @@ impl Catalogue {
         }
         let place = format!("strategy {}", quote(text));
         self.set_all(&mut spec, &parts[1..]).map_err(|error| error.within(place))?;
+        let is_given = |key: &str| {
+            let mut given = parts[1..].iter().filter_map(|part| part.split_once('='));
+            given.any(|(own, _)| own.trim().eq_ignore_ascii_case(key))
+        };
+        for (key, value) in super::defaults::implied_values(&spec) {
+            if spec.bot.is_pinned && !is_given(key) {
+                spec.set(key, value)?;
+            }
+        }
         Ok(spec)
     }
 

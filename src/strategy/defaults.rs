@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Spec, Value};
 use crate::error::{Error, Result};
 use crate::eval::Ties;
 
@@ -47,7 +48,7 @@ impl Defaults {
         match bot {
             _ if self >= Self::V0_3 => &[],
             "mcts" => &[("doubt", "0.001")],
-            "montecarlo" => &[("playouts", "48"), ("policy", "heuristic")],
+            "montecarlo" => &[("policy", "heuristic")],
             _ => &[],
         }
     }
@@ -93,5 +94,15 @@ impl FromStr for Defaults {
         let number = text.trim().trim_end_matches(".0");
         let found = Self::ALL.into_iter().find(|defaults| defaults.name() == number);
         found.ok_or_else(|| Error::unknown("release", text, Self::ALL.map(Self::name)))
+    }
+}
+
+/// The parameters of a built-in bot whose defaults follow another's value, each with its default.
+///
+/// A playout that keeps its luck says much less, so many more are needed.
+pub(super) fn implied_values(spec: &Spec) -> &'static [(&'static str, &'static str)] {
+    match (spec.bot.name(), spec.get("policy")) {
+        ("montecarlo", Some(Value::Text(policy))) if policy != "learned" => &[("playouts", "48")],
+        _ => &[],
     }
 }

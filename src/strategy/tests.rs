@@ -64,6 +64,18 @@ fn a_doubt_of_auto_suits_the_weights_and_the_budget() {
 }
 
 #[test]
+fn playouts_that_keep_their_luck_are_more_by_default() {
+    for (spec, expected) in [
+        ("montecarlo", "6"),
+        ("montecarlo:policy=Greedy", "48"),
+        ("montecarlo:Playouts=6:policy=heuristic", "6"),
+    ] {
+        let spec = Catalogue::new(Vec::new(), Vec::new()).spec(spec).unwrap();
+        assert_eq!(spec.get("playouts").unwrap().to_string(), expected, "{spec}");
+    }
+}
+
+#[test]
 fn chances_add_up_and_are_the_same_on_every_kernel() {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
     let tables = [(2, 1), (3, 1), (5, 1), (6, 1), (4, 2), (6, 2), (6, 3)];
