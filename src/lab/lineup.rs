@@ -99,6 +99,20 @@ impl Match {
         Ok(matchup)
     }
 
+    /// One strategy in every seat of the first side, against these opponents.
+    #[cfg(feature = "tune")]
+    pub fn around(
+        first: &Spec,
+        against: &str,
+        conditions: &Conditions,
+        catalogue: &Catalogue,
+    ) -> Result<Self> {
+        let mut entries = Entry::parse_all(against, conditions.team_size, catalogue)?;
+        let members = vec![first.clone(); entries[0].members.len()];
+        entries.insert(0, Entry { label: first.label.clone(), members });
+        Self::between(entries, conditions)
+    }
+
     /// The last of the entries fills any seats that are left. Such matches are compared with each other,
     /// so their dice are shared unless the conditions say otherwise.
     pub fn between(mut entries: Vec<Entry>, conditions: &Conditions) -> Result<Self> {

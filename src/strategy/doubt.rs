@@ -1,7 +1,7 @@
 //! What `doubt=auto` means for a search.
 
 /// The `doubt` of a search, unless its weights choose so well that they need less.
-pub(crate) const USUAL_DOUBT: f64 = 0.001;
+pub(super) const USUAL_DOUBT: f64 = 0.001;
 pub(super) const USUAL_BUDGET: i64 = 40;
 /// A spec shows the number, so it is kept short.
 const STEPS_IN_ONE: f64 = 100_000.0;

@@ -6,7 +6,7 @@ mod bot;
 mod catalogue;
 mod decision;
 mod defaults;
-pub(crate) mod doubt;
+mod doubt;
 pub(crate) mod evaluator;
 pub(crate) mod external;
 mod features;

@@ -21,6 +21,8 @@ pub struct Param {
     pub(crate) about: &'static str,
     pub(crate) domain: Domain,
     pub(crate) is_effort: bool,
+    /// Whether its default is the word `auto`, which becomes a number once the game is known.
+    may_be_auto: bool,
 }
 
 /// The values that a parameter takes, and its default.
@@ -72,10 +74,15 @@ impl Param {
         0.0..=1.0,
         "a lead of doubt × √budget ends the search; `auto` suits the evaluator and the budget",
     )
-    .effort();
+    .effort()
+    .or_auto();
+
+    const fn or_auto(self) -> Self {
+        Self { may_be_auto: true, ..self }
+    }
 
     const fn new(key: &'static str, domain: Domain, about: &'static str) -> Self {
-        Self { key, about, domain, is_effort: false }
+        Self { key, about, domain, is_effort: false, may_be_auto: false }
     }
 
     /// A whole number.
@@ -141,7 +148,7 @@ impl Param {
 
     pub(crate) fn default(&self) -> Value {
         match self.domain {
-            _ if *self == Self::DOUBT => Value::auto(),
+            _ if self.may_be_auto => Value::auto(),
             Domain::Integer { default, .. } => Value::Integer(default),
             Domain::Real { default, .. } => Value::Real(default),
             Domain::Word(words) => {
@@ -156,6 +163,9 @@ impl Param {
     pub(crate) fn range_text(&self) -> String {
         match self.domain {
             Domain::Integer { low, high, .. } => format!("{low} to {high}"),
+            Domain::Real { low, high, .. } if self.may_be_auto => {
+                format!("{low:?} to {high:?}, or auto")
+            }
             Domain::Real { low, high, .. } => format!("{low:?} to {high:?}"),
             Domain::Word(words) => words.join(", "),
             Domain::Text { .. } => "text".to_owned(),
@@ -179,7 +189,7 @@ impl Param {
             Ok(number)
         };
         match self.domain {
-            _ if *self == Self::DOUBT && text.eq_ignore_ascii_case(evaluator::AUTO) => {
+            _ if self.may_be_auto && text.eq_ignore_ascii_case(evaluator::AUTO) => {
                 Ok(Value::auto())
             }
             Domain::Integer { low, high, .. } => {

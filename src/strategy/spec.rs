@@ -115,7 +115,7 @@ impl Spec {
     }
 
     /// Replaces a `doubt` of `auto` by a number, given what the evaluator needs at the usual budget.
-    pub fn settle_doubt(&mut self, evaluators_doubt: f64) {
+    fn settle_doubt(&mut self, evaluators_doubt: f64) {
         let budget = match self.get(Param::BUDGET.key) {
             Some(&Value::Integer(budget)) => budget,
             _ => USUAL_BUDGET,

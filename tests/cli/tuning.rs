@@ -123,3 +123,10 @@ fn stored_scores_never_meet_other_candidates() {
     assert!(earlier.exits(0, &tune(8)).stderr.contains("from generation 3 on"));
     assert!(rows(&earlier.read("a.csv")) == begun);
 }
+
+#[test]
+fn a_tuning_of_doubt_starts_from_what_auto_means() {
+    let tune = "tune --strategy mcts --only doubt --games 100 --generations 1";
+    let rows = Workplace::new().rows(tune);
+    assert!(rows[0]["lineup"].contains(":doubt=0.0002:"), "{rows:?}");
+}

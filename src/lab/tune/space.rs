@@ -7,7 +7,7 @@ use tiny_sort::stable::sort_by_key;
 use super::Tune;
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::game::dice::Key;
-use crate::strategy::doubt::USUAL_DOUBT;
+use crate::lab::Match;
 use crate::strategy::{Catalogue, Domain, Param, Spec, Value};
 use crate::system::Work;
 
@@ -118,8 +118,12 @@ impl Space {
             params.iter().position(|param| param.key == dimension.key)
         });
 
-        if dimensions.iter().any(|dimension| dimension.key == Param::DOUBT.key) {
-            start.settle_doubt(USUAL_DOUBT);
+        let is_doubt = |dimension: &Dimension| dimension.key == Param::DOUBT.key;
+        if params.contains(&Param::DOUBT) && dimensions.iter().any(is_doubt) {
+            // The search starts from the number that `auto` means in this game.
+            let matchup = Match::around(&start, &request.against, &request.conditions, catalogue)?;
+            let player = start.player(&matchup.conditions.game()?.into(), work)?;
+            start.set(Param::DOUBT.key, &number(player.spec(), Param::DOUBT.key).to_string())?;
         }
         for dimension in &dimensions {
             let value = if from_zero { 0.0 } else { number(&start, dimension.key) };

@@ -11,7 +11,7 @@ use crate::game::dice::{Key, Purpose};
 use crate::lab::comparison::Comparison;
 use crate::lab::signature::Signature;
 use crate::lab::study::{Heading, MAX_GAMES};
-use crate::lab::{Entry, Match, signature};
+use crate::lab::{Match, signature};
 use crate::search::Judge;
 use crate::store::Settings;
 use crate::strategy::{Catalogue, Defaults, NamedEvaluator, Spec};
@@ -70,10 +70,7 @@ impl<'a> Tuning<'a> {
             ensure!(in name, by_loss || !is_set, "it is for the objective `loss`: choose that, or leave it out");
         }
         let space = Space::new(catalogue.spec(&request.strategy)?, request, catalogue, work)?;
-        let mut entries = Entry::parse_all(&request.against, conditions.team_size, catalogue)?;
-        let members = vec![space.start.clone(); entries[0].members.len()];
-        entries.insert(0, Entry { label: space.start.label.clone(), members });
-        let matchup = Match::between(entries, conditions)?;
+        let matchup = Match::around(&space.start, &request.against, conditions, catalogue)?;
         let contest = matchup.contest(work)?;
         let block = matchup.entries.len() as u64;
         let luck =
