@@ -25,7 +25,17 @@ impl Settings {
                 let alike = own.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
                 Some(format!("{name} {}, not {}", around(other, alike), around(own, alike)))
             }
-            None => (self.0.len() != other.0.len()).then(|| "other settings".to_owned()),
+            None => {
+                let extra = |(name, value): &(String, String)| format!("{name} {}", quote(value));
+                let lacking = self
+                    .0
+                    .get(other.0.len())
+                    .map(|it| format!("other settings, without {}", extra(it)));
+                lacking.or(other
+                    .0
+                    .get(self.0.len())
+                    .map(|it| format!("other settings, with {}", extra(it))))
+            }
         }
     }
 

@@ -115,6 +115,17 @@ impl EvaluatorSpec {
         Ok(NamedEvaluator { evaluator: self.ties.apply(built.evaluator), ..built })
     }
 
+    /// The weights that it takes for this game.
+    pub fn weights_for(&self, game: &Game, work: &Work) -> Result<NamedWeights> {
+        let built_in = |defaults| BuiltIn::for_auto(game, defaults);
+        match &self.source {
+            Source::Auto(defaults) => built_in(*defaults)
+                .map_or_else(|| Tailored::Quick.weights(game, work), BuiltIn::load),
+            Source::Tailored(method) => method.weights(game, work),
+            _ => self.weights(work),
+        }
+    }
+
     /// The weights that it names, whatever the game.
     pub fn weights(&self, work: &Work) -> Result<NamedWeights> {
         let weights = match &self.source {

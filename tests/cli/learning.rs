@@ -54,6 +54,8 @@ fn a_teacher_is_learned_from_and_is_part_of_the_job() {
     here.assert_refused(&format!("{train} --teacher race"), "name a weights file");
     here.assert_refused(&format!("{train} --teacher duel --players 2,3"), "--teacher");
     here.assert_refused(&format!("{train} --teacher duel --lambda 0.5"), "--lambda");
+    here.assert_refused(&format!("{train} --resume"), "its teacher `duel@a42ca349`");
+    here.ok("train --games 10 --teacher auto --out b.weights");
     here.assert_refused(&format!("{train} --teacher hasbro --resume"), "teacher `duel@a42ca349`");
 }
 

@@ -16,7 +16,7 @@ use crate::report::summary::layout::grouped;
   sim train --set hop=off --games 5k --out walk.weights
   sim --set hop=off --strategies learned:eval=walk.weights,learned
   sim train --adapt --set centre=exact --out exact.weights  # a minute
-  sim train --set hop=off --from walk.weights --teacher walk.weights --games 2k --out better.weights
+  sim train --teacher duel --games 5k --out small.weights
   sim train --players 3,4 --hidden 128 --from crowd --out family.weights  # some minutes")]
 pub(in crate::cli) struct TrainArgs {
     /// How many games of self-play
@@ -37,7 +37,7 @@ pub(in crate::cli) struct TrainArgs {
     /// Weights to start from: built-in ones, or a file [default: random ones]
     #[arg(long, value_name = "NAME|FILE")]
     from: Option<String>,
-    /// Weights whose choices, one roll ahead, are learned: built-in ones, or a file [default: none]
+    /// Weights whose choices, one roll ahead, are learned: built-in ones, a file or `auto` [default: none]
     #[arg(long, value_name = "NAME|FILE", conflicts_with = "lambda")]
     teacher: Option<String>,
     /// Hidden units: a multiple of 64; with --from, no fewer than those weights have

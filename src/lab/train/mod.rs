@@ -64,7 +64,7 @@ pub struct Train {
     pub seed: u64,
     /// Weights to start from: built-in ones or a file, for any game. By default random ones.
     pub from: Option<String>,
-    /// Weights to learn from: built-in ones or a file, which must fit every table. The network then learns
+    /// Weights to learn from: built-in ones, a file or `auto`, which must fit every table. The network then learns
     /// to choose as they do when they look one roll ahead, and `lambda` has no use.
     pub teacher: Option<String>,
     /// Whether to learn the very weights of `eval=adapt`. They are for one table, and fix the
@@ -189,9 +189,10 @@ impl Train {
 }
 
 fn teacher(name: &str, scope: &Scope, catalogue: &Catalogue, work: &Work) -> Result<Teacher> {
-    let weights = catalogue.evaluator(name)?.weights(work)?;
-    for game in scope.games()? {
-        weights.check_fit(&game, work)?;
+    let games = scope.games()?;
+    let weights = catalogue.evaluator(name)?.weights_for(&games[0], work)?;
+    for game in &games {
+        weights.check_fit(game, work)?;
     }
     Ok(Teacher { name: weights.name, network: weights.network })
 }
