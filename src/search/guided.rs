@@ -9,7 +9,7 @@ use crate::game::{Branches, Game, MAX_ARMS, Position, Roll, Stage};
 use crate::strategy::{Choice, Decision, Strategy};
 
 /// A move is played out if it trails the best by less than this chance, times the root of the playouts.
-const DOUBT: f64 = 0.004;
+const CLOSE: f64 = 0.004;
 /// Playouts are gathered until there are this many, or as many as the evaluator wants.
 const GATHERED: usize = 128;
 
@@ -38,7 +38,8 @@ struct Candidate {
     worth: f64,
     /// Once the move is given up, this says by how much it trailed the best.
     gap: Option<f64>,
-    /// All its playouts share their first roll's branches, which begin at this position of the tree.
+    /// All its playouts share their first roll's branches, which begin at this position of the tree. A move
+    /// without them gets no playouts.
     first_roll: Option<(Branches, usize)>,
     /// By how much all its playouts have corrected its worth.
     correction: i64,
@@ -87,7 +88,7 @@ impl GuidedPlayouts {
             evaluator,
             playouts,
             rolls,
-            window: DOUBT * (playouts as f64).sqrt() * f64::from(Chances::CERTAIN),
+            window: CLOSE * (playouts as f64).sqrt() * f64::from(Chances::CERTAIN),
             tree: Lookahead::new(),
             candidates: Vec::new(),
             running: Vec::new(),

@@ -9,7 +9,7 @@ use crate::lab::{Options, Run};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  sim --games 1000000 --strategies greedy,mcts  # about half a minute
+  sim --games 1000000 --strategies greedy,mcts  # under a minute
   sim --games 100k --strategies heuristic,greedy --players 4 --by seat
   sim --precision 0.5% --strategies learned,heuristic --luck
   sim --games 2k --strategies mcts,greedy --team-size 2 --out -")]

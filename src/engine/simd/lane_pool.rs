@@ -70,8 +70,9 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
     #[inline(always)]
     fn read_marbles(&self, game: &Game, lane: usize, position: &mut Position) {
         let turn_order = &self.lanes.turn_order;
-        let arm_of =
-            |player: &SeatMarbles<B>| self.geometry.arm[usize::from(player.seat[lane]) % 16];
+        let arms = &self.geometry.arm;
+        // The remainder changes no seat, and spares a bounds check.
+        let arm_of = |player: &SeatMarbles<B>| arms[usize::from(player.seat[lane]) % arms.len()];
         *position = game.start();
         for player in &turn_order.players[..turn_order.count()] {
             let places = player.marbles.each_ref().map(|marble| Place(marble[lane]));

@@ -149,6 +149,7 @@ impl Registers<'_> {
                 }
             }};
         }
+        // A comparison is joined by `and` with the truth that is its third operand.
         let also = || truth(it.operands[2]).iter().map(Cell::get);
         match (it.action, it.width) {
             (Action::Read(_), _) => {
@@ -261,5 +262,8 @@ fn store<B: Backend>(register: B::Register, block: &mut [i8; BLOCK], first: usiz
 /// instruction.
 #[cfg_attr(optimised, inline(always))]
 fn low_bits(number: f32) -> u32 {
-    (number + 12_582_912.0).to_bits()
+    // From 2 to the power of 23 on, the last bit of a float is worth 1. Half as much again leaves room
+    // for negative numbers.
+    const SHIFT: f32 = (3 << 22) as f32;
+    (number + SHIFT).to_bits()
 }

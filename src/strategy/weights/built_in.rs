@@ -12,20 +12,22 @@ pub(crate) struct BuiltIn {
     /// The release that added them.
     since: Defaults,
     bytes: &'static [u8],
-    /// Weights that had a teacher choose better on their own. With this `doubt` and its default budget,
-    /// `mcts` is as strong as it was with their forerunners.
+    /// Whether they were distilled from a teacher, and not learned by self-play alone.
+    pub(super) had_teacher: bool,
+    /// With this `doubt` and its default budget, `mcts` is as strong as it was with their forerunners.
     doubt: Option<f64>,
 }
 
 macro_rules! built_in {
-    ($name:literal, $since:ident, $file:literal, doubt = $doubt:literal) => {
-        BuiltIn { doubt: Some($doubt), ..built_in!($name, $since, $file) }
+    ($name:literal, $since:ident, $file:literal, taught, doubt = $doubt:literal) => {
+        BuiltIn { had_teacher: true, doubt: Some($doubt), ..built_in!($name, $since, $file) }
     };
     ($name:literal, $since:ident, $file:literal) => {
         BuiltIn {
             name: $name,
             since: Defaults::$since,
             bytes: include_bytes!(concat!("../../../weights/", $file, ".weights")),
+            had_teacher: false,
             doubt: None,
         }
     };
@@ -34,8 +36,8 @@ macro_rules! built_in {
 /// The latest come first. None may ever go: a spec that names them by their checksum must play the
 /// same games.
 static ALL: [BuiltIn; 18] = [
-    built_in!("duel", V0_3, "duel-2", doubt = 0.0002),
-    built_in!("four", V0_3, "four-2", doubt = 0.0006),
+    built_in!("duel", V0_3, "duel-2", taught, doubt = 0.0002),
+    built_in!("four", V0_3, "four-2", taught, doubt = 0.0006),
     built_in!("neighbours", V0_3, "neighbours"),
     built_in!("near", V0_3, "near"),
     built_in!("three", V0_3, "three"),
@@ -58,10 +60,6 @@ impl BuiltIn {
     pub fn load(&self) -> Result<NamedWeights> {
         let weights = NamedWeights::new(self.name, self.bytes)?;
         Ok(NamedWeights { doubt: self.doubt.unwrap_or(weights.doubt), ..weights })
-    }
-
-    pub(super) fn had_teacher(&self) -> bool {
-        self.doubt.is_some()
     }
 
     /// Those that a release had, each with what it was learned for.
@@ -93,7 +91,7 @@ impl BuiltIn {
             Defaults::V0_2 => usable
                 .filter(|(_, scope)| !fit::differs_in_hops(scope, game))
                 .min_by_key(|(_, it)| (fit::differs_in_centre(it, game), fit::distance(it, game))),
-            Defaults::V0_3 => usable.find(|(weights, scope)| match weights.had_teacher() {
+            Defaults::V0_3 => usable.find(|(weights, scope)| match weights.had_teacher {
                 // They fit their own game so closely that their forerunners judge fewer marbles better.
                 true => fit::is_learned_for(scope, game),
                 false => serves(scope, game),

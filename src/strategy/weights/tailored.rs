@@ -131,7 +131,7 @@ fn quick_start(game: &Game) -> Result<NamedWeights> {
         let penalty = penalties.into_iter().filter(|&applies| applies).count();
         (scope.team_size != game.team_size(), !has_as_many, switches + penalty)
     };
-    let self_taught = BuiltIn::of_release(Defaults::V0_3).filter(|(it, _)| !it.had_teacher());
+    let self_taught = BuiltIn::of_release(Defaults::V0_3).filter(|(it, _)| !it.had_teacher);
     let nearest = self_taught.min_by_key(|(_, scope)| distance(scope));
     nearest.ok_or_else(|| bad_input!("there are no built-in weights to learn from"))?.0.load()
 }
