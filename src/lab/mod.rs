@@ -24,6 +24,8 @@ mod conditions;
 pub(crate) mod driver;
 mod experiment;
 mod forecast;
+#[cfg(feature = "tune")]
+mod judged;
 mod league;
 mod lineup;
 mod merge;
@@ -33,6 +35,8 @@ mod run;
 mod sample;
 pub(crate) mod signature;
 mod simulation;
+#[cfg(feature = "tune")]
+mod smoothed;
 mod sprt;
 mod starter;
 pub(crate) mod study;

@@ -85,6 +85,12 @@ impl SavedDecision {
     pub fn new(position: Position, roll: Option<Roll>, moves: &[Move], stream: Stream) -> Self {
         Self { position, roll, moves: moves.to_vec(), stream }
     }
+
+    #[cfg(feature = "tune")]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
     pub fn decision<'a>(&'a self, game: &'a Game, cancelled: &'a AtomicBool) -> Decision<'a> {
         let Self { position, roll, moves, stream } = self;
         Decision { game, position, roll: *roll, moves, stream: *stream, cancelled }

@@ -1,15 +1,15 @@
 //! Fits a [`Linear`] strategy by following the slope of its loss.
 //!
-//! The loss of the best-scored move changes in jumps, so the fit draws each move by the softmax of
-//! the scores in its place. A point has the logarithm of the weight of the start's scores, a weight for each
-//! parameter's term, and last the logarithm of the softmax's sharpness. Each weight is measured in the
-//! size of its term, so the ranges play no part until a value leaves its own.
+//! The loss is [smoothed](crate::lab::smoothed) by a softmax. A point has the logarithm of the weight of the
+//! start's scores, a weight for each parameter's term, and last the logarithm of the softmax's sharpness.
+//! Each weight is measured in the size of its term, so the ranges play no part until a value leaves its own.
 
 use std::cell::Cell;
 
 use super::Fit;
 use super::linear::{Linear, Measured};
 use crate::error::{Result, bad_input};
+use crate::lab::smoothed::PRICE;
 use crate::lab::tune::result::{Generation, TuneResult};
 use crate::lab::tune::space::Space;
 use crate::lab::tune::tuning::Tuning;
@@ -21,9 +21,6 @@ const STEPS_IN_GENERATION: usize = 20;
 /// A generation that gains less of the loss of random play is the last.
 const SETTLED: f64 = 1e-5;
 const LONGEST_STEP: f64 = 0.5;
-/// The price of entropy, as a share of the loss of random play. Without one the softmax would
-/// sharpen for ever, and the fit would follow the chance of single decisions.
-const PRICE: f64 = 0.07;
 /// At so high a price the cost has one valley. It is then halved in each generation.
 const FIRST_PRICE: f64 = 32.0 * PRICE;
 /// How hard a weight is pushed back when its value is out of bounds.

@@ -1,17 +1,15 @@
 //! A strategy whose scores are sums of its parameters times terms. Those terms are found once, and
 //! its loss and the slope of that then follow from them, far sooner than it could be asked.
 
-use std::cmp::Reverse;
-
 use rayon::prelude::*;
-use tiny_sort::stable::sort_by_key;
 
-use super::{Fit, Judged, UNITS};
+use super::Fit;
 use crate::error::Result;
-use crate::game::Kind;
+use crate::lab::judged::Judged;
+use crate::lab::smoothed::{Smoothed, dot};
 use crate::lab::tune::space::Space;
 use crate::lab::tune::space::random_point;
-use crate::strategy::{Policy, Spec};
+use crate::strategy::Spec;
 
 /// Rounding may take a score this far from its sum, as a share of the decision's largest score.
 const ROUNDING: f32 = 1e-3;
@@ -143,24 +141,16 @@ impl Block {
     /// Blocks with no terms yet.
     fn layout(fit: &Fit) -> (Vec<Self>, Vec<Places>) {
         let mut offset = 0;
-        let rank = |place| Policy::rank(fit.game.board(), place);
         let block = |decisions: &[Judged]| {
             let mut losses = Vec::new();
             let mut counts = Vec::new();
             let mut places = Vec::new();
             for judged in decisions {
-                let moves = judged.saved.decision(&fit.game, fit.work.cancel.flag()).moves();
-                let mut order: Vec<usize> =
-                    (0..moves.len()).filter(|&index| moves[index].kind() != Kind::Pass).collect();
-                sort_by_key(&mut order, |&index| {
-                    Reverse((rank(moves[index].from()), rank(moves[index].to())))
-                });
-                losses.extend(
-                    order.iter().map(|&index| (f64::from(judged.losses[index]) / UNITS) as f32),
-                );
+                let order = judged.order_of_ties(&fit.game);
+                losses.extend(order.iter().map(|&index| judged.loss(index)));
                 counts.push(order.len() as u8);
                 places.extend(order.iter().map(|index| [offset + index, offset + order[0]]));
-                offset += moves.len();
+                offset += judged.losses.len();
             }
             (Self { terms: Vec::new(), losses, counts }, places)
         };
@@ -186,39 +176,14 @@ impl Block {
             let scores = &scores[moves.clone()];
             let losses = &self.losses[moves.clone()];
             let chances = &mut pulls[moves];
-            let best = (1..scores.len())
-                .fold(0, |best, it| if scores[it] > scores[best] { it } else { best });
-            chances
-                .iter_mut()
-                .zip(scores)
-                .for_each(|(odds, score)| *odds = libm::expf(score - scores[best]));
-            let total: f32 = chances.iter().sum();
-            chances.iter_mut().for_each(|odds| *odds /= total);
-            let cost = |mv: usize| losses[mv] + price * (scores[mv] - scores[best]);
-            let mean = |of: &dyn Fn(usize) -> f32| {
-                (0..scores.len()).map(|mv| chances[mv] * of(mv)).sum::<f32>()
-            };
-            let soft_loss = mean(&|mv| losses[mv]);
-            let usual = mean(&cost);
-            sums.loss += f64::from(losses[best]);
-            sums.soft_loss += f64::from(soft_loss);
-            sums.cost += f64::from(usual - price * libm::logf(total));
+            let smoothed = Smoothed::of(scores, losses, price, chances);
+            sums.loss += f64::from(losses[smoothed.best]);
+            sums.soft_loss += f64::from(smoothed.loss);
+            sums.cost += f64::from(smoothed.cost);
             // Each chance becomes the slope of the cost along its move's score.
-            (0..).zip(chances).for_each(|(mv, chance)| *chance *= cost(mv) - usual);
+            (0..).zip(chances).for_each(|(mv, chance)| *chance *= smoothed.excess(mv));
         }
         sums.slope = self.terms.iter().map(|terms| dot(terms, &pulls)).collect();
         sums
     }
-}
-
-/// It keeps eight running sums, which fill a vector register.
-fn dot(a: &[f32], b: &[f32]) -> f64 {
-    let mut sums = [0.0; 8];
-    let (a, a_rest) = a.as_chunks::<8>();
-    let (b, b_rest) = b.as_chunks::<8>();
-    for (a, b) in a.iter().zip(b) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
-    }
-    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b);
-    sums.into_iter().chain(rest).map(f64::from).sum()
 }

@@ -4,38 +4,26 @@ mod descent;
 mod linear;
 mod scan;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::space::Space;
-use crate::engine::{Answer, Contest, Ply, Referee, Worker, play_blocks};
-use crate::error::{Result, ensure};
+use crate::engine::{Answer, Contest, Referee};
+use crate::error::Result;
 use crate::game::Game;
-use crate::game::dice::Key;
+use crate::lab::judged::{Judged, UNITS, draw};
 use crate::search::Judge;
-use crate::strategy::{Decision, SavedDecision, Spec, Stream};
-use crate::system::{Phase, Work};
+use crate::strategy::{Decision, Spec};
+use crate::system::Work;
 use linear::Linear;
 pub(super) use scan::Scan;
-
-/// Losses are summed in this many parts of a win, as whole numbers, so threads change no digit.
-const UNITS: f64 = 1e8;
-/// Games are played until there are enough decisions. This many with none at all end that.
-const MAX_IDLE_GAMES: usize = 10_000;
-
-/// A decision with each move's loss.
-struct Judged {
-    saved: SavedDecision,
-    losses: Vec<u32>,
-}
 
 pub(super) struct Fit {
     game: Arc<Game>,
     decisions: Vec<Judged>,
-
     pool: ThreadPool,
     work: Work,
 }
@@ -105,55 +93,4 @@ impl Fit {
         };
         self.pool.install(|| shares.map(ask).collect())
     }
-}
-
-fn draw(
-    contest: &Contest,
-    count: usize,
-    judge: Option<&Judge>,
-    work: &Work,
-) -> Result<Vec<Judged>> {
-    let game = &*contest.game;
-    let _playing = work.busy(Phase::Preparing);
-    let play = |workers: &mut [Worker], blocks: Range<u64>| {
-        let numbers = contest.games_of(&blocks);
-        let games = numbers.zip(workers[0].first_decisions(&blocks)?);
-        Ok(games
-            .map(|(number, (_, plies))| judged(game, number, &plies, judge))
-            .collect::<Vec<_>>())
-    };
-    let mut decisions = Vec::new();
-    let mut idle = 0;
-    play_blocks(std::slice::from_ref(contest), 0..u64::from(u32::MAX), work, play, |games| {
-        for own in games {
-            idle = if own.is_empty() { idle + 1 } else { 0 };
-            decisions.extend(own);
-            if decisions.len() >= count || idle >= MAX_IDLE_GAMES {
-                return Ok(ControlFlow::Break(()));
-            }
-        }
-        Ok(ControlFlow::Continue(()))
-    })?;
-    ensure!(
-        judge.is_none() || !decisions.is_empty(),
-        "the games at this table have no decisions, so there is nothing to fit"
-    );
-    decisions.truncate(count);
-    Ok(decisions)
-}
-
-/// The decisions of the game with this number.
-fn judged(game: &Game, number: u64, plies: &[Ply], judge: Option<&Judge>) -> Vec<Judged> {
-    let mut rulings = judge.map_or(Vec::new(), |judge| judge.rule_on(game, plies)).into_iter();
-    let judged = |(rolls, ply): (u32, &Ply)| {
-        let worths = rulings.next().map_or(Vec::new(), |ruling| ruling.worths);
-        let best = worths.iter().copied().fold(0.0, f64::max);
-        let losses = worths.iter().map(|worth| ((best - worth) * UNITS) as u32).collect();
-        let stream = Stream { key: Key::default().child(number), rolls };
-        Judged {
-            saved: SavedDecision::new(ply.position, ply.roll, &ply.moves(game), stream),
-            losses,
-        }
-    };
-    (0..).zip(plies).map(judged).collect()
 }
