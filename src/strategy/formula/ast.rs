@@ -84,14 +84,14 @@ pub(super) enum Statement {
     If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Function {
     pub name: Name,
     pub arguments: Vec<Name>,
     pub body: Vec<Statement>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Parameter {
     pub name: Name,
     pub default: f64,
@@ -110,6 +110,13 @@ pub(super) struct Module {
 }
 
 impl Module {
+    /// Those of its parameters, constants and functions.
+    pub fn top_names(&self) -> impl Iterator<Item = &Name> {
+        let parameters = self.parameters.iter().map(|it| &it.name);
+        let constants = self.constants.iter().map(|it| &it.0);
+        parameters.chain(constants).chain(self.functions.iter().map(|it| &it.name))
+    }
+
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions.iter().find(|function| function.name.text == name)
     }

@@ -116,9 +116,7 @@ pub(super) fn check(module: &Module) -> Checked<()> {
 }
 
 fn check_top_names(module: &Module) -> Checked<()> {
-    let values =
-        module.parameters.iter().map(|it| &it.name).chain(module.constants.iter().map(|it| &it.0));
-    let mut names: Vec<&Name> = values.chain(module.functions.iter().map(|it| &it.name)).collect();
+    let mut names: Vec<&Name> = module.top_names().collect();
     sort_by_key(&mut names, |name| name.at);
     let mut seen = std::collections::BTreeSet::new();
     for Name { at, text } in names {

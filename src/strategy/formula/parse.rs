@@ -13,7 +13,7 @@ pub(super) const MAX_NESTING: usize = 50;
 
 /// The text with spaces in place of comments and of line ends within a logical line, so that every
 /// offset stays.
-fn joined(text: &str) -> Checked<String> {
+pub(super) fn joined(text: &str) -> Checked<String> {
     let mut plain = String::new();
     let mut open = Vec::new();
     let mut in_comment = false;
@@ -153,17 +153,22 @@ fn body(lines: &mut Lines, header: LogicalLine, depth: usize) -> Checked<Vec<Sta
 pub(super) fn module(text: &str) -> Checked<Module> {
     let mut module = Module::default();
     let mut lines = lines(text, &module.lapse)?;
+    // A function that has got a second name may be defined anew.
+    let mut renamed = Vec::new();
     while let Some(mut line) = next_line(&mut lines, [0, 0])? {
         let misplaced = mistake!(
             line.at,
             "this belongs in a function. The top of a file has `name = param(…)`, `name = constant` and `def`"
         );
         match line.header.take() {
-            Some(Header::Def(name, arguments)) => module.functions.push(Function {
-                name,
-                arguments,
-                body: body(&mut lines, line, 1)?,
-            }),
+            Some(Header::Def(name, arguments)) => {
+                if renamed.contains(&name.text) {
+                    renamed.retain(|it| *it != name.text);
+                    module.functions.retain(|it| it.name.text != name.text);
+                }
+                let body = body(&mut lines, line, 1)?;
+                module.functions.push(Function { name, arguments, body });
+            }
             None if line.statements.iter().all(|it| matches!(it, Statement::Assign(..))) => {
                 for statement in line.statements {
                     match statement {
@@ -173,7 +178,13 @@ pub(super) fn module(text: &str) -> Checked<Module> {
                         ) if call.text == "param" => {
                             module.parameters.push(parameter(text, name, at, &arguments)?);
                         }
-                        Statement::Assign(name, value) => module.constants.push((name, value)),
+                        Statement::Assign(name, value) => match function_named(&module, &value) {
+                            Some(function) => {
+                                renamed.push(function.name.text.clone());
+                                module.functions.push(Function { name, ..function });
+                            }
+                            None => module.constants.push((name, value)),
+                        },
                         _ => {}
                     }
                 }
@@ -182,6 +193,12 @@ pub(super) fn module(text: &str) -> Checked<Module> {
         }
     }
     Ok(module)
+}
+
+/// The function above that an expression names, if it is only such a name.
+fn function_named(module: &Module, value: &Expr) -> Option<Function> {
+    let ExprKind::Name(name) = &value.kind else { return None };
+    module.function(name).cloned()
 }
 
 fn parameter(text: &str, name: Name, at: usize, arguments: &[Expr]) -> Checked<Parameter> {
