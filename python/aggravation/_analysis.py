@@ -68,6 +68,7 @@ def choose(
     positions: Positions,
     *,
     scores: bool = False,
+    explain: bool = False,
     seed: int | None = None,
     rules: File | None = None,
     team_size: int | None = None,
@@ -75,12 +76,16 @@ def choose(
     kernel: str | None = None,
     progress: bool = True,
 ) -> Result:
-    """A strategy's move for each position and roll, or with `scores` a row for each legal move."""
+    """A strategy's move for each position and roll, or with `scores` a row for each legal move.
+
+    With `explain`, there is a row for what each term of a formula gives to each move.
+    """
     job = Job.of(
         "choose",
         Machine(threads, kernel),
         strategy=strategy,
         scores=scores,
+        explain=explain,
         seed=seed,
         rules=rules,
         team_size=team_size,

@@ -84,10 +84,13 @@ pub fn choose<'py>(
     bots: Vec<PythonBot>,
     listener: &Bound<'py, PyAny>,
 ) -> PyResult<Found<'py>> {
-    let question = Question::Choices {
-        strategy: given.value("strategy")?.unwrap_or_default(),
-        seed: given.parsed("seed", parse::seed)?.unwrap_or(Conditions::default().seed),
-        scores: given.value("scores")?.unwrap_or(false),
+    let strategy = given.value("strategy")?.unwrap_or_default();
+    let seed = given.parsed("seed", parse::seed)?.unwrap_or(Conditions::default().seed);
+    let scores = given.value("scores")?.unwrap_or(false);
+    let question = match given.value("explain")?.unwrap_or(false) {
+        true if scores => return Err(bad_value("give `scores` or `explain`, not both".into())),
+        true => Question::Terms { strategy },
+        false => Question::Choices { strategy, seed, scores },
     };
     answers(&question, &given, bots, listener)
 }

@@ -142,6 +142,11 @@ impl Bot {
         if let Builder::Formula(formula) = &self.builder { Some(formula) } else { None }
     }
 
+    /// Whether its formula is the value of its key `score`.
+    pub(super) fn is_expression(&self) -> bool {
+        matches!(self.builder, Builder::Expression(_))
+    }
+
     pub(super) fn is_same_formula(&self, other: &Self) -> bool {
         self.formula().zip(other.formula()).is_some_and(|(own, other)| std::ptr::eq(own, other))
     }

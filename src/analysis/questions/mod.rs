@@ -3,6 +3,7 @@
 mod choices;
 mod exact;
 mod rows;
+mod terms;
 
 use std::io::IsTerminal;
 use std::ops::Range;
@@ -44,6 +45,11 @@ pub enum Question {
         /// Whether to list every move, with what the strategy makes of it.
         scores: bool,
     },
+    /// What does each term of a formula's `score` give to each legal move?
+    Terms {
+        /// The formula's spec.
+        strategy: String,
+    },
     /// What is the roller's exact chance?
     Chances {
         /// This is the table to use, or to make. By default it is one in the cache.
@@ -81,6 +87,17 @@ pub enum Answer {
         score: Option<f64>,
         /// Whether the strategy plays it.
         is_chosen: bool,
+    },
+    /// One term of a formula adds this to a move's score.
+    Term {
+        /// The roll that allows the move.
+        roll: Option<Roll>,
+        /// The move.
+        mv: Move,
+        /// The name of the term's parameter, or else its text.
+        term: &'static str,
+        /// The values of a move's terms add up to its score.
+        value: f64,
     },
     /// The roller wins with this chance.
     Chance(f64),
@@ -147,6 +164,9 @@ impl Question {
             Self::Choices { strategy, seed, scores } => {
                 let spec = options.catalogue().spec(strategy)?;
                 choices::ask(&spec, *seed, *scores, positions, &batches, sink)
+            }
+            Self::Terms { strategy } => {
+                terms::ask(&options.catalogue().spec(strategy)?, positions, &batches, sink)
             }
             Self::Chances { table } => {
                 let wins = exact::chances(positions, table.as_deref(), &work)?;

@@ -4,7 +4,7 @@ use super::{Answer, Question};
 use crate::analysis::Positions;
 use crate::game::Roll;
 use crate::store::sheet::Datum;
-use crate::store::sheet::column::{MOVE, POSITION, ROLL};
+use crate::store::sheet::column::{MOVE, POSITION, ROLL, TERM, VALUE};
 
 impl Question {
     pub(super) fn header(&self) -> &'static [&'static str] {
@@ -12,6 +12,7 @@ impl Question {
             Self::Moves => &[POSITION, ROLL, MOVE, "after"],
             Self::Choices { scores: false, .. } => &[POSITION, ROLL, MOVE],
             Self::Choices { scores: true, .. } => &[POSITION, ROLL, MOVE, "score", "chosen"],
+            Self::Terms { .. } => &[POSITION, ROLL, MOVE, TERM, VALUE],
             Self::Chances { .. } => &[POSITION, "win"],
         }
     }
@@ -41,6 +42,10 @@ impl Answer {
                     score,
                     u64::from(is_chosen).into(),
                 ]);
+            }
+            Self::Term { roll, mv, term, value } => {
+                let value = Datum::Score(value as f32);
+                cells.extend([pips(roll), game.move_text(mv).into(), term.into(), value]);
             }
             Self::Chance(win) => cells.push(win.into()),
         }

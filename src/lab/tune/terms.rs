@@ -82,7 +82,7 @@ impl Term {
                 "near"
             };
             Row::default()
-                .with(column::TERM, &*self.key)
+                .with(column::PARAMETER_NAME, &*self.key)
                 .with(column::POINT, point)
                 .with(column::VALUE, value)
                 .with(column::DIFFERENCE, change.value)

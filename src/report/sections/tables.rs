@@ -71,7 +71,7 @@ pub(super) fn of(kind: FileKind, rows: &[ParsedRow]) -> Result<Vec<Table>> {
         FileKind::Terms => {
             let row = |(curve, worth): (Series, Option<Estimate>)| {
                 let is_tuned =
-                    |row: &&ParsedRow| row.text(TERM) == curve.label && row.text(POINT) == "tuned";
+                    |row: &&ParsedRow| row.text(PARAMETER_NAME) == curve.label && row.text(POINT) == "tuned";
                 let tuned =
                     rows.iter().find(is_tuned).map_or(Ok(String::new()), |row| row.shown(VALUE))?;
                 Ok([curve.label, tuned]

@@ -11,7 +11,7 @@ use crate::store::sheet::{ParsedRow, Unit, column};
 /// Each parameter's curve, with the win rate that is lost at zero. The most valuable come first.
 pub fn terms(rows: &[ParsedRow]) -> Result<Vec<(Series, Option<Estimate>)>> {
     let mut terms = Vec::new();
-    for (key, rows) in grouped(rows, |row| row.text(column::TERM)) {
+    for (key, rows) in grouped(rows, |row| row.text(column::PARAMETER_NAME)) {
         let point = |row: &&ParsedRow| {
             Ok((
                 row.number(column::VALUE)?,

@@ -25,6 +25,7 @@ mod registers;
 mod released;
 mod rows;
 mod runner;
+mod summands;
 mod tabulate;
 #[cfg(test)]
 mod tests;
@@ -39,6 +40,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 pub(crate) use boards::{Boards, Column, Part};
 pub(crate) use player::FormulaPlayer;
 pub(crate) use released::as_released;
+pub(crate) use summands::Summands;
 
 use super::param::interned;
 use super::{Bot, Param, Setup, Spec, Value};
@@ -253,10 +255,15 @@ impl Formula {
     }
 
     fn compile(&self, values: &[f64], game: &Arc<Game>, kernel: Kernel) -> Result<Compiled> {
+        self.compile_module(&self.module, values, game, kernel)
+    }
+
+    /// The module is its own, or one that is made from that.
+    fn compile_module(&self, module: &Module, values: &[f64], game: &Arc<Game>, kernel: Kernel) -> Result<Compiled> {
         let values: Vec<f32> = values.iter().map(|&value| value as f32).collect();
         let [score, give, worth] = check::ENTRIES.map(|(name, _)| -> Result<_> {
-            let Some(entry) = self.module.function(name) else { return Ok(None) };
-            let (graph, result) = unroll::unroll(&self.module, entry, &values, game, false)
+            let Some(entry) = module.function(name) else { return Ok(None) };
+            let (graph, result) = unroll::unroll(module, entry, &values, game, false)
                 .map_err(|it| self.shown(&it))?;
             Ok(Some(Arc::new(Program::new(graph, result))))
         });

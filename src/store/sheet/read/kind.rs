@@ -56,7 +56,7 @@ impl FileKind {
                 column::CAPTURED,
             ],
             Self::Decisions => &[column::POSITION, column::MOVE, column::CHOICES, column::WON],
-            Self::Terms => &[column::TERM, column::VALUE, column::DIFFERENCE],
+            Self::Terms => &[column::PARAMETER_NAME, column::VALUE, column::DIFFERENCE],
             Self::Mistakes => {
                 &[column::STRATEGY, column::PLAYED, column::BETTER, column::GAME_LOSS]
             }
