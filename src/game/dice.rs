@@ -19,6 +19,7 @@ pub(crate) enum Purpose {
     Tuning,
     Trial,
     Starts,
+    Discovery,
 }
 
 /// Names a family of random streams.

@@ -7,8 +7,8 @@ use tiny_sort::stable::sort_by_key;
 
 use crate::engine::{Contest, Ply, Worker, play_blocks};
 use crate::error::{Result, ensure};
-use crate::game::{Game, Kind};
 use crate::game::dice::Key;
+use crate::game::{Game, Kind};
 use crate::search::Judge;
 use crate::strategy::{Policy, SavedDecision, Stream};
 use crate::system::{Phase, Work};
@@ -27,7 +27,7 @@ pub(super) struct Judged {
 impl Judged {
     /// The numbers of the moves but a pass, in the order in which a formula breaks ties.
     pub fn order_of_ties(&self, game: &Game) -> Vec<usize> {
-        let moves = self.saved.moves();
+        let moves = &self.saved.moves;
         let rank = |place| Policy::rank(game.board(), place);
         let mut order: Vec<usize> =
             (0..moves.len()).filter(|&index| moves[index].kind() != Kind::Pass).collect();

@@ -142,6 +142,15 @@ impl Match {
         Ok(Self { conditions, entries })
     }
 
+    /// The same match on another seed, with this strategy in every seat of the first side.
+    #[cfg(feature = "tune")]
+    pub fn with_first(&self, strategy: &Spec, seed: u64) -> Self {
+        let mut matchup = self.clone();
+        matchup.entries[0].members.fill(strategy.clone());
+        matchup.conditions.seed = seed;
+        matchup
+    }
+
     pub fn contest(&self, work: &Work) -> Result<Contest> {
         let game = Arc::new(self.conditions.game()?);
         let start = self.conditions.start_in(&game)?;

@@ -1,4 +1,4 @@
-//! Runs, sequential tests, leagues, experiments, tuning and training.
+//! Runs, sequential tests, leagues, experiments, tuning, discovery and training.
 //!
 //! A *request*, such as a [`Run`], is plain data: who plays, under what [`Conditions`], and for how
 //! long. It is played with [`Options`], which say how to work and which files to write, and gives
@@ -21,6 +21,8 @@ mod bots;
 mod cluster;
 pub(crate) mod comparison;
 mod conditions;
+#[cfg(feature = "tune")]
+mod discover;
 pub(crate) mod driver;
 mod experiment;
 mod forecast;
@@ -44,12 +46,16 @@ pub(crate) mod study;
 mod tests;
 mod train;
 #[cfg(feature = "tune")]
+mod trial;
+#[cfg(feature = "tune")]
 mod tune;
 
 pub use bots::built_in_bots;
 
 pub use cluster::{Assignment, Cluster, Workers};
 pub use conditions::Conditions;
+#[cfg(feature = "tune")]
+pub use discover::{Discover, DiscoverResult, Example, FoundTerm};
 pub use experiment::{CellResult, Experiment, ExperimentResult};
 pub use forecast::{CellForecast, Forecast};
 pub use league::{League, LeagueResult, Pair, Rating};
@@ -62,7 +68,9 @@ pub use starter::new_formula;
 pub use study::{Shard, Standing};
 pub use train::{Train, TrainResult};
 #[cfg(feature = "tune")]
-pub use tune::{Generation, Number, Objective, Term, Trial, Tune, TuneResult};
+pub use trial::Trial;
+#[cfg(feature = "tune")]
+pub use tune::{Generation, Number, Objective, Term, Tune, TuneResult};
 
 pub use crate::engine::Dice;
 pub use crate::stats::{Estimate, Verdict};

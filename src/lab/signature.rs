@@ -53,6 +53,19 @@ pub(crate) fn of_matches<'a>(
     Ok(signatures)
 }
 
+/// Those of a match's bots, and of its judge if that is code which came with the job.
+#[cfg(feature = "tune")]
+pub(crate) fn with_judge(
+    matchup: &Match,
+    judge: Option<&crate::search::Judge>,
+    work: &Work,
+) -> Result<Vec<Signature>> {
+    let mut matchup = matchup.clone();
+    let custom = judge.filter(|judge| judge.is_custom);
+    matchup.entries[0].members.extend(custom.map(|judge| judge.as_bot(0)));
+    of_matches([&matchup], work)
+}
+
 /// Refuses the signatures of the same job, if one of its bots has changed. Releases before 0.3 stored
 /// none, and so pass.
 pub(crate) fn check_same(stored: &[Signature], current: &[Signature]) -> Result<()> {

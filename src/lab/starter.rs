@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Options, Output};
 use crate::error::{Result, ensure};
-use crate::strategy::{Bot, Catalogue, formula};
+use crate::strategy::{Bot, Catalogue, Spec, formula};
 
 /// All but the first restate a bot that is written in Rust.
 const STARTERS: [(&str, &str); 4] = [
@@ -18,10 +18,7 @@ const STARTERS: [(&str, &str); 4] = [
 /// `heuristic`. It never replaces a file.
 pub fn new_formula(path: &Path, from: Option<&str>) -> Result<()> {
     check_formula_name(path)?;
-    let starters = STARTERS.iter().map(|(name, text)| Bot::from_formula(name, text));
-    let bots = [&starters.collect::<Result<Vec<_>>>()?, formula::built_in()].concat();
-    let spec = Catalogue::new(bots, Vec::new()).spec(from.unwrap_or(STARTERS[0].0));
-    let spec = spec.map_err(|error| error.within("no formula to begin from"))?;
+    let spec = formula_of(from.unwrap_or(STARTERS[0].0), Vec::new())?;
     let text = spec.bot.formula().map(|it| it.text_with(&spec)).unwrap_or_default();
 
     let mut options = Options::default();
@@ -30,6 +27,16 @@ pub fn new_formula(path: &Path, from: Option<&str>) -> Result<()> {
     ensure!(path.symlink_metadata().is_err(), "`{}` exists: choose another name", path.display());
     files.finish_with((), text.as_bytes(), Ok(()))?;
     Ok(())
+}
+
+/// The formula that a spec names, or one that restates the bot in Rust which it names.
+pub(super) fn formula_of(spec: &str, mut own_bots: Vec<Bot>) -> Result<Spec> {
+    for (name, text) in STARTERS {
+        own_bots.push(Bot::from_formula(name, text)?);
+    }
+    own_bots.extend_from_slice(formula::built_in());
+    let spec = Catalogue::new(own_bots, Vec::new()).spec(spec);
+    spec.map_err(|error| error.within("no formula to begin from"))
 }
 
 pub(super) fn check_formula_name(path: &Path) -> Result<()> {

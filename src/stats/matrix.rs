@@ -1,8 +1,8 @@
 //! The little linear algebra that ratings and fits need.
 
-pub(super) type Matrix = Vec<Vec<f64>>;
+pub(crate) type Matrix = Vec<Vec<f64>>;
 
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
@@ -12,7 +12,7 @@ pub(super) fn identity(size: usize) -> Matrix {
 }
 
 /// Inverts a positive definite matrix, which needs no pivoting, by Gauss-Jordan elimination.
-pub(super) fn inverse(mut matrix: Matrix) -> Matrix {
+pub(crate) fn inverse(mut matrix: Matrix) -> Matrix {
     for step in 0..matrix.len() {
         let pivot = std::mem::replace(&mut matrix[step][step], 1.0);
         let scaled: Vec<f64> = matrix[step].iter().map(|cell| cell / pivot).collect();

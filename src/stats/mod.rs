@@ -7,7 +7,7 @@ mod histogram;
 mod holm;
 mod interval;
 mod joint;
-mod matrix;
+pub(crate) mod matrix;
 mod ratings;
 #[cfg(test)]
 mod sampling;

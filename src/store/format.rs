@@ -10,12 +10,13 @@ use crate::error::{Error, Result, bad_input, ensure};
 pub(crate) const PREFIX: &str = "aggravation-";
 
 /// What to say of each format where another is wanted.
-const ORIGINS: [(&str, &str); 4] = [
+const ORIGINS: [(&str, &str); 5] = [
     (
         "aggravation-tallies",
         "it is of a run, test, league or experiment that is finished or was played on one machine: resume it as that",
     ),
     ("aggravation-tuning", "it is of a tuning: resume it as that"),
+    ("aggravation-discovery", "it is of a discovery: resume it as that"),
     ("aggravation-training", "it is of a training: resume it as that"),
     ("aggravation-shards", "it is of unfinished work on a cluster: resume it there"),
 ];

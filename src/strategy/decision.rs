@@ -75,20 +75,15 @@ pub struct Decision<'a> {
 /// A [`Decision`] that is kept to be asked later.
 #[derive(Clone)]
 pub(crate) struct SavedDecision {
-    position: Position,
-    roll: Option<Roll>,
-    moves: Vec<Move>,
+    pub position: Position,
+    pub roll: Option<Roll>,
+    pub moves: Vec<Move>,
     stream: Stream,
 }
 
 impl SavedDecision {
     pub fn new(position: Position, roll: Option<Roll>, moves: &[Move], stream: Stream) -> Self {
         Self { position, roll, moves: moves.to_vec(), stream }
-    }
-
-    #[cfg(feature = "tune")]
-    pub fn moves(&self) -> &[Move] {
-        &self.moves
     }
 
     pub fn decision<'a>(&'a self, game: &'a Game, cancelled: &'a AtomicBool) -> Decision<'a> {

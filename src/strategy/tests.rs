@@ -8,6 +8,7 @@ use super::{Catalogue, Defaults, EvaluatorSpec, NamedEvaluator};
 use crate::eval::{Chances, weights_file};
 use crate::game::random::{random_game, random_position};
 use crate::game::{Game, Rules};
+use crate::lab::Options;
 use crate::system::{Kernel, Work};
 
 fn choose(name: &str, game: &Game, work: &Work) -> crate::Result<NamedEvaluator> {
@@ -57,7 +58,7 @@ fn a_doubt_of_auto_suits_the_weights_and_the_budget() {
         ("mcts", 2, "0.001"),
     ] {
         let game = Game::new(&Rules { marbles, ..Rules::czech() }, 2, 1).unwrap();
-        let spec = Catalogue::new(Vec::new(), Vec::new()).spec(spec).unwrap();
+        let spec = Options::default().catalogue().spec(spec).unwrap();
         let player = spec.player(&game.into(), &Work::default()).unwrap();
         assert_eq!(player.spec().get("doubt").unwrap().to_string(), expected, "{spec}");
     }
@@ -70,7 +71,7 @@ fn playouts_that_keep_their_luck_are_more_by_default() {
         ("montecarlo:policy=Greedy", "48"),
         ("montecarlo:Playouts=6:policy=heuristic", "6"),
     ] {
-        let spec = Catalogue::new(Vec::new(), Vec::new()).spec(spec).unwrap();
+        let spec = Options::default().catalogue().spec(spec).unwrap();
         assert_eq!(spec.get("playouts").unwrap().to_string(), expected, "{spec}");
     }
 }

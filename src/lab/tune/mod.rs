@@ -9,7 +9,6 @@ mod rows;
 mod search;
 mod space;
 mod terms;
-mod trial;
 mod tuning;
 
 use std::ops::RangeInclusive;
@@ -19,11 +18,10 @@ use std::str::FromStr;
 pub(crate) use history::History;
 pub use result::{Generation, Number, TuneResult};
 pub use terms::Term;
-pub use trial::Trial;
 
 use super::driver::{Content, Driver};
 use super::starter::check_formula_name;
-use super::{Conditions, Options, Played, parse};
+use super::{Conditions, Options, Played, Trial, parse};
 use crate::error::{Error, Result, ensure};
 use crate::strategy::{Catalogue, formula};
 use job::TuningJob;

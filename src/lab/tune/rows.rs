@@ -35,17 +35,7 @@ impl TuneResult {
             else {
                 return row;
             };
-            row.with(column::START_WIN_RATE, trial.start.value)
-                .with(column::TUNED_WIN_RATE, trial.tuned.value)
-                .with(column::GAIN, trial.gain.value)
-                .with(column::GAIN_LOW, trial.gain.low)
-                .with(column::GAIN_HIGH, trial.gain.high)
-                .with("trial_seed", trial.seed)
-                .with(column::TUNED, &*self.spec)
-                .with(column::TRIAL_GAMES, trial.games)
-                .with(column::REQUEST, request(tuning))
-                .with(column::RESULT, if trial.favours_tuned() { "tuned" } else { "start" })
-                .with(column::SEARCHED, &*trial.spec)
+            row.followed_by(trial.cells(&self.spec, request(tuning)))
         };
         (1..).zip(&self.generations).map(row).collect()
     }

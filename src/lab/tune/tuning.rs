@@ -153,10 +153,7 @@ impl<'a> Tuning<'a> {
 
     /// The candidate fills the first side.
     fn contest(&self, candidate: &Spec, purpose: Purpose, index: usize) -> Result<Contest> {
-        let mut matchup = self.matchup.clone();
-        matchup.entries[0].members.fill(candidate.clone());
-        matchup.conditions.seed = self.seed(purpose, index);
-        matchup.contest(&self.work)
+        self.matchup.with_first(candidate, self.seed(purpose, index)).contest(&self.work)
     }
 
     pub fn seed(&self, purpose: Purpose, index: usize) -> u64 {
@@ -229,11 +226,8 @@ impl<'a> Tuning<'a> {
 
     /// Those of the bots, and of a judge that came with the job.
     pub fn signatures(&self) -> Result<Vec<Signature>> {
-        let mut matchup = self.matchup.clone();
-        if let Some((judge, _)) = self.judge.as_ref().filter(|(judge, _)| judge.is_custom) {
-            matchup.entries[0].members.push(judge.as_bot(0));
-        }
-        signature::of_matches([&matchup], &self.work)
+        let judge = self.judge.as_ref().map(|(judge, _)| judge);
+        signature::with_judge(&self.matchup, judge, &self.work)
     }
 
     /// What a candidate achieves. Its values are left out.

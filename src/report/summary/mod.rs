@@ -1,6 +1,8 @@
 //! Results for people: short tables, and sentences that say what they show.
 
 mod analysis;
+#[cfg(feature = "tune")]
+mod discovery;
 mod experiment;
 pub(crate) mod layout;
 mod league;

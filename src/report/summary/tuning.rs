@@ -44,11 +44,24 @@ fn terms(terms: &[Term]) -> String {
     aligned(&rows, 1) + "\n\n"
 }
 
-fn verdict(trial: &Trial) -> String {
+/// A table of the start's win rate and that of what was found, under these names.
+pub(super) fn rates(trial: &Trial, names: [&str; 2]) -> String {
     let mut rows = vec![["", "win rate", "95% interval"].map(String::from).to_vec()];
-    for (name, rate) in [("start", trial.start), ("tuned", trial.tuned)] {
+    for (name, rate) in names.into_iter().zip([trial.start, trial.tuned]) {
         rows.push(vec![name.to_owned(), percent(rate.value), interval(rate.low, rate.high)]);
     }
+    aligned(&rows, 1)
+}
+
+/// A further line, if any games were not played to their end.
+pub(super) fn cut_short(trial: &Trial) -> String {
+    match trial.cut_short {
+        0 => String::new(),
+        games => format!("\n{} games of this trial were unfinished or forfeited.", grouped(games)),
+    }
+}
+
+fn verdict(trial: &Trial) -> String {
     let [gain, low, high] =
         [trial.gain.value, trial.gain.low, trial.gain.high].map(|it| 100.0 * it);
     let mut doubt = match (trial.favours_tuned(), low > 0.0) {
@@ -68,15 +81,10 @@ fn verdict(trial: &Trial) -> String {
         }
         None => {}
     }
-    if trial.cut_short > 0 {
-        doubt += &format!(
-            "\n{} games of this trial were unfinished or forfeited.",
-            grouped(trial.cut_short)
-        );
-    }
+    doubt += &cut_short(trial);
     format!(
         "{}\n\nTuning gained {gain:.2} points, 95% interval {low:.2} to {high:.2}, in {} games each on the fresh seed {}.{doubt}",
-        aligned(&rows, 1),
+        rates(trial, ["start", "tuned"]),
         grouped(trial.games),
         trial.seed
     )

@@ -109,6 +109,7 @@ columns! {
         WON = "won": Count,
         PLAYED_MOVE = "played_move": Text,
         BETTER_MOVE = "better_move": Text,
+        START_LOSS = "start_loss_ppm": Loss,
         MOVE_LOSS = "move_loss_ppm": Loss,
         START_WIN_RATE = "start_win_rate": Rate,
         TUNED_WIN_RATE = "tuned_win_rate": Rate,

@@ -25,6 +25,8 @@ mod registers;
 mod released;
 mod rows;
 mod runner;
+#[cfg(feature = "tune")]
+mod scorer;
 mod summands;
 mod tabulate;
 #[cfg(test)]
@@ -40,6 +42,8 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 pub(crate) use boards::{Boards, Column, Part};
 pub(crate) use player::FormulaPlayer;
 pub(crate) use released::as_released;
+#[cfg(feature = "tune")]
+pub(crate) use scorer::{Batch, Scorer};
 pub(crate) use summands::Summands;
 
 use super::param::interned;
@@ -232,6 +236,12 @@ impl Formula {
         crc32fast::hash(self.text.as_bytes())
     }
 
+    /// The names of its parameters, constants and functions.
+    #[cfg(feature = "tune")]
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.module.top_names().map(|name| &*name.text)
+    }
+
     pub fn file(&self) -> Option<&Path> {
         self.is_file.then(|| Path::new(&self.origin))
     }
@@ -259,7 +269,13 @@ impl Formula {
     }
 
     /// The module is its own, or one that is made from that.
-    fn compile_module(&self, module: &Module, values: &[f64], game: &Arc<Game>, kernel: Kernel) -> Result<Compiled> {
+    fn compile_module(
+        &self,
+        module: &Module,
+        values: &[f64],
+        game: &Arc<Game>,
+        kernel: Kernel,
+    ) -> Result<Compiled> {
         let values: Vec<f32> = values.iter().map(|&value| value as f32).collect();
         let [score, give, worth] = check::ENTRIES.map(|(name, _)| -> Result<_> {
             let Some(entry) = module.function(name) else { return Ok(None) };

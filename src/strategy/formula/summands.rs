@@ -103,7 +103,8 @@ fn number(value: f32) -> Expr {
 
 /// One that is subtracted is negated, and keeps its place in the text.
 fn summands(sum: &Expr) -> Vec<Expr> {
-    let is_sign = |(operator, _): &(Operator, Expr)| matches!(operator, Operator::Add | Operator::Subtract);
+    let is_sign =
+        |(operator, _): &(Operator, Expr)| matches!(operator, Operator::Add | Operator::Subtract);
     match &sum.kind {
         ExprKind::Chain(first, rest) if rest.iter().all(is_sign) => {
             let signed = |(operator, term): &(Operator, Expr)| match operator {
