@@ -81,6 +81,7 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
                 ("games", Some(count(row, column::GAMES)?.to_string())),
             ],
         ),
+        FileKind::Discovery => (" discover", discovery(rows, &lineup?)?),
         FileKind::Tuning | FileKind::Fit => {
             let specs = lineup?;
             let request =
@@ -126,6 +127,10 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
     ]);
     let mut command = format!("sim{name}");
     for (name, value) in flags.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+        if value.is_empty() {
+            command += &format!(" --{name}");
+            continue;
+        }
         // A shell would act on a control character, even inside quotes.
         let value = Some(value).filter(|value| !value.contains(char::is_control))?;
         // A value that begins with a dash would be taken for a flag.
@@ -133,6 +138,28 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
         command += &format!(" --{name}{joint}{}", shlex::try_quote(&value).ok()?);
     }
     Some(command)
+}
+
+/// Flags with their values. One without a value is left out, and one whose value is empty stands alone.
+type Flags = Vec<(&'static str, Option<String>)>;
+
+fn discovery(rows: &[ParsedRow], lineup: &[&str]) -> Option<Flags> {
+    let request = rows.iter().map(|it| it.text(column::REQUEST)).find(|it| !it.is_empty())?;
+    let word = |key: &str| {
+        let mut pairs = request.split_whitespace().filter_map(|word| word.split_once('='));
+        pairs.find(|pair| pair.0 == key).map(|pair| pair.1.to_owned())
+    };
+    let kind = word("formula")?;
+    let start = syntax::split(lineup[0], '+').ok()?[0];
+    Some(vec![
+        ("card", (kind == "card").then(String::new)),
+        ("save", Some("found.bot".to_owned())),
+        ("from", (kind == "added").then(|| start.to_owned())),
+        ("terms", word("terms")),
+        ("against", Some(lineup[1..].join(","))),
+        ("decisions", word("decisions")),
+        ("games", word("games")),
+    ])
 }
 
 /// Each entrant's spec, written so that it gets this label again.

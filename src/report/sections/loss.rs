@@ -82,13 +82,7 @@ pub fn boards(rows: &[ParsedRow]) -> Result<Gallery> {
             for example in (0..EXAMPLES)
                 .filter(|&it| !row.text(&example_column(column::POSITION, it)).is_empty())
             {
-                let blame = |error| {
-                    row.fault(
-                        &example_column(column::POSITION, example),
-                        &format!("cannot be drawn: {error}"),
-                    )
-                };
-                let (caption, svg) = board(row, example).map_err(blame)?;
+                let (caption, svg) = board(row, example, "played")?;
                 pictures.push(Picture { title: format!("{bot}: {}", kind(row)), caption, svg });
             }
         }
@@ -97,7 +91,14 @@ pub fn boards(rows: &[ParsedRow]) -> Result<Gallery> {
     Ok(Gallery { title: "The worst positions", about, pictures })
 }
 
-fn board(row: &ParsedRow, example: usize) -> Result<(String, String)> {
+/// A caption and a picture of two moves. `played` is the caption's word for making the worse one.
+pub(super) fn board(row: &ParsedRow, example: usize, played: &str) -> Result<(String, String)> {
+    drawn(row, example, played).map_err(|error| {
+        row.fault(&example_column(column::POSITION, example), &format!("cannot be drawn: {error}"))
+    })
+}
+
+fn drawn(row: &ParsedRow, example: usize, verb: &str) -> Result<(String, String)> {
     let cell = |name| row.text(&example_column(name, example));
     let team_size = row.optional(column::TEAM_SIZE)?.map_or(1, |size| size as usize);
     let (game, position) = Game::at_position(&row.rules()?, team_size, cell(column::POSITION))?;
@@ -112,7 +113,7 @@ fn board(row: &ParsedRow, example: usize) -> Result<(String, String)> {
     });
     let loss = row.optional(&example_column(column::MOVE_LOSS, example))?;
     let caption = format!(
-        "Arm {} ({}) {}played {}. {} was better{}. The position is {}.",
+        "Arm {} ({}) {}{verb} {}. {} was better{}. The position is {}.",
         position.mover(),
         STYLES[position.mover()].name,
         roll.map_or(String::new(), |roll| format!("rolled {roll} and ")),

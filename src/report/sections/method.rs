@@ -70,6 +70,9 @@ impl Method {
             FileKind::Fit => {
                 " The parameters were fitted to the loss in a fixed set of decisions, and tried against their start on a fresh seed."
             }
+            FileKind::Discovery => {
+                " The terms were chosen and fitted by their loss in judged decisions. The losses shown are from other decisions, and the trial had a fresh seed."
+            }
             FileKind::Terms => {
                 " Each parameter was changed alone, and played on the same dice as the tuned strategy."
             }

@@ -2,6 +2,7 @@
 
 mod board;
 mod command;
+mod discovery;
 mod experiment;
 mod games;
 mod league;
@@ -92,6 +93,7 @@ impl Section {
             FileKind::League => league::figures,
             FileKind::Tuning | FileKind::Fit => tuning::figures,
             FileKind::Terms => terms::figures,
+            FileKind::Discovery => discovery::figures,
             FileKind::Losses => loss::by_bot,
             FileKind::Board | FileKind::Decisions => |_: &[ParsedRow]| Ok(Vec::new()),
             FileKind::Mistakes => loss::by_kind,
@@ -131,6 +133,7 @@ impl Section {
             section.tables = tables::of(kind, &rows)?;
             section.gallery = match kind {
                 FileKind::Mistakes => loss::boards(&rows)?,
+                FileKind::Discovery => discovery::boards(&rows)?,
                 FileKind::Board => board::heat_maps(&rows, section.table.caveat())?,
                 _ => Gallery::default(),
             };

@@ -68,10 +68,23 @@ pub(super) fn of(kind: FileKind, rows: &[ParsedRow]) -> Result<Vec<Table>> {
         )?],
         FileKind::League => of_league(rows)?,
         FileKind::Tuning | FileKind::Fit => of_tuning(rows)?,
+        FileKind::Discovery => {
+            let mut caption = "The terms, with the loss of those down to each row, in millionths of a win for one decision.".to_owned();
+            caption += &match rows[0].shown(START_LOSS)?.as_str() {
+                "" => " The start in the trial is greedy.".to_owned(),
+                loss => format!(
+                    " They are added to a formula that loses {loss}, which is the start in the trial."
+                ),
+            };
+            let terms = picked(&caption, rows, &[TERMS, TERM, MEANING], &[&[WEIGHT], &[LOSS]])?;
+            let tried = rows.iter().find(|row| !row.text(GAIN).is_empty());
+            [terms].into_iter().chain(tried.map(of_trial).transpose()?).collect()
+        }
         FileKind::Terms => {
             let row = |(curve, worth): (Series, Option<Estimate>)| {
-                let is_tuned =
-                    |row: &&ParsedRow| row.text(PARAMETER_NAME) == curve.label && row.text(POINT) == "tuned";
+                let is_tuned = |row: &&ParsedRow| {
+                    row.text(PARAMETER_NAME) == curve.label && row.text(POINT) == "tuned"
+                };
                 let tuned =
                     rows.iter().find(is_tuned).map_or(Ok(String::new()), |row| row.shown(VALUE))?;
                 Ok([curve.label, tuned]
@@ -170,18 +183,18 @@ fn of_tuning(rows: &[ParsedRow]) -> Result<Vec<Table>> {
         1,
     )];
     if !last.text(GAIN).is_empty() {
-        let values: [&[&str]; 4] =
-            [&[TRIAL_GAMES], &[START_WIN_RATE], &[TUNED_WIN_RATE], &[GAIN, GAIN_LOW, GAIN_HIGH]];
-        tables.push(picked(
-            if last.text(RESULT) == "start" {
-                "The trial, after which the start was kept. The gain is in points."
-            } else {
-                "The trial. The gain is in points."
-            },
-            std::slice::from_ref(last),
-            &[],
-            &values,
-        )?);
+        tables.push(of_trial(last)?);
     }
     Ok(tables)
+}
+
+fn of_trial(row: &ParsedRow) -> Result<Table> {
+    use column::*;
+    let values: [&[&str]; 4] =
+        [&[TRIAL_GAMES], &[START_WIN_RATE], &[TUNED_WIN_RATE], &[GAIN, GAIN_LOW, GAIN_HIGH]];
+    let caption = match row.text(RESULT) {
+        "start" => "The trial, after which the start was kept. The gain is in points.",
+        _ => "The trial. The gain is in points.",
+    };
+    picked(caption, std::slice::from_ref(row), &[], &values)
 }

@@ -75,7 +75,7 @@ impl Dialect {
         let wanted = match kinds {
             [FileKind::Decisions] => "decision records",
             _ => {
-                "the CSV of a run, experiment, league, record of games or the board, loss or tuning"
+                "the CSV of a run, experiment, league, record of games or the board, loss, tuning or discovery"
             }
         };
         if let Some(content) = unread.filter(|&&content| content != wanted) {

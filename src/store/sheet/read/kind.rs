@@ -13,6 +13,7 @@ pub(crate) enum FileKind {
     /// A tuning by loss.
     Fit,
     Terms,
+    Discovery,
     Mistakes,
     Losses,
     Board,
@@ -22,7 +23,7 @@ pub(crate) enum FileKind {
 
 impl FileKind {
     /// Those with a report, in the order in which they are tried: an experiment has all the columns of a run.
-    pub(super) const ALL: [Self; 10] = [
+    pub(super) const ALL: [Self; 11] = [
         Self::Experiment,
         Self::League,
         Self::Run,
@@ -30,6 +31,7 @@ impl FileKind {
         Self::Tuning,
         Self::Fit,
         Self::Terms,
+        Self::Discovery,
         Self::Mistakes,
         Self::Losses,
         Self::Board,
@@ -57,6 +59,7 @@ impl FileKind {
             ],
             Self::Decisions => &[column::POSITION, column::MOVE, column::CHOICES, column::WON],
             Self::Terms => &[column::PARAMETER_NAME, column::VALUE, column::DIFFERENCE],
+            Self::Discovery => &[column::TERMS, column::TERM, column::LOSS],
             Self::Mistakes => {
                 &[column::STRATEGY, column::PLAYED, column::BETTER, column::GAME_LOSS]
             }
@@ -77,6 +80,7 @@ impl FileKind {
             Self::Games => "Games",
             Self::Tuning | Self::Fit => "Tuning",
             Self::Terms => "Parameters",
+            Self::Discovery => "Discovery",
             Self::Board => "Board",
             Self::Decisions => "Decisions",
             Self::Mistakes => "Mistakes",
