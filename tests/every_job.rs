@@ -10,7 +10,7 @@ use aggravation::analysis::{Analyse, CheckBot, Loss, Play, Replay, Source};
 use aggravation::env::{Encoding, Environment};
 use aggravation::game::{Game, Roll, Rules};
 use aggravation::lab::{
-    Conditions, Experiment, Kernel, League, Objective, Options, Run, Sprt, Train, Tune,
+    Conditions, Discover, Experiment, Kernel, League, Objective, Options, Run, Sprt, Train, Tune,
 };
 use aggravation::solver::Table;
 
@@ -147,5 +147,20 @@ fn solving() {
         let rules = "czech:marbles=1:arms=4:arm_holes=8:first_star=3".parse()?;
         let game = Game::new(&rules, 2, 1)?;
         Ok(Table::solve(&game)?.win(&game.start()).to_le_bytes().to_vec())
+    });
+}
+
+#[test]
+fn discovery() {
+    assert_runs_everywhere(|options| {
+        let mut discover = Discover::default();
+        discover.card = true;
+        discover.terms = Some(2);
+        discover.decisions = Some(100);
+        discover.games = 4;
+        discover.conditions.rules = "maedn:marbles=2".parse()?;
+        discover.against = "greedy".to_owned();
+        discover.eval = Some("race".to_owned());
+        Ok(discover.play(options)?.csv())
     });
 }

@@ -73,8 +73,8 @@ fn a_sequential_test_exits_with_its_verdict() {
 #[test]
 fn less_luck_a_test_between_good_bots_needs_a_tenth_of_the_games_and_harm_is_owned_up_to() {
     let here = Workplace::new();
-    let test = "sprt --strategies mcts:budget=200,learned:eval=duel@a42ca349";
-    let games = number(&here.rows(&format!("{test} --luck --elo 0,5"))[0], "games");
+    let test = "sprt --strategies mcts:budget=200:eval=duel@a42ca349,learned:eval=duel@a42ca349";
+    let games = number(&here.rows(&format!("{test} --luck duel@a42ca349 --elo 0,5"))[0], "games");
     here.exits(3, &format!("{test} --games {}", 10.0 * games));
     for command in ["", "league"] {
         let told = here.ok(&format!("{command} --strategies learned,random --games 3000 --luck"));

@@ -4,6 +4,7 @@
 mod analysis;
 mod bad_input;
 mod board;
+mod discovery;
 mod dry_runs;
 // Processes that are left behind are looked for in /proc.
 #[cfg(target_os = "linux")]

@@ -22,6 +22,8 @@ fn the_command_in_a_report_writes_the_same_file_again() {
         "loss --strategies greedy,random --games 10 --by kind --arms 0,2,4",
         "loss --strategies greedy:label=g,random --games 4 --team-size 2 --eval race",
         "tune --strategy heuristic --only hit,home --bound hit=0..90 --games 400 --generations 2",
+        "discover --card --terms 1 --decisions 100 --games 10 --rules maedn --eval race --save found.bot",
+        "discover --from my.bot --terms 1 --decisions 200 --games 100 --eval race --save found.bot",
         "tune --strategy my.bot --objective loss --decisions 500 --games 100 --eval race",
     ] {
         here.ok(&format!("{words} --out first.csv"));

@@ -40,6 +40,7 @@ fn a_signal_ends_each_phase() {
             format!("sprt --strategies '{bot},random'"),
             format!("league --strategies '{bot},random'"),
             format!("tune --strategy shortcut --against '{bot}'"),
+            format!("discover --save found.bot --against '{bot}'"),
             format!("run {number}.toml"),
             format!("run {number}.toml --dry-run"),
             format!("replay --strategies '{bot},random'"),

@@ -4,6 +4,7 @@ mod analyse;
 mod check_bot;
 mod choose;
 mod completions;
+mod discover;
 mod experiment;
 mod league;
 mod loss;
@@ -53,6 +54,7 @@ commands! {
     Merge(merge::MergeArgs),
     Report(report::ReportArgs),
     Tune(tune::TuneArgs),
+    Discover(discover::DiscoverArgs),
     Train(train::TrainArgs),
     Solve(solve::SolveArgs),
     Loss(loss::LossArgs),
