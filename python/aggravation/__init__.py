@@ -12,9 +12,9 @@ from ._encoding import Encoded, encode, observe
 from ._native import ACTIONS, FAR, Decision, Game, Marble, Move, Player, Position
 from ._native import VERSION as __version__  # noqa: F401
 from ._play import play
-from ._result import Replay, Result, Tuning, Verdict, Weights
+from ._result import Discovery, Replay, Result, Tuning, Verdict, Weights
 from ._strategies import Batched, Bot, Evaluator, Formula, Strategy, bot, param
-from ._tuning import train, tune
+from ._tuning import discover, train, tune
 
 __all__ = [
     "ACTIONS",
@@ -23,6 +23,7 @@ __all__ = [
     "Batched",
     "Bot",
     "Decision",
+    "Discovery",
     "Encoded",
     "Evaluator",
     "Formula",
@@ -41,6 +42,7 @@ __all__ = [
     "analyse",
     "bot",
     "choose",
+    "discover",
     "encode",
     "evaluate",
     "league",

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from ._native import bot_names, evaluator_names
-from ._result import Weights
+from ._result import Discovery, Weights
 from ._strategies import (
     UNNAMED_FORMULA,
     Batched,
@@ -130,6 +130,8 @@ class Names:
             raise TypeError(f"write the settings of {name!r} in the file, and name its parts here")
         elif isinstance(strategy, Formula):
             self.bots.append(strategy._bot(name))
+        elif isinstance(strategy, Discovery):
+            self.bots.append(FormulaBot(name, strategy.source))
         elif isinstance(strategy, Batched):
             policy = strategy.policy
             self.bots.append(CallableBot(name, policy, strategy.size, _params(policy)))
@@ -148,11 +150,13 @@ class Names:
 def _listed(one_or_many: Any) -> Sequence[Any]:
     if hasattr(one_or_many, "__array__") and hasattr(one_or_many, "tolist"):
         one_or_many = one_or_many.tolist()  # An array's `choose` makes it look like a strategy.
-    is_many = isinstance(one_or_many, Sequence) and not isinstance(one_or_many, str)
+    is_many = isinstance(one_or_many, Sequence) and not isinstance(one_or_many, str | Discovery)
     return one_or_many if is_many else [one_or_many]
 
 
 def _own_name(strategy: object) -> str:
+    if isinstance(strategy, Discovery):
+        return "discovered"
     if isinstance(strategy, Batched) and strategy.name is None:
         return _own_name(strategy.policy)
     if isinstance(strategy, Evaluator) and strategy.name is None:

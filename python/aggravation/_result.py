@@ -57,6 +57,13 @@ class Tuning(Result):
     """The tuned strategy's value for each parameter that is a number."""
 
 
+class Discovery(Result):
+    """The result of `discover`. It has a row for each term, and is a strategy for any command."""
+
+    source: str
+    """The text of the formula."""
+
+
 class Replay(Result):
     """The result of `replay`: a row for each step. In a notebook it is a page to step through."""
 

@@ -10,6 +10,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ._native import Decision, Move, check_formula
+from ._result import Discovery
 
 if TYPE_CHECKING:
     import numpy as np
@@ -141,7 +142,7 @@ class Chooser(Protocol):
     def choose(self, decision: Decision, /) -> Move: ...
 
 
-PythonStrategy: TypeAlias = Callable[[Decision], Move] | Chooser | Batched | Formula
+PythonStrategy: TypeAlias = Callable[[Decision], Move] | Chooser | Batched | Formula | Discovery
 Strategy: TypeAlias = str | os.PathLike[str] | PythonStrategy | Bot
 # An inner sequence is a team.
 Lineup: TypeAlias = Strategy | Sequence[Strategy | Sequence[Strategy]]

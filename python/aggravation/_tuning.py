@@ -11,7 +11,7 @@ from . import _native
 from ._job import Count, File, Files, Job, Machine, Table
 from ._names import CallableBot
 from ._progress import Progress
-from ._result import Tuning, Weights
+from ._result import Discovery, Tuning, Weights
 from ._strategies import Judge, Lineup, Strategy, TunedSpec, bot
 
 
@@ -85,6 +85,54 @@ def tune(
         tuning.spec = TunedSpec(spec)
         tuning.spec.bot = bot(strategy, **params)
     return tuning
+
+
+def discover(
+    from_: Strategy | None = None,
+    *,
+    terms: int | None = None,
+    card: bool = False,
+    against: Lineup | None = None,
+    eval: Judge | None = None,
+    decisions: Count | None = None,
+    games: Count | None = None,
+    save: File | None = None,
+    seed: int | None = None,
+    dice: Literal["auto", "shared", "fresh"] | None = None,
+    rules: File | None = None,
+    players: int | None = None,
+    team_size: int | None = None,
+    arms: Sequence[int] | None = None,
+    start: _native.Position | str | None = None,
+    out: File | None = None,
+    resume: bool = False,
+    checkpoint: File | None = None,
+    threads: int | None = None,
+    kernel: str | None = None,
+    progress: bool = True,
+) -> Discovery:
+    """Writes a formula that a person can read, or adds to the formula `from_` what it lacks.
+
+    The result has a row for each term and the text as `source`, and serves as a strategy.
+    """
+    job = Job.of(
+        "discover",
+        Table(seed, dice, rules, players, team_size, arms, start),
+        Files(out, resume, checkpoint),
+        Machine(threads, kernel),
+        strategy=from_,
+        terms=terms,
+        card=card,
+        against=against,
+        eval=eval,
+        decisions=decisions,
+        games=games,
+        save=save,
+    )
+    found, source = job.play(Progress(progress))
+    discovery = Discovery(*found)
+    discovery.source = source
+    return discovery
 
 
 def _split(keys: Sequence[str] | None) -> list[str]:

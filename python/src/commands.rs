@@ -6,8 +6,8 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use aggravation::lab::{
-    Datum, Experiment, Lead, League, Number, Options, Played, Results, Run, Sprt, Train, Tune,
-    Verdict, parse,
+    Datum, Discover, Experiment, Lead, League, Number, Options, Played, Results, Run, Sprt, Train,
+    Tune, Verdict, parse,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -114,6 +114,28 @@ pub fn tune<'py>(
         }
     }
     Ok((found(listener.py(), &results)?, results.spec.clone(), parameters))
+}
+
+/// It also gives the formula's text.
+#[pyfunction]
+pub fn discover<'py>(
+    given: Keywords,
+    bots: Vec<PythonBot>,
+    listener: &Bound<'py, PyAny>,
+) -> PyResult<(Found<'py>, String)> {
+    let mut options = given.options(bots)?;
+    let mut discover = Discover::default();
+    discover.conditions = given.conditions(&mut options)?;
+    discover.from = given.value("strategy")?;
+    discover.terms = given.number("terms")?;
+    discover.card = given.value("card")?.unwrap_or(false);
+    discover.against = given.value("against")?.unwrap_or(discover.against);
+    discover.eval = given.value("eval")?;
+    discover.decisions = given.parsed("decisions", parse::games)?;
+    discover.games = given.parsed("games", parse::games)?.unwrap_or(discover.games);
+    discover.save = given.value("save")?;
+    let results = played(listener, options, |options| discover.play(options))?;
+    Ok((found(listener.py(), &results)?, results.source.clone()))
 }
 
 #[pyfunction]

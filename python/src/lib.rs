@@ -23,7 +23,9 @@ mod _native {
         batch::Batch,
         bots::{bot_names, check_formula, evaluator_names},
         cluster::play_on_cluster,
-        commands::{league, main, read_experiment, run, simulate, sprt, train, tune, write_csv},
+        commands::{
+            discover, league, main, read_experiment, run, simulate, sprt, train, tune, write_csv,
+        },
         game::Game,
         measures::{Marble, Player},
         moves::Move,
