@@ -49,7 +49,8 @@ impl Screen {
         let mut bars = self.bars.lock().unwrap_or_else(PoisonError::into_inner);
         match (event, bars.last()) {
             (Event::Begin { phase, total, done, threads, kernel }, outer) => {
-                if phase == Phase::Playing && !self.has_played.swap(true, Ordering::Relaxed) {
+                let is_main_work = matches!(phase, Phase::Playing | Phase::Fitting);
+                if is_main_work && !self.has_played.swap(true, Ordering::Relaxed) {
                     let plural = if threads == 1 { "" } else { "s" };
                     self.all.suspend(|| say(&format!("kernel {kernel}, {threads} thread{plural}")));
                 }
