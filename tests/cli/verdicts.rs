@@ -23,7 +23,9 @@ fn under_a_users_evaluator_every_search_breaks_ties_as_greedy_does() {
 
 #[test]
 fn less_luck_a_test_tells_a_search_from_its_evaluator() {
-    let ran = Workplace::new().exits(0, "sprt --strategies mcts,learned --luck");
+    // With these weights the default search gains about 2 Elo.
+    let pair = "mcts:eval=duel@a42ca349,learned:eval=duel@a42ca349";
+    let ran = Workplace::new().exits(0, &format!("sprt --strategies {pair} --luck"));
     assert!(ran.stdout.contains("mcts is better: the test accepts +1.0 Elo"), "{}", ran.stdout);
 }
 
