@@ -14,6 +14,7 @@ from ._job import Job
 from ._names import CallableBot, Model, PythonBot
 from ._native import Batch, Game, Position
 from ._progress import Progress
+from ._result import Discovery
 from ._starts import Start, game_and_starts
 from ._strategies import Lineup
 
@@ -180,4 +181,5 @@ def _forward(holder: object, name: str) -> Callable[..., Any]:
 
 def _frozen(lineup: Any) -> Any:
     """The caller may go on to change a list."""
-    return tuple(map(_frozen, lineup)) if isinstance(lineup, list | tuple) else lineup
+    is_many = isinstance(lineup, list | tuple) and not isinstance(lineup, Discovery)
+    return tuple(map(_frozen, lineup)) if is_many else lineup

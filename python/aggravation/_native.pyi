@@ -26,6 +26,7 @@ __all__ = [
     "bot_names",
     "check_formula",
     "choose",
+    "discover",
     "encode",
     "evaluate",
     "evaluator_names",

@@ -29,7 +29,8 @@ def test_discover_gives_what_its_command_writes_and_serves_as_a_strategy(sim):
 def test_discover_adds_to_a_formula_in_python():
     source = "def score(move):\n    return move.gain\n"
     found = discover(Formula(source), terms=1, decisions=1000, games=1000)
-    assert found.source.startswith(source) and found[0]["term"] in found.source
+    assert found.source.startswith(source)
+    assert found[0]["term"] in found.source
     with pytest.raises(ValueError, match="no formula"):
         discover(lambda decision: decision.moves[0])
 
