@@ -21,6 +21,10 @@ type Outcome = Result<Vec<u8>, Box<dyn Error + Send + Sync>>;
 
 /// The job must give the same bytes on every kernel.
 fn assert_runs_everywhere(job: fn(&Options) -> Outcome) {
+    assert_runs_on(&Kernel::available(), job);
+}
+
+fn assert_runs_on(kernels: &[Kernel], job: fn(&Options) -> Outcome) {
     let run_on = |kernel: Kernel| {
         let mut options = Options::default();
         options.kernel = Some(kernel);
@@ -28,9 +32,9 @@ fn assert_runs_everywhere(job: fn(&Options) -> Outcome) {
         let ended = thread.expect("a thread starts").join().expect("the job does not panic");
         ended.unwrap_or_else(|error| panic!("{kernel}: {error}"))
     };
-    let expected = run_on(Kernel::Scalar);
+    let expected = run_on(kernels[0]);
     assert!(!expected.is_empty());
-    for kernel in Kernel::available().into_iter().skip(1) {
+    for &kernel in &kernels[1..] {
         assert!(run_on(kernel) == expected, "{kernel}");
     }
 }
@@ -152,7 +156,10 @@ fn solving() {
 
 #[test]
 fn discovery() {
-    assert_runs_everywhere(|options| {
+    // It is slow without an optimiser. The last kernel is the widest, and has the largest frames.
+    let kernels = Kernel::available();
+    let first = if cfg!(optimised) { 0 } else { kernels.len() - 1 };
+    assert_runs_on(&kernels[first..], |options| {
         let mut discover = Discover::default();
         discover.card = true;
         discover.terms = Some(2);
