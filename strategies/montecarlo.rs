@@ -5,7 +5,8 @@ use aggravation::search::{FlatPlayouts, GuidedPlayouts};
 use aggravation::strategy::{Bot, Param, Policy, Setup, Strategy, Weights};
 
 const PLAYOUTS: Param =
-    Param::integer("playouts", 6, 1..=1_000_000, "playouts for each move; 48 with a simple policy").effort();
+    Param::integer("playouts", 6, 1..=1_000_000, "playouts for each move; 48 with a simple policy")
+        .effort();
 const ROLLS: Param =
     Param::integer("rolls", 2, 1..=10_000, "rolls in a playout, before it is evaluated").effort();
 const POLICY: Param =
