@@ -1,4 +1,4 @@
-"""Times this engine beside OpenSpiel on random games of `maedn`: one core, by CPU time.
+"""Times this engine beside OpenSpiel on `maedn`: one core, by CPU time.
 
 python benches/openspiel.py
 """
@@ -7,8 +7,10 @@ import argparse
 import itertools
 import os
 import random
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,8 +20,9 @@ import aggravation
 
 BATCH = 4096
 ROUNDS = 10
+SIMULATIONS = 100
 
-# Does a little work, and returns how many games or steps that was.
+# Does a little work, and returns how many games, steps or simulations that was.
 Work = Callable[[], int]
 
 
@@ -113,6 +116,53 @@ def their_steps(game: Any, is_self_play: bool) -> Work:
     return work
 
 
+def our_simulations(players: int) -> Work:
+    """Whole games between copies of `uct`. Each time they are the same, so they are counted once."""
+
+    def play(records: Path | None = None) -> None:
+        aggravation.simulate(
+            [f"uct:simulations={SIMULATIONS}:exploration=1"] * players,
+            games=1200,
+            rules="maedn",
+            threads=1,
+            progress=False,
+            decision_records=records,
+        )
+
+    with tempfile.TemporaryDirectory() as folder:
+        records = Path(folder, "decisions.csv")
+        play(records)
+        decisions = len(records.read_text().splitlines()) - 1
+
+    def work() -> int:
+        play()
+        return decisions * SIMULATIONS
+
+    return work
+
+
+def their_simulations(game: Any) -> Work:
+    """The same games. Its returns span 2 where ours span 1, so its `uct_c` is twice as large."""
+    evaluator = pyspiel.RandomRolloutEvaluator(1, 1)
+    search = pyspiel.MCTSBot(
+        game, evaluator, 2.0, SIMULATIONS, max_memory_mb=100, solve=False, seed=1, verbose=False
+    )
+    draw = random.Random(1).random
+
+    def work() -> int:
+        decisions = 0
+        for _ in range(2):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                state.apply_action(int(draw() * 6))
+                legal = state.legal_actions()
+                decisions += len(legal) > 1
+                state.apply_action(search.step(state) if len(legal) > 1 else legal[0])
+        return decisions * SIMULATIONS
+
+    return work
+
+
 def rate(work: Work, seconds: float) -> float:
     began = time.process_time()
     count = 0
@@ -140,6 +190,14 @@ def compare(players: int, seconds: float) -> None:
     }
     ours, *theirs = best_rates(games, seconds)
     print(f"  ratio to OpenSpiel's fastest: {ours / max(theirs):.1f}")
+
+    print(f"{players} players, simulations of UCT per second")
+    searches = {
+        "aggravation's uct": our_simulations(players),
+        "OpenSpiel MCTSBot": their_simulations(game),
+    }
+    ours, alike = best_rates(searches, seconds)
+    print(f"  ratio: {ours / alike:.1f}")
 
     for whose, opponents in ("self-play", None), ("one agent's", "random"):
         print(f"{players} players, {whose} steps per second with observations")

@@ -3,7 +3,7 @@
 use aggravation::Result;
 use aggravation::rand::seq::IndexedRandom;
 use aggravation::strategy::{
-    Bot, Choice, Decision, Feature, Param, Policy, Setup, Strategy, Weights,
+    Bot, Choice, Decision, Effort, Feature, Param, Policy, Setup, Strategy, Weights,
 };
 
 const TERMS: [(&str, Feature, &str); 14] = [
@@ -78,5 +78,9 @@ impl Strategy for Giving {
             None => -1.0,
         };
         Some(self.policy.scores(decision)?.into_iter().map(|score| sign * score).collect())
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::ScoresEachMove
     }
 }

@@ -2,7 +2,7 @@
 
 use aggravation::Result;
 use aggravation::search::{FlatPlayouts, GuidedPlayouts};
-use aggravation::strategy::{Bot, Param, Policy, Setup, Strategy, Weights};
+use aggravation::strategy::{Bot, Param, Policy, Setup, Strategy};
 
 const PLAYOUTS: Param =
     Param::integer("playouts", 6, 1..=1_000_000, "playouts for each move; 48 with a simple policy")
@@ -23,11 +23,8 @@ fn build(setup: &Setup) -> Result<Box<dyn Strategy>> {
     let evaluator = setup.evaluator()?;
     let playouts = setup.integer(&PLAYOUTS)? as usize;
     let rolls = setup.integer(&ROLLS)? as u16;
-    let policy = match setup.text(&POLICY)? {
-        "heuristic" => Policy::Weighted(Weights::TUNED),
-        "greedy" => Policy::Weighted(Weights::GREEDY),
-        "random" => Policy::Uniform,
-        _ => return Ok(Box::new(GuidedPlayouts::new(evaluator, playouts, rolls))),
-    };
-    Ok(Box::new(FlatPlayouts::new(setup, evaluator, policy, playouts, rolls)))
+    Ok(match Policy::of_bot(setup.text(&POLICY)?) {
+        Some(policy) => Box::new(FlatPlayouts::new(setup, evaluator, policy, playouts, rolls)),
+        None => Box::new(GuidedPlayouts::new(evaluator, playouts, rolls)),
+    })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aggravation::solver::Table;
-use aggravation::strategy::{Bot, Choice, Decision, Strategy};
+use aggravation::strategy::{Bot, Choice, Decision, Effort, Strategy};
 
 pub const BOT: Bot = Bot::new(
     "perfect",
@@ -24,5 +24,9 @@ impl Strategy for Perfect {
         Some(
             decision.moves().iter().map(|&mv| self.0.move_value(decision.position(), mv)).collect(),
         )
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::ScoresEachMove
     }
 }

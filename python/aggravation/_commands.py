@@ -68,6 +68,7 @@ def league(
     games: Count | None = None,
     precision: float | str | None = None,
     luck: bool | Judge = False,
+    timing: bool = False,
     seed: int | None = None,
     dice: Literal["auto", "shared", "fresh"] | None = None,
     rules: File | None = None,
@@ -97,6 +98,7 @@ def league(
         games=games,
         precision=precision,
         luck=luck,
+        timing=timing,
         tables=tables,
     )
     return Result(*job.play(Progress(progress)))
@@ -157,6 +159,7 @@ def run(
     games: Count | None = None,
     precision: float | str | None = None,
     seed: int | None = None,
+    timing: bool = False,
     out: File | None = None,
     resume: bool = False,
     checkpoint: File | None = None,
@@ -187,6 +190,7 @@ def run(
         games=games,
         precision=precision,
         seed=seed,
+        timing=timing,
     )
     return _play(job, client, shards, progress)
 

@@ -51,6 +51,7 @@ pub fn league<'py>(
     league.precision = given.parsed("precision", parse::precision)?;
     league.tables = given.value("tables")?;
     league.luck = given.value("luck")?;
+    league.timing = given.value("timing")?.unwrap_or(false);
     found(listener.py(), &played(listener, options, |options| league.play(options))?)
 }
 
@@ -149,6 +150,7 @@ pub fn run<'py>(
     experiment.games = given.parsed("games", parse::games)?;
     experiment.precision = given.parsed("precision", parse::precision)?;
     experiment.seed = given.parsed("seed", parse::seed)?;
+    experiment.timing = given.value("timing")?.unwrap_or(false);
     found(
         listener.py(),
         &played(listener, given.options(bots)?, |options| experiment.play(options))?,

@@ -180,3 +180,10 @@ pub(super) struct EvalArg {
     #[arg(long, value_name = "NAME|FILE", default_value = "auto")]
     pub eval: String,
 }
+
+#[derive(Args)]
+pub(super) struct TimingArg {
+    /// Add the column `microseconds`: each strategy's CPU time for one decision, which does not repeat
+    #[arg(long)]
+    pub timing: bool,
+}

@@ -7,7 +7,7 @@ use super::{Contest, Deal, GameState, Outcome, Ply};
 use crate::error::{Error, Result};
 use crate::game::Move;
 use crate::strategy::formula::FormulaPlayer;
-use crate::strategy::{Built, Choice, Decision, Fault, FaultKind, Policy, Strategy};
+use crate::strategy::{Built, Choice, Decision, Effort, Fault, FaultKind, Policy, Strategy};
 use crate::system::Work;
 
 /// A move, or what the game is forfeited for.
@@ -123,6 +123,10 @@ impl<'a> Referee<'a> {
 
     pub fn wants_full_batches(&self, player: usize) -> bool {
         self.strategies[player].strategy().wants_full_batches()
+    }
+
+    pub fn effort(&self, player: usize) -> Effort {
+        self.strategies[player].strategy().effort()
     }
 
     pub fn formula(&mut self, player: usize) -> Option<&mut FormulaPlayer> {

@@ -65,4 +65,10 @@ pub trait Evaluator: Send + Sync {
     fn ties(&self) -> Ties {
         Ties::Greedy
     }
+
+    /// The moves that it has played out in all its calls so far, if it plays any. They count towards a
+    /// bot's effort.
+    fn simulated_moves(&self) -> u64 {
+        0
+    }
 }

@@ -59,4 +59,8 @@ impl Evaluator for WithTies {
     fn ties(&self) -> Ties {
         self.1
     }
+
+    fn simulated_moves(&self) -> u64 {
+        self.0.simulated_moves()
+    }
 }

@@ -6,7 +6,7 @@ include!(concat!(env!("OUT_DIR"), "/strategies.rs"));
 
 /// The bots whose games no release may change. Any other file in `strategies/` is somebody's work in
 /// progress, so a stored job checks that it still plays the same.
-const PINNED: [&str; 10] = [
+const PINNED: [&str; 11] = [
     "expectiminimax",
     "formula",
     "greedy",
@@ -17,6 +17,7 @@ const PINNED: [&str; 10] = [
     "perfect",
     "random",
     "shortcut",
+    "uct",
 ];
 
 /// The bots that every job knows.

@@ -21,6 +21,7 @@ mod bots;
 mod cluster;
 pub(crate) mod comparison;
 mod conditions;
+mod cost;
 #[cfg(feature = "tune")]
 mod discover;
 pub(crate) mod driver;
@@ -54,6 +55,7 @@ pub use bots::built_in_bots;
 
 pub use cluster::{Assignment, Cluster, Workers};
 pub use conditions::Conditions;
+pub use cost::Cost;
 #[cfg(feature = "tune")]
 pub use discover::{Discover, DiscoverResult, Example, FoundTerm};
 pub use experiment::{CellResult, Experiment, ExperimentResult};

@@ -7,6 +7,7 @@ use super::{Shard, built_in_bots, parse};
 use crate::error::{Result, ensure};
 use crate::eval::CustomEvaluator;
 use crate::game::Rules;
+use crate::search::Rollout;
 use crate::store::Output;
 use crate::store::outputs::{Files, Named, Naming};
 use crate::strategy::{Bot, Catalogue, Defaults};
@@ -148,7 +149,7 @@ impl Options {
 
     pub(crate) fn catalogue(&self) -> Catalogue {
         let bots = [self.bots.clone(), built_in_bots()].concat();
-        let latest = Catalogue::new(bots, self.evaluators.clone());
+        let latest = Catalogue::new(bots, self.evaluators.clone(), Rollout::shared);
         latest.with_defaults(self.defaults.unwrap_or(Defaults::LATEST))
     }
 }

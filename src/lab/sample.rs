@@ -18,21 +18,30 @@ const MAX_GAMES: u64 = 100;
 /// About 256 decisions from all through the first games of a table, on its own dice.
 pub(super) fn of_contest(contest: &Contest, work: &Work) -> Result<Vec<SavedDecision>> {
     let deals = Dealer::new(contest, 0..MAX_GAMES * contest.games_per_block());
-    let drawn =
-        draw(&contest.game, contest.start, &mut deals.step_by(contest.entrants.len()), work)?;
+    let mut deals = deals.step_by(contest.entrants.len());
+    let drawn = draw(&contest.game, contest.start, &mut deals, DECISIONS, work)?;
     let stride = (drawn.len() / DECISIONS).max(1);
     Ok(drawn.into_iter().step_by(stride).collect())
 }
 
 /// Up to 256 decisions on fixed dice, in an order that mixes all parts of a game.
 pub(super) fn mixed(game: &Game, start: Position, work: &Work) -> Result<Vec<SavedDecision>> {
+    shuffled(game, start, DECISIONS, work)
+}
+
+/// Does as [`mixed`], with so many that the CPU cannot learn them by heart.
+pub(super) fn for_timing(game: &Game, start: Position, work: &Work) -> Result<Vec<SavedDecision>> {
+    shuffled(game, start, 16 * DECISIONS, work)
+}
+
+fn shuffled(game: &Game, start: Position, count: usize, work: &Work) -> Result<Vec<SavedDecision>> {
     let deal = |number| {
         let key = Key::default().child(number);
         Deal { dice: key.child(0), bots: key.child(1), ..Deal::default() }
     };
-    let mut drawn = draw(game, start, &mut (0..MAX_GAMES).map(deal), work)?;
+    let mut drawn = draw(game, start, &mut (0..MAX_GAMES).map(deal), count, work)?;
     sort_by_key(&mut drawn, |it| it.decision(game, work.cancel.flag()).seed());
-    drawn.truncate(DECISIONS);
+    drawn.truncate(count);
     Ok(drawn)
 }
 
@@ -41,10 +50,11 @@ fn draw(
     game: &Game,
     start: Position,
     deals: &mut dyn Iterator<Item = Deal>,
+    enough: usize,
     work: &Work,
 ) -> Result<Vec<SavedDecision>> {
     let mut drawn = Vec::new();
-    while drawn.len() < DECISIONS
+    while drawn.len() < enough
         && let Some(deal) = deals.next()
     {
         let choose = |decision: &Decision| {

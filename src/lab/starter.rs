@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Options, Output};
 use crate::error::{Result, ensure};
+use crate::search::Rollout;
 use crate::strategy::{Bot, Catalogue, Spec, formula};
 
 /// All but the first restate a bot that is written in Rust.
@@ -35,7 +36,7 @@ pub(super) fn formula_of(spec: &str, mut own_bots: Vec<Bot>) -> Result<Spec> {
         own_bots.push(Bot::from_formula(name, text)?);
     }
     own_bots.extend_from_slice(formula::built_in());
-    let spec = Catalogue::new(own_bots, Vec::new()).spec(spec);
+    let spec = Catalogue::new(own_bots, Vec::new(), Rollout::shared).spec(spec);
     spec.map_err(|error| error.within("no formula to begin from"))
 }
 

@@ -7,7 +7,7 @@ use crate::engine::simd::Playouts;
 use crate::eval::{Chances, Evaluator};
 use crate::game::dice::Key;
 use crate::game::{Position, Roll};
-use crate::strategy::{Choice, Decision, Policy, Setup, Strategy};
+use crate::strategy::{Choice, Decision, Effort, Policy, Setup, Strategy};
 
 /// Playouts of each move at a time, so that memory does not grow with their number.
 const BATCH: usize = 64;
@@ -28,6 +28,7 @@ pub struct FlatPlayouts {
     chances: Vec<Chances>,
     /// For each playout, this has its move's place among the totals, and the side that chooses.
     owners: Vec<(usize, usize)>,
+    simulated_moves: u64,
 }
 
 impl FlatPlayouts {
@@ -49,6 +50,7 @@ impl FlatPlayouts {
             keys: Vec::new(),
             chances: Vec::new(),
             owners: Vec::new(),
+            simulated_moves: 0,
         }
     }
 
@@ -87,7 +89,7 @@ impl FlatPlayouts {
 
     /// Plays the playouts that have been gathered, and adds up where they end.
     fn play_out(&mut self, totals: &mut [i64]) {
-        self.engine.play(&mut self.positions, &self.keys, self.rolls);
+        self.simulated_moves += self.engine.play(&mut self.positions, &self.keys, self.rolls);
         self.evaluator.evaluate(&self.positions, &mut self.chances);
         for ((total, side), chances) in self.owners.drain(..).zip(self.chances.drain(..)) {
             totals[total] += i64::from(chances.of(side));
@@ -116,6 +118,10 @@ impl Strategy for FlatPlayouts {
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
         let certain = self.playouts as f64 * f64::from(Chances::CERTAIN);
         Some(self.totals(&[*decision]).into_iter().map(|total| total as f64 / certain).collect())
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::Simulated(self.simulated_moves)
     }
 }
 

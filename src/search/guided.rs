@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::eval::{Chances, Evaluator, Lookahead};
 use crate::game::dice::Key;
 use crate::game::{Branches, Game, MAX_ARMS, Position, Roll, Stage};
-use crate::strategy::{Choice, Decision, Strategy};
+use crate::strategy::{Choice, Decision, Effort, Strategy};
 
 /// A move is played out if it trails the best by less than this chance, times the root of the playouts.
 const CLOSE: f64 = 0.004;
@@ -30,6 +30,7 @@ pub struct GuidedPlayouts {
     candidates: Vec<Candidate>,
     running: Vec<Playout>,
     ahead: Lookahead,
+    simulated_moves: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +94,7 @@ impl GuidedPlayouts {
             candidates: Vec::new(),
             running: Vec::new(),
             ahead: Lookahead::new(),
+            simulated_moves: 0,
         }
     }
 
@@ -204,6 +206,7 @@ impl GuidedPlayouts {
             };
             let successors = (&self.tree.positions[first..], &self.tree.chances[first..]);
             playout.advance(decision.game(), branches, successors);
+            self.simulated_moves += 1;
             if playout.goes_on(self.rolls) {
                 self.running.push(playout);
             }
@@ -233,6 +236,7 @@ impl GuidedPlayouts {
                 playout.advance(game, branches, (&self.ahead.positions[first..], chances));
                 first += branches.total();
             }
+            self.simulated_moves += self.running.len() as u64;
             self.running.retain(|playout| playout.goes_on(self.rolls));
         }
         self.running.clear();
@@ -258,5 +262,9 @@ impl Strategy for GuidedPlayouts {
     fn scores(&mut self, decision: &Decision) -> Option<Vec<f64>> {
         let chance = |worth: f64| (worth / f64::from(Chances::CERTAIN)).clamp(0.0, 1.0);
         Some(self.worths(&[*decision]).into_iter().map(chance).collect())
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::Simulated(self.simulated_moves)
     }
 }

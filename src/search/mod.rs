@@ -1,25 +1,29 @@
-//! Ways to look ahead. Each takes any [`Evaluator`](crate::eval::Evaluator), and plays for its
-//! side's chance of winning, so teams and gives need no special care.
+//! Ways to look ahead. Each plays for its side's chance of winning, so teams and gives need no special
+//! care. All but [`Uct`] take any [`Evaluator`](crate::eval::Evaluator).
 //!
 //! Each works on many games' decisions together, and gathers their positions into one call of the
-//! evaluator.
+//! evaluator, or their playouts into lanes.
 //!
-//! Budgets count positions, never time: a search makes the same move on every machine.
+//! Budgets count positions or simulations, never time: a search makes the same move on every machine.
 
 mod expectiminimax;
 mod flat;
 mod guided;
 mod judge;
 mod mcts;
+mod rollout;
 mod star1;
 #[cfg(test)]
 mod tests;
+mod uct;
 
 pub use expectiminimax::Expectiminimax;
 pub use flat::FlatPlayouts;
 pub use guided::GuidedPlayouts;
 pub(crate) use judge::{Judge, Ruling};
 pub use mcts::Mcts;
+pub(crate) use rollout::Rollout;
+pub use uct::Uct;
 
 use crate::eval::{Chances, Ties, best_for};
 use crate::game::Move;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::evaluator::{AUTO, EvaluatorSpec, PERFECT, RACE, Source};
 use super::formula::Formula;
+use super::rollout::{self, BuildRollout, ROLLOUT};
 use super::weights::{BuiltIn, Tailored, checksum_at};
 use super::{Bot, Defaults, Param, Spec, evaluator, formula, syntax};
 use crate::error::{Error, Result, bad_input, ensure, quote};
@@ -15,12 +16,13 @@ pub(crate) struct Catalogue {
     /// Of two with one name, the first is meant.
     bots: Vec<Bot>,
     evaluators: Vec<CustomEvaluator>,
+    rollout: BuildRollout,
     pub defaults: Defaults,
 }
 
 impl Catalogue {
-    pub fn new(bots: Vec<Bot>, evaluators: Vec<CustomEvaluator>) -> Self {
-        Self { bots, evaluators, defaults: Defaults::LATEST }
+    pub fn new(bots: Vec<Bot>, evaluators: Vec<CustomEvaluator>, rollout: BuildRollout) -> Self {
+        Self { bots, evaluators, rollout, defaults: Defaults::LATEST }
     }
 
     pub fn with_defaults(&self, defaults: Defaults) -> Self {
@@ -88,13 +90,18 @@ impl Catalogue {
             })?;
             let key = key.trim().to_ascii_lowercase();
             ensure!(!seen.contains(&key), "{} is given twice: keep one", quote(&key));
-            let has_formula =
-                matches!(&spec.evaluator, Some(EvaluatorSpec { source: Source::Formula(_), .. }));
-            ensure!(
-                spec.has_key(&key) || !has_formula,
-                "unknown key {}. An evaluator's own go inside quotes, as in `eval='my.bot:{key}=1'`",
-                quote(&key)
-            );
+            let evaluator_with_keys = match spec.evaluator.as_ref().map(|it| &it.source) {
+                Some(Source::Formula(_)) => Some("my.bot"),
+                Some(Source::Rollout { .. }) => Some(ROLLOUT),
+                _ => None,
+            };
+            if let Some(name) = evaluator_with_keys {
+                ensure!(
+                    spec.has_key(&key),
+                    "unknown key {}. An evaluator's own go inside quotes, as in `eval='{name}:{key}=1'`",
+                    quote(&key)
+                );
+            }
             self.set(spec, &key, &syntax::unquoted(value.trim()))?;
             seen.push(key);
         }
@@ -157,6 +164,9 @@ impl Catalogue {
             AUTO => Some(Source::Auto(self.defaults)),
             RACE => Some(Source::Race),
             PERFECT => Some(Source::Perfect),
+            _ if rollout::is_named(name) => {
+                Some(Source::Rollout { games: rollout::games_in(name)?, build: self.rollout })
+            }
             _ => match Tailored::ALL.into_iter().find(|method| method.name() == word) {
                 Some(method) => Some(Source::Tailored(method)),
                 None => BuiltIn::named(name, checksum, self.defaults).map(Source::BuiltIn),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::doubt::USUAL_DOUBT;
+use super::rollout::{self, BuildRollout, ROLLOUT};
 use super::weights::{self, BuiltIn, NamedWeights, Tailored};
 use super::{Defaults, Spec};
 use crate::error::{Result, bad_input, ensure, quote};
@@ -22,7 +23,7 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     [AUTO]
         .into_iter()
         .chain(Tailored::ALL.map(Tailored::name))
-        .chain([RACE, PERFECT])
+        .chain([RACE, ROLLOUT, PERFECT])
         .chain(weights::names())
         .chain(["a weights file", "a .bot file"])
 }
@@ -40,6 +41,7 @@ pub(crate) struct EvaluatorSpec {
 pub(super) enum Source {
     Auto(Defaults),
     Race,
+    Rollout { games: u32, build: BuildRollout },
     Perfect,
     BuiltIn(&'static BuiltIn),
     Tailored(Tailored),
@@ -97,6 +99,11 @@ impl EvaluatorSpec {
         let built = match &self.source {
             Source::Auto(defaults) => auto(*defaults, game, work)?,
             Source::Race => race(game),
+            &Source::Rollout { games, build } => NamedEvaluator {
+                evaluator: build(game, games, work),
+                name: rollout::name_for(games),
+                doubt: rollout::doubt_for(games),
+            },
             Source::Perfect => NamedEvaluator::new(Table::shared_for(game, work)?, PERFECT),
             Source::BuiltIn(weights) => learned(weights.load()?, game, work)?,
             Source::Tailored(method) => learned(method.weights(game, work)?, game, work)?,

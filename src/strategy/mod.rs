@@ -7,6 +7,7 @@ mod catalogue;
 mod decision;
 mod defaults;
 mod doubt;
+mod effort;
 pub(crate) mod evaluator;
 pub(crate) mod external;
 mod features;
@@ -14,6 +15,7 @@ pub(crate) mod formula;
 pub mod measures;
 mod param;
 mod policy;
+pub(crate) mod rollout;
 mod spec;
 pub(crate) mod syntax;
 #[cfg(test)]
@@ -23,6 +25,7 @@ pub(crate) mod weights;
 pub use bot::{Bot, Setup};
 pub use decision::{Choice, Decision, Fault, FaultKind};
 pub use defaults::Defaults;
+pub use effort::Effort;
 pub use evaluator::names as evaluator_names;
 pub use features::{Feature, Weights};
 pub use param::Param;
@@ -86,6 +89,15 @@ pub trait Strategy {
     /// so that it pays to fill it with decisions that may never come up.
     fn wants_full_batches(&self) -> bool {
         false
+    }
+
+    /// Its own work so far, from which leagues and experiments make the column `effort`.
+    fn effort(&self) -> Effort {
+        match self.policy() {
+            Some(Policy::Uniform) => Effort::Simulated(0),
+            Some(Policy::Weighted(_)) => Effort::ScoresEachMove,
+            None => Effort::Unknown,
+        }
     }
 
     /// The policy that this strategy always agrees with. The vector kernel plays it without asking.

@@ -20,6 +20,16 @@ pub enum Policy {
 }
 
 impl Policy {
+    /// The policy of `random`, `greedy` or `heuristic`, by that name.
+    pub fn of_bot(name: &str) -> Option<Self> {
+        match name {
+            "random" => Some(Self::Uniform),
+            "greedy" => Some(Self::Weighted(Weights::GREEDY)),
+            "heuristic" => Some(Self::Weighted(Weights::TUNED)),
+            _ => None,
+        }
+    }
+
     /// How ties go: to the higher.
     #[inline]
     pub(crate) fn rank(board: &Board, place: Place) -> u8 {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::doubt::{self, USUAL_BUDGET, USUAL_DOUBT};
 use super::evaluator::EvaluatorSpec;
 use super::formula::Formula;
-use super::{Bot, Built, Defaults, Param, Policy, Setup, Value, external, formula, syntax};
+use super::{Bot, Built, Defaults, Effort, Param, Policy, Setup, Value, external, formula, syntax};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 use crate::eval::{Evaluator, Ties};
 use crate::game::Game;
@@ -173,7 +173,9 @@ impl Spec {
             let mut built = self.bot.build(&setup)?;
             let policy = built.strategy().policy();
             let is_in_lanes = policy.is_some() || built.in_lanes().is_some();
-            Ok(Player { setup, batch_size: built.strategy().batch_size(), policy, is_in_lanes })
+            let batch_size = built.strategy().batch_size();
+            let effort = built.strategy().effort();
+            Ok(Player { setup, batch_size, policy, is_in_lanes, effort })
         };
         ready().map_err(|error: Error| error.within(format!("strategy `{}`", self.bot.name)))
     }
@@ -211,12 +213,19 @@ pub(crate) struct Player {
     pub policy: Option<Policy>,
     /// Whether it is a policy or a formula.
     pub is_in_lanes: bool,
+    /// What it said before its first decision.
+    effort: Effort,
 }
 
 impl Player {
     /// It has the evaluator's exact name, and a number for `doubt`, in place of `auto`.
     pub fn spec(&self) -> &Spec {
         &self.setup.spec
+    }
+
+    /// Whether its work can be counted.
+    pub fn tells_effort(&self) -> bool {
+        self.effort != Effort::Unknown || self.setup.evaluator.is_some()
     }
 
     /// Puts something round the evaluator, if the bot has one.

@@ -12,7 +12,7 @@ use crate::lab::Options;
 use crate::system::{Kernel, Work};
 
 fn choose(name: &str, game: &Game, work: &Work) -> crate::Result<NamedEvaluator> {
-    Catalogue::new(Vec::new(), Vec::new()).evaluator(name)?.build(game, work)
+    crate::lab::Options::default().catalogue().evaluator(name)?.build(game, work)
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::args::StudyArgs;
+use crate::cli::args::{StudyArgs, TimingArg};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Experiment, Options, parse};
@@ -32,14 +32,16 @@ pub(in crate::cli) struct ExperimentArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse::seed)]
     seed: Option<u64>,
     #[command(flatten)]
+    timing: TimingArg,
+    #[command(flatten)]
     study: StudyArgs,
 }
 
 impl ExperimentArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         self.study.apply(&mut options);
-        let Self { games, precision, seed, .. } = self;
-        let experiment = Experiment { games, precision, seed, ..Experiment::read(self.file)? };
+        let Self { games, precision, seed, timing: TimingArg { timing }, .. } = self;
+        let experiment = Experiment { games, precision, seed, timing, ..Experiment::read(self.file)? };
         if self.dry_run {
             return output::print(format!("{}\n", experiment.forecast(&options)?));
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::args::{LengthArgs, LuckArg, StudyArgs, TableArgs};
+use crate::cli::args::{LengthArgs, LuckArg, StudyArgs, TableArgs, TimingArg};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{League, Options};
@@ -14,7 +14,8 @@ use crate::lab::{League, Options};
 #[command(after_help = "Examples:
   sim league --strategies random,greedy,heuristic,learned
   sim league --strategies random,greedy,shortcut,heuristic --players 3 --games 30k
-  sim league --strategies shortcut:love=5,shortcut:love=20 --field greedy --players 4")]
+  sim league --strategies shortcut:love=5,shortcut:love=20 --field greedy --players 4
+  sim league --strategies uct:simulations=10,uct:simulations=40,learned --field greedy --games 500 --timing")]
 pub(in crate::cli) struct LeagueArgs {
     /// 2 to 100 strategies
     #[arg(long, value_name = "A,B,…")]
@@ -26,6 +27,8 @@ pub(in crate::cli) struct LeagueArgs {
     length: LengthArgs,
     #[command(flatten)]
     luck: LuckArg,
+    #[command(flatten)]
+    timing: TimingArg,
     /// Check everything, and print the time that it should take
     #[arg(long)]
     dry_run: bool,
@@ -51,6 +54,7 @@ impl LeagueArgs {
             precision,
             tables,
             luck: self.luck.luck,
+            timing: self.timing.timing,
         };
         if self.dry_run {
             return output::print(format!("{}\n", league.forecast(&options)?));

@@ -81,10 +81,6 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
         position.roller = arm_of(&turn_order.players[0]);
         position.mover = position.roller;
     }
-
-    fn roller_seat(&self, lane: usize) -> usize {
-        self.lanes.turn_order.players[0].seat[lane].into()
-    }
 }
 
 impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
@@ -121,6 +117,21 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
 
     fn vacate(&mut self, lane: usize) {
         self.lanes.status[lane] = status::IDLE;
+    }
+
+    fn halt_at(&mut self, rolls: u32) {
+        self.max_rolls = rolls.min(MAX_ROLLS);
+    }
+
+    fn rolls(&self, lane: usize) -> u32 {
+        self.lanes.rolls.get(lane)
+    }
+
+    #[inline]
+    fn winner(&self, game: &Game, lane: usize) -> Option<usize> {
+        let roller = self.lanes.turn_order.players[0].seat[lane];
+        let has_won = self.lanes.status[lane] == status::WON;
+        has_won.then(|| game.side_of(game.arms()[usize::from(roller)]))
     }
 
     fn advance(&mut self, steps: u32) -> Halted {
@@ -225,7 +236,6 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
 
     fn count(&self, game: &Game, lane: usize, outcome: &mut Outcome) -> bool {
         outcome.rolls = self.lanes.rolls.get(lane);
-        let has_won = self.lanes.status[lane] == status::WON;
         let mut is_counted = outcome.rolls < self.max_rolls;
         for (seat, &arm) in
             self.lanes.seats[..self.lanes.turn_order.count()].iter().zip(game.arms())
@@ -234,7 +244,7 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
             outcome.shortcuts[game.side_of(arm)] += u32::from(seat.shortcuts[lane]);
             is_counted &= seat.captures[lane].max(seat.shortcuts[lane]) < u8::MAX;
         }
-        outcome.winner = has_won.then(|| game.side_of(game.arms()[self.roller_seat(lane)]) as u8);
+        outcome.winner = self.winner(game, lane).map(|side| side as u8);
         is_counted
     }
 }

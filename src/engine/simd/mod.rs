@@ -33,7 +33,9 @@ mod turn_order;
 mod vector;
 mod view;
 mod weighted;
+mod whole_playouts;
 mod wide;
 
 pub(crate) use games::Games;
 pub(crate) use playouts::Playouts;
+pub(crate) use whole_playouts::{Playout, PlayoutSource, WholePlayouts};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::pool::{Pool, new_pool};
+use super::pool::{Pool, lanes_of, new_pool};
 use crate::engine::{Deal, GameState};
 use crate::game::dice::{Key, Purpose};
 use crate::game::{Game, Position, Stage};
@@ -26,35 +26,54 @@ impl Playouts {
     }
 
     /// Plays `rolls` rolls from each position, in place. Those with the same key get the same dice.
-    pub fn play(&mut self, positions: &mut [Position], keys: &[Key], rolls: u16) {
+    /// Returns how many rolls were played, as a game may end sooner.
+    pub fn play(&mut self, positions: &mut [Position], keys: &[Key], rolls: u16) -> u64 {
         let game = &*self.game;
-        let deal = |dice: Key| Deal {
-            dice,
-            bots: dice.child(Purpose::Playouts as u64),
-            ..Deal::default()
-        };
+        let mut played = 0;
         let Some(pool) = &mut self.pool else {
             for (position, &key) in positions.iter_mut().zip(keys) {
-                let mut round = GameState::new(deal(key), *position);
-                let never = AtomicBool::new(false);
-                let choose = |decision: &Decision| Ok(Ok(self.policy.pick(decision)));
-                if round.play(game, rolls.into(), &never, choose, |_| {}).is_ok() {
-                    *position = round.position;
-                }
+                played += u64::from(play_plainly(game, &self.policy, position, key, rolls.into()));
             }
-            return;
+            return played;
         };
         let lanes = pool.lanes();
         for (positions, keys) in positions.chunks_mut(lanes).zip(keys.chunks(lanes)) {
+            let mut busy = 0;
             for lane in 0..lanes {
                 match positions.get(lane).filter(|position| position.stage() != Stage::Over) {
-                    Some(position) => pool.begin(game, lane, &deal(keys[lane]), position),
+                    Some(position) => {
+                        pool.begin(game, lane, &deal_of(keys[lane]), position);
+                        busy |= 1 << lane;
+                    }
                     None => pool.vacate(lane),
                 }
             }
             advance(&mut **pool, game, positions, rolls.into());
+            played += lanes_of(busy).map(|lane| u64::from(pool.rolls(lane))).sum::<u64>();
         }
+        played
     }
+}
+
+/// The policy's own random numbers follow from a playout's dice.
+pub(super) fn deal_of(dice: Key) -> Deal {
+    Deal { dice, bots: dice.child(Purpose::Playouts as u64), ..Deal::default() }
+}
+
+/// Plays one playout on the plain engine, in place, and returns its number of rolls.
+pub(super) fn play_plainly(
+    game: &Game,
+    policy: &Policy,
+    position: &mut Position,
+    dice: Key,
+    max_rolls: u32,
+) -> u32 {
+    let mut state = GameState::new(deal_of(dice), *position);
+    let never = AtomicBool::new(false);
+    let choose = |decision: &Decision| Ok(Ok(policy.pick(decision)));
+    let outcome = state.play(game, max_rolls, &never, choose, |_| {});
+    *position = state.position;
+    outcome.expect("nothing cancels it, and a policy always has a move").rolls
 }
 
 /// Plays the lanes on until `rolls` are rolled or all their games have ended, and reads their positions.

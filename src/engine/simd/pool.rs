@@ -32,6 +32,12 @@ pub(super) trait Pool {
     /// Begins a game. The position must not be over.
     fn begin(&mut self, game: &Game, lane: usize, deal: &Deal, position: &Position);
     fn vacate(&mut self, lane: usize);
+    /// Lets a lane end after this many rolls, in place of the rules' `max_rolls`.
+    fn halt_at(&mut self, rolls: u32);
+    /// How many rolls a lane's game has had.
+    fn rolls(&self, lane: usize) -> u32;
+    /// The side that has won a lane's game.
+    fn winner(&self, game: &Game, lane: usize) -> Option<usize>;
     /// Rolls up to this many times in every lane.
     fn advance(&mut self, steps: u32) -> Halted;
     fn read_position(&self, game: &Game, lane: usize, position: &mut Position);

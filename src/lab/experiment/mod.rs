@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use super::driver::Driver;
 use super::study::{Cell, Form, Plan, Study};
-use super::{Forecast, Options, Played, Standing};
+use super::{Cost, Forecast, Options, Played, Standing};
 use crate::error::{Result, ensure};
 use crate::store::read_text;
 use crate::strategy::Catalogue;
@@ -47,6 +47,8 @@ pub struct Experiment {
     pub precision: Option<f64>,
     /// The seed of every cell.
     pub seed: Option<u64>,
+    /// Whether the result gets each entrant's CPU time for a decision, which does not repeat.
+    pub timing: bool,
 }
 
 /// What an [`Experiment`] found.
@@ -66,6 +68,8 @@ pub struct CellResult {
     pub factors: Vec<(String, String)>,
     /// As a run gives them.
     pub standings: Vec<Standing>,
+    /// Each entrant has one, once the cell has begun.
+    pub costs: Vec<Cost>,
 }
 
 impl Experiment {
@@ -99,6 +103,7 @@ impl Experiment {
         work: &Work,
     ) -> Result<Plan<'a>> {
         let mut plan = Plan::new(Form::Experiment, options, catalogue, work);
+        plan.is_timed = self.timing;
         let Some(file) = &self.file else {
             "experiment".clone_into(&mut plan.title);
             return self.add_cells(&mut plan).map(|()| plan);
@@ -157,6 +162,7 @@ impl ExperimentResult {
         let result = |cell: &Cell| CellResult {
             factors: cell.factors.clone(),
             standings: cell.standings(0),
+            costs: cell.costs.clone(),
         };
         Self { cells: study.cells.iter().map(result).collect(), study }
     }

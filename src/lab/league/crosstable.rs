@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tiny_sort::stable::sort_by_key;
 
+use crate::lab::Cost;
 use crate::lab::study::{Cell, Heading, Member, Schedule, Study, Tally, Until, survives_forfeits};
 use crate::stats::{Estimate, Meeting, SIGNIFICANCE, Scores, Stopping, holm, ratings};
 use crate::store::sheet::{Datum, Row, column};
@@ -34,7 +35,10 @@ pub struct Rating {
     pub elo: Option<Estimate>,
     /// The positions that its evaluator judges for one decision.
     pub evaluations: f64,
-    /// CPU time in games against its own copies, on this machine. `None` after a merge, or if it was too slow to tell.
+    /// Its effort for one decision, and with [timing](super::League::timing) its CPU time.
+    pub cost: Cost,
+    /// Its CPU time on this machine. Without timing this is a rough figure, and is `None` after a merge or
+    /// for a slow bot.
     pub time_per_decision: Option<Duration>,
 }
 
@@ -201,6 +205,7 @@ impl LeagueResult {
             spec: member.spec.clone(),
             elo: elos.get(bot).copied(),
             evaluations: member.evaluations,
+            cost: member.cost,
             time_per_decision: times.get(bot).copied().flatten(),
         };
         let mut pairs: Vec<Pair> = pairs.iter().flat_map(|&pair| [pair, pair.reversed()]).collect();
@@ -250,6 +255,7 @@ impl LeagueResult {
                 .followed_by(heading.table_cells())
                 .followed_by(length.clone())
                 .with(column::DECIDED, pair.is_decided.to_string())
+                .followed_by(bot.cost.cells())
         };
         // A league that has hardly begun keeps its empty rows, or it would have none.
         let has_begun = self.pairs.iter().any(|pair| pair.games > 0);

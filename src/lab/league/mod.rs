@@ -1,6 +1,6 @@
 //! Many bots compared: all against all, or each against a common field.
 
-mod cost;
+mod costs;
 mod crosstable;
 mod schedule;
 
@@ -10,7 +10,7 @@ pub use crosstable::{LeagueResult, Pair, Rating};
 
 use super::driver::{Content, Driver};
 use super::study::{Form, MAX_BOTS, Member, Plan, Roster, Until};
-use super::{Conditions, Entry, Forecast, Options, Played};
+use super::{Conditions, Cost, Entry, Forecast, Options, Played};
 use crate::error::{Result, ensure, quote};
 use crate::strategy::Catalogue;
 use crate::system::Work;
@@ -43,6 +43,8 @@ pub struct League {
     pub tables: Option<PathBuf>,
     /// The evaluator that takes each roll's luck out of the scores, such as `auto`.
     pub luck: Option<String>,
+    /// Whether the result gets each strategy's CPU time for a decision, which does not repeat.
+    pub timing: bool,
 }
 
 impl League {
@@ -56,6 +58,7 @@ impl League {
             precision: None,
             tables: None,
             luck: None,
+            timing: false,
         }
     }
 
@@ -64,7 +67,7 @@ impl League {
         let mut driver =
             Driver::open(options, &|catalogue, work| self.plan(options, catalogue, work))?;
         let bots = self.entries(&driver.job.catalogue)?;
-        let times = cost::measure(&mut driver.job, &bots)?;
+        let times = costs::measure(&mut driver.job, &bots)?;
         driver.run(|plan| {
             let result = LeagueResult::of(plan.study, &times);
             let rows = result.study.with_shard(result.crosstable());
@@ -99,6 +102,7 @@ impl League {
         let mut plan = Plan::new(Form::Run, options, catalogue, work);
         "league".clone_into(&mut plan.title);
         plan.tables.clone_from(&self.tables);
+        plan.is_timed = self.timing;
         let bots = self.entries(catalogue)?;
         let team_size = Some(bots[0].members.len());
         let field = self.field.as_ref().map(|it| Entry::parse_all(it, team_size, catalogue));
@@ -116,7 +120,7 @@ impl League {
         let game = plan.matches[0][0].conditions.game()?.into();
         let member = |bot: &Entry| {
             let spec = bot.entrant(&game, work)?.spec();
-            Ok(Member { label: bot.label.clone(), spec, evaluations: 0.0 })
+            Ok(Member { label: bot.label.clone(), spec, evaluations: 0.0, cost: Cost::default() })
         };
         let members = bots.iter().map(member).collect::<Result<_>>()?;
         plan.study.form = Form::League(Roster { bots: members, schedule, seed: conditions.seed });

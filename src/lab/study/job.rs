@@ -48,6 +48,7 @@ impl Job for Plan<'_> {
     }
 
     fn step(&mut self, checkpoint: &mut Checkpoint) -> Result<Step> {
+        self.measure_costs(self.next_cell)?;
         let work = self.work.clone();
         let mut records = std::mem::take(&mut self.records);
         let recorder = records.recorder.clone();

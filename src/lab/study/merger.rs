@@ -55,6 +55,7 @@ impl Merger {
                     .iter_mut()
                     .zip(&study.cells)
                     .for_each(|(sum, part)| sum.counts.merge(&part.counts));
+                sum.complete_costs_from(&study);
                 sum.defaults = sum.defaults.filter(|_| sum.defaults == study.defaults);
                 if sum.signatures.is_empty() {
                     sum.signatures = study.signatures;

@@ -6,6 +6,7 @@
 
 mod board;
 mod chunk;
+mod costs;
 mod evidence;
 mod heading;
 mod job;

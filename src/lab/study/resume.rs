@@ -21,10 +21,10 @@ impl Study {
             study.record_columns = stored.record_columns;
         }
         if let (Form::League(own), Form::League(stored)) = (&mut study.form, &stored.form) {
-            own.bots
-                .iter_mut()
-                .zip(&stored.bots)
-                .for_each(|(own, it)| own.evaluations = it.evaluations);
+            for (own, stored) in own.bots.iter_mut().zip(&stored.bots) {
+                own.evaluations = stored.evaluations;
+                own.cost = stored.cost;
+            }
         }
         // More games would move a shard's bounds, or belong in the middle of the records.
         let is_fixed = self.shard.is_some() || (self.cells.len() > 1 && self.records != [None; 2]);
@@ -58,6 +58,7 @@ impl Study {
                 _ => {}
             }
             cell.counts = stored.counts;
+            cell.costs = stored.costs;
         }
         Ok(study)
     }

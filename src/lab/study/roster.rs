@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
+use crate::lab::Cost;
 
 pub(crate) const MAX_BOTS: usize = 100;
 
@@ -20,6 +21,9 @@ pub(crate) struct Member {
     pub spec: String,
     /// The positions that its evaluator judges for one decision.
     pub evaluations: f64,
+    /// Formats 1 and 2 did not have it.
+    #[serde(default)]
+    pub cost: Cost,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! The rows of a study's result. `docs/runs.md` explains the columns.
 
-use super::{Cell, Evidence, Form, Study, Until};
+use super::{Cell, Evidence, Form, Standing, Study, Until};
+use crate::lab::Cost;
 use crate::lab::driver::State;
 use crate::stats::Verdict;
 use crate::store::sheet::{Row, column};
@@ -79,6 +80,12 @@ fn table_rows(cell: &Cell, table: usize) -> Vec<Row> {
             .with(column::LLR_HIGH, test.bounds().1)
             .with(column::VERDICT, verdict);
     }
-    let standings = cell.standings(table);
-    standings.iter().map(|it| it.row(&cell.headings[table]).followed_by(shared.clone())).collect()
+    let heading = &cell.headings[table];
+    let row = |standing: &Standing| {
+        let entrant = heading.labels.iter().position(|label| *label == standing.strategy);
+        let cost = entrant.and_then(|entrant| cell.costs.get(entrant));
+        let row = standing.row(heading).followed_by(shared.clone());
+        row.followed_by(cost.map(Cost::cells).unwrap_or_default())
+    };
+    cell.standings(table).iter().map(row).collect()
 }

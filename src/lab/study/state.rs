@@ -9,7 +9,7 @@ use super::stop::{MAX_GAMES, Stop, Until};
 use super::{Heading, Roster, Shard, Standing, Tally, stop};
 use crate::error::Result;
 use crate::lab::driver::State;
-use crate::lab::signature;
+use crate::lab::{Cost, signature};
 use crate::lab::signature::Signature;
 use crate::stats::JointScores;
 use crate::store::files::Digest;
@@ -60,6 +60,9 @@ pub(crate) struct Cell {
     pub stop: Stop,
     #[serde(rename = "count")]
     pub counts: Counts,
+    /// In an experiment, each entrant has one once the cell has begun.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub costs: Vec<Cost>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -151,6 +154,7 @@ impl Cell {
                 && tally.is_adjusted() == self.luck.is_some()
         };
         !self.headings.is_empty()
+            && [0, self.headings[0].sides()].contains(&self.costs.len())
             && self.counts.boards.len() == usize::from(counts_places) * self.headings.len()
             && self
                 .counts

@@ -6,6 +6,7 @@ use super::layout::{aligned, grouped, percent};
 use super::{SIGNIFICANCE, forfeits, told_apart, widened};
 use crate::lab::study::{Cell, Roster, Schedule};
 use crate::lab::{LeagueResult, Pair, Rating};
+use crate::store::sheet::Unit;
 
 pub(super) fn summary(league: &LeagueResult) -> String {
     let roster = league.study.roster();
@@ -27,8 +28,8 @@ pub(super) fn summary(league: &LeagueResult) -> String {
 }
 
 fn ratings(ratings: &[Rating], order: &[usize]) -> String {
-    let mut header = vec!["", "strategy", "Elo", "95% interval", "evaluations/decision"];
-    header.extend(ratings.iter().any(|it| it.time_per_decision.is_some()).then_some("µs/decision"));
+    let mut header = vec!["", "strategy", "Elo", "95% interval", "effort/decision"];
+    header.extend(ratings.iter().any(|it| microseconds(it).is_some()).then_some("µs/decision"));
     let mut rows = vec![header.into_iter().map(String::from).collect()];
     for (rank, &bot) in (1..).zip(order) {
         let member = &ratings[bot];
@@ -42,17 +43,16 @@ fn ratings(ratings: &[Rating], order: &[usize]) -> String {
             ),
             rating.map_or(String::new(), |it| format!("{:+.1}", it.value)),
             rating.map_or(String::new(), |it| format!("{:+.1} to {:+.1}", it.low, it.high)),
-            format!("{:.1}", member.evaluations),
+            member.cost.effort.map_or(String::new(), |effort| Unit::Cost.show(effort)),
         ];
-        row.extend(member.time_per_decision.map(|time| microseconds(time.as_secs_f64() * 1e6)));
+        row.extend(microseconds(member).map(|time| Unit::Cost.show(time)));
         rows.push(row);
     }
     aligned(&rows, 2)
 }
 
-/// The quickest bots take hundredths of one, and need a digit more.
-fn microseconds(time: f64) -> String {
-    if time < 1.0 { format!("{time:.3}") } else { format!("{time:.2}") }
+fn microseconds(rating: &Rating) -> Option<f64> {
+    rating.cost.microseconds.or(rating.time_per_decision.map(|time| time.as_secs_f64() * 1e6))
 }
 
 fn find(pairs: &[Pair], bots: [usize; 2]) -> Option<&Pair> {

@@ -67,6 +67,8 @@ columns! {
         CAPTURES = "captures": Number,
         CAPTURED = "captured": Count,
         SHORTCUTS = "shortcuts": Number,
+        EFFORT = "effort": Cost,
+        MICROSECONDS = "microseconds": Cost,
     }
     /// A report lists these once if all rows agree.
     SETTINGS {
@@ -140,6 +142,8 @@ pub const LATER: &[&str] = &[
     RESULT,
     SEARCHED,
     TOO_STRONG,
+    EFFORT,
+    MICROSECONDS,
 ];
 
 /// Losses are written in millionths of a win, as six decimals would round them away.
@@ -163,6 +167,8 @@ pub(crate) enum Unit {
     PValue,
     /// Millionths of a win.
     Loss,
+    /// Work or time, which spans many powers of ten.
+    Cost,
 }
 
 impl Unit {
@@ -179,6 +185,10 @@ impl Unit {
         match self {
             Self::Text | Self::Count | Self::Number => value.to_string(),
             Self::Loss => format!("{value:.0}"),
+            Self::Cost => {
+                let decimals = [100.0, 10.0, 1.0].iter().filter(|&&power| value < power).count();
+                format!("{value:.decimals$}")
+            }
             Self::Elo => format!("{value:+.1}"),
             Self::Rate => format!("{:.2}%", 100.0 * value),
             Self::Gap => format!("{:+.2}", 100.0 * value),

@@ -6,7 +6,7 @@ use super::boards::{Boards, Part};
 use super::rows::Row;
 use super::runner::{Compiled, Runner};
 use crate::game::{Kind, Move, PLACES, Place, Position};
-use crate::strategy::{Choice, Decision, Policy, Strategy, Weights};
+use crate::strategy::{Choice, Decision, Effort, Policy, Strategy, Weights};
 
 /// The moves of this many games fill the boards several times over, once each player's worth takes one.
 const GAMES_FOR_WORTH: usize = 256;
@@ -137,6 +137,10 @@ fn lead(worths: &[f32], side: usize) -> f64 {
 }
 
 impl Strategy for FormulaPlayer {
+    fn effort(&self) -> Effort {
+        Effort::ScoresEachMove
+    }
+
     fn choose(&mut self, decision: &Decision) -> Choice {
         match self.values(&[*decision]) {
             Some(values) => Ok(self.best(decision, &mut values.into_iter())),

@@ -101,6 +101,7 @@ impl ParsedRow {
             Unit::Rate | Unit::PValue if !(0.0..=1.0).contains(&value) => {
                 "must lie between 0 and 1. Write a percentage with its % sign"
             }
+            Unit::Cost if value < 0.0 => "must not be negative",
             Unit::Gap if value.abs() > 1.0 => {
                 "must lie between -1 and 1. Write a percentage with its % sign"
             }

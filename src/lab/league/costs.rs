@@ -1,0 +1,41 @@
+//! Finds what a decision costs each bot of a league, before the games.
+
+use std::time::Duration;
+
+use crate::error::Result;
+use crate::lab::Entry;
+use crate::lab::cost::{self, Care};
+use crate::lab::study::{Form, Plan};
+use crate::system::{Event, Phase};
+
+/// Fills in what the roster lacks. Returns each bot's time on one core, unless it is too slow to tell.
+pub(super) fn measure(plan: &mut Plan, bots: &[Entry]) -> Result<Vec<Option<Duration>>> {
+    let Form::League(roster) = &mut plan.study.form else { return Ok(Vec::new()) };
+    let work = &plan.work;
+    let table = plan.matches[0][0].contest(work)?;
+    let _timing = work.begin(Phase::Timing, Some(bots.len() as u64), 0);
+    let mut times = Vec::new();
+    for (bot, member) in bots.iter().zip(&mut roster.bots) {
+        work.tell(Event::Status(bot.label.clone()));
+        let entrant = bot.entrant(&table.game, work)?;
+        if member.cost.effort.is_none() {
+            let counted = cost::count(&entrant, &table, work)?;
+            member.cost.effort = counted.effort;
+            if !plan.is_resumed {
+                member.evaluations = counted.evaluations;
+            }
+        }
+        let time = match member.cost.microseconds {
+            Some(stored) => Duration::try_from_secs_f64(stored / 1e6).ok(),
+            None if plan.is_timed => {
+                let time = cost::time(&entrant, &table, Care::Full, work)?;
+                member.cost.set_time(time);
+                time
+            }
+            None => cost::time(&entrant, &table, Care::Glance, work)?,
+        };
+        times.push(time);
+        work.advance(1);
+    }
+    Ok(times)
+}
