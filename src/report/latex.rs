@@ -15,10 +15,10 @@ const MACROS: &str = r"\ProvideDocumentCommand{\simlatin}{m}{{\ifdefined\Umathco
 \ProvideDocumentCommand{\simletter}{mm}{\ifdefined\Umathcode#1\else\ifcsname u8:\detokenize{#1}\endcsname#1\else[U+#2]\fi\fi}";
 const LAST_LATIN: char = '\u{24f}';
 
-pub fn document(sections: &[Section]) -> String {
-    let mut parts = Vec::new();
+pub fn document(title: Option<&str>, sections: &[Section]) -> String {
+    let mut parts = Vec::from_iter(title.map(|title| format!("\\section*{{{}}}", escaped(title))));
     let mut floats = 0;
-    for Section { kind, file, table, tables, method, .. } in sections {
+    for Section { kind, file, table, tables, methods, .. } in sections {
         parts.push(format!("\\subsection*{{{}: {}}}", kind.name(), escaped(file)));
         parts.extend(
             table.warnings.iter().map(|warning| format!("\\textbf{{{}}}", escaped(warning))),
@@ -30,8 +30,10 @@ pub fn document(sections: &[Section]) -> String {
                 parts.extend((floats % MAX_WAITING == 0).then(|| r"\clearpage".to_owned()));
             }
         }
-        parts.extend((!method.text.is_empty()).then(|| escaped(&method.text)));
-        parts.extend(method.command.iter().map(|command| typed(command)));
+        for method in methods {
+            parts.push(escaped(&method.text));
+            parts.extend(method.command.iter().map(|command| typed(command)));
+        }
     }
     let body = parts.join("\n\n");
     let macros = if body.is_ascii() { String::new() } else { format!("{MACROS}\n") };

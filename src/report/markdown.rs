@@ -2,15 +2,17 @@
 
 use super::sections::{Section, Table};
 
-pub fn document(sections: &[Section]) -> String {
-    let mut parts = Vec::new();
-    for Section { kind, file, table, tables, method, .. } in sections {
+pub fn document(title: Option<&str>, sections: &[Section]) -> String {
+    let mut parts = Vec::from_iter(title.map(|title| format!("# {}", escaped(title))));
+    for Section { kind, file, table, tables, methods, .. } in sections {
         parts.push(format!("## {}: {}", kind.name(), escaped(file)));
         parts.extend(table.warnings.iter().map(|warning| format!("**{}**", escaped(warning))));
         parts.extend(tables.iter().flat_map(|table| [grid(table), escaped(&table.caption)]));
-        parts.extend((!method.text.is_empty()).then(|| escaped(&method.text)));
-        // Indented, so that nothing in it can end the block.
-        parts.extend(method.command.iter().map(|command| format!("    {command}")));
+        for method in methods {
+            parts.push(escaped(&method.text));
+            // Indented, so that nothing in it can end the block.
+            parts.extend(method.command.iter().map(|command| format!("    {command}")));
+        }
     }
     parts.join("\n\n") + "\n"
 }

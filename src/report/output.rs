@@ -4,12 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::seal::Seal;
-use super::sections::Section;
+use super::sections::{Section, combined};
 use super::{latex, markdown, page};
 use crate::error::{Error, Result, ensure};
 use crate::lab::{Options, Output};
 use crate::store::paths;
 use crate::system::Phase;
+
+const LONGEST_TITLE: usize = 500;
+
+/// Writes the sections' tables under a title.
+type Paper = fn(Option<&str>, &[Section]) -> String;
 
 /// Draws results as one HTML page, and each chart as an SVG file beside it. To a file that ends
 /// in `.md` or `.tex` it writes their tables and method, as Markdown or LaTeX.
@@ -25,7 +30,7 @@ use crate::system::Phase;
 /// League::new("random,greedy,heuristic").play(&options)?;
 ///
 /// let written = Report::new([file]).write(&Options::default())?;
-/// assert!(written.page.ends_with("league.html") && written.charts.len() == 2);
+/// assert!(written.page.ends_with("league.html") && written.charts.len() == 3);
 /// # Ok::<(), aggravation::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +38,10 @@ use crate::system::Phase;
 pub struct Report {
     /// CSV files of runs, leagues, experiments, per-game records, losses or tunings.
     pub files: Vec<PathBuf>,
+    /// Whether files of one kind share each table and chart. Each is then named by what sets it apart.
+    pub combine: bool,
+    /// The heading of the page, or of the tables.
+    pub title: Option<String>,
 }
 
 /// What a [`Report`] wrote.
@@ -48,12 +57,13 @@ pub struct ReportResult {
 impl Report {
     /// About these files.
     pub fn new(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        Self { files: files.into_iter().map(Into::into).collect() }
+        Self { files: files.into_iter().map(Into::into).collect(), combine: false, title: None }
     }
 
     /// Writes the page to the file that the options name, or else beside the first input.
     pub fn write(&self, options: &Options) -> Result<ReportResult> {
         ensure!(!self.files.is_empty(), "nothing to report: name at least 1 CSV file");
+        let title = self.title.as_deref().map(checked_title).transpose()?;
         let beside = if self.files[0].is_file() {
             self.files[0].with_extension("html")
         } else {
@@ -68,7 +78,7 @@ impl Report {
         let folder = chart_folder(&page);
         let work = options.work()?;
         let ending = page.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let paper: Option<fn(&[Section]) -> String> = match &*ending {
+        let paper: Option<Paper> = match &*ending {
             "md" | "markdown" => Some(markdown::document),
             "tex" => Some(latex::document),
             _ => None,
@@ -89,23 +99,23 @@ impl Report {
         let reading = work.busy(Phase::Reading);
         let sections =
             self.files.iter().map(|file| Section::read(file, &work)).collect::<Result<Vec<_>>>()?;
+        let sections = if self.combine { combined(sections)? } else { sections };
         drop(reading);
         let _writing = work.busy(Phase::Writing);
         let mut seal = Seal::new(&self.files);
         files.adopt(seal.earlier_outputs(&page));
         if let Some(document) = paper {
-            let text = seal.close(document(&sections), &ending);
+            let text = seal.close(document(title, &sections), &ending);
             files.finish_with((), text.as_bytes(), Ok(()))?;
             return Ok(ReportResult { page, charts: Vec::new() });
         }
-        let html = page::html(&sections, &work)?;
+        let html = page::html(title, &sections, &work)?;
         let mut charts = Vec::new();
         // A device such as /dev/null has no place beside it.
         if !paths::is_stream(&page) {
             fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;
             let drawings = sections.iter().flat_map(|section| {
-                let figures =
-                    section.figures.iter().map(|it| (&it.title, it.chart.svg(page::WIDE)));
+                let figures = section.figures.iter().map(|it| (&it.title, it.svg(page::WIDE)));
                 figures.chain(
                     section.gallery.pictures.iter().map(|it| (&it.title, Ok(it.svg.clone()))),
                 )
@@ -122,6 +132,13 @@ impl Report {
         files.finish_with((), seal.close(html, &ending).as_bytes(), Ok(()))?;
         Ok(ReportResult { page, charts })
     }
+}
+
+fn checked_title(title: &str) -> Result<&str> {
+    let title = title.trim();
+    let fits = (1..=LONGEST_TITLE).contains(&title.chars().count());
+    ensure!(in "title", fits && !title.contains(char::is_control), "use 1 to {LONGEST_TITLE} letters, on one line");
+    Ok(title)
 }
 
 /// `report-charts` for `report.html`.

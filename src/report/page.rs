@@ -32,24 +32,27 @@ pub fn document(title: &str, style: &str, body: Markup) -> String {
     page.into_string() + "\n"
 }
 
-pub fn html(sections: &[Section], work: &Work) -> Result<String> {
-    const TITLE: &str = "Aggravation report";
+pub fn html(title: Option<&str>, sections: &[Section], work: &Work) -> Result<String> {
+    let title = title.unwrap_or("Aggravation report");
     let body = html! {
-        h1 { (TITLE) }
+        h1 { (title) }
         nav {
             @for (number, section) in (1..).zip(sections).filter(|_| sections.len() > 1) {
                 a href={ "#file-" (number) } { (section.file) } " "
             }
         }
-        @for (number, Section { kind, file, figures, gallery, table, method, .. }) in (1..).zip(sections) {
+        @for (number, Section { kind, file, figures, gallery, table, methods, .. }) in (1..).zip(sections) {
             section id={ "file-" (number) } {
                 h2 { (kind.name()) " " small { (file) } }
                 @for warning in &table.warnings { p.warning { (warning) } }
                 @for one in figures { (work.check_cancel().and_then(|()| figure(one))?) }
                 (boards(gallery))
                 (numbers(table))
-                @if !method.text.is_empty() { h3 { "Method" } p { (method.text) } }
-                @if let Some(command) = &method.command { pre { (command) } }
+                @if !methods.is_empty() { h3 { "Method" } }
+                @for method in methods {
+                    p { (method.text) }
+                    @if let Some(command) = &method.command { pre { (command) } }
+                }
                 @if !table.settings.is_empty() {
                     h3 { "Settings" }
                     dl { @for (name, value) in &table.settings { dt { (name) } dd { (value) } } }
@@ -57,15 +60,16 @@ pub fn html(sections: &[Section], work: &Work) -> Result<String> {
             }
         }
     };
-    Ok(document(TITLE, include_str!("page.css"), body))
+    Ok(document(title, include_str!("page.css"), body))
 }
 
-fn figure(Figure { title, caption, chart }: &Figure) -> Result<Markup> {
+fn figure(figure: &Figure) -> Result<Markup> {
+    let Figure { title, caption, .. } = figure;
     Ok(html! {
         figure {
             h3 { (title) }
             @for (class, width) in [("wide", WIDE), ("narrow", NARROW)] {
-                div class=(class) role="img" aria-label=(title) { (PreEscaped(chart.svg(width)?)) }
+                div class=(class) role="img" aria-label=(title) { (PreEscaped(figure.svg(width)?)) }
             }
             figcaption { (caption) }
         }

@@ -41,7 +41,8 @@ impl ExperimentArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         self.study.apply(&mut options);
         let Self { games, precision, seed, timing: TimingArg { timing }, .. } = self;
-        let experiment = Experiment { games, precision, seed, timing, ..Experiment::read(self.file)? };
+        let experiment =
+            Experiment { games, precision, seed, timing, ..Experiment::read(self.file)? };
         if self.dry_run {
             return output::print(format!("{}\n", experiment.forecast(&options)?));
         }

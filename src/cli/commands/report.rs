@@ -15,7 +15,9 @@ use crate::report::{Report, ReportResult};
   sim league --strategies random,greedy,heuristic --out league.csv
   sim report league.csv
   sim report league.csv --out league.tex
-  sim report results/ranking.csv results/search.csv --out paper.html")]
+  sim report results/ranking.csv results/search.csv --out paper.html
+  sim league --strategies random,greedy,heuristic --rules hasbro --out hasbro.csv
+  sim report league.csv hasbro.csv --combine --title 'Two sets of rules'")]
 pub(in crate::cli) struct ReportArgs {
     /// CSV files of runs, leagues, experiments, per-game records, losses or tunings
     #[arg(value_name = "FILE.csv", required = true)]
@@ -23,12 +25,19 @@ pub(in crate::cli) struct ReportArgs {
     /// The page, or a file that ends in .md or .tex for the tables [default: the first file's name, ending in .html]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Put files of one kind into shared tables and charts, each named by what sets it apart
+    #[arg(long)]
+    combine: bool,
+    /// The heading of the page, or of the tables
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
 }
 
 impl ReportArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         options.out = self.out.map_or(Output::Nowhere, Output::File);
-        let ReportResult { page, charts } = Report::new(self.files).write(&options)?;
+        let report = Report { files: self.files, combine: self.combine, title: self.title };
+        let ReportResult { page, charts } = report.write(&options)?;
         let lines =
             [page].into_iter().chain(charts).map(|it| format!("Written to {}\n", it.display()));
         output::print(lines.collect::<String>())

@@ -51,10 +51,7 @@ pub(in crate::lab) fn time(
     let mut stopwatch = Stopwatch { copies: &copies, care, began: &OnceLock::new(), found: None };
     let began = stopwatch.began;
     let is_over = || began.get().is_some_and(|began| began.elapsed() > care.most_time());
-    let ended = work.until(
-        || care == Care::Glance && is_over(),
-        |work| stopwatch.measure(work),
-    );
+    let ended = work.until(|| care == Care::Glance && is_over(), |work| stopwatch.measure(work));
     match ended {
         Ok(()) | Err(Error::Interrupted) => work.check_cancel().map(|()| stopwatch.found),
         Err(error) => Err(error),

@@ -16,15 +16,22 @@ pub struct Axis {
     range: Range<f64>,
     ticks: Vec<f64>,
     unit: Unit,
-    is_log: bool,
+    /// Only a logarithmic axis has this. A zero is drawn there.
+    log_floor: Option<f64>,
 }
 
 impl Axis {
-    /// A linear axis that shows all the values, with a little air at each end.
+    /// A linear axis that shows all the values, with a little air at each end. If they are all whole
+    /// numbers, so are its ticks.
     pub fn around(values: impl IntoIterator<Item = f64>, unit: Unit, max_ticks: i32) -> Self {
+        let values: Vec<f64> = values.into_iter().collect();
+        let is_plain = matches!(unit, Unit::Number | Unit::Loss | Unit::Elo);
+        let is_whole = is_plain && values.iter().all(|value| value.fract() == 0.0);
+        let unit = if is_whole { Unit::Count } else { unit };
         let (low, high) = extent(values);
         let is_flat = high - low <= 1e-7 * high.abs().max(1e-3);
-        let air = if is_flat { (0.05 * high.abs()).max(0.01) } else { 0.06 * (high - low) };
+        let least_air = if unit == Unit::Count { 0.5 } else { 0.01 };
+        let air = if is_flat { (0.05 * high.abs()).max(least_air) } else { 0.06 * (high - low) };
         Self::exact(low - air..high + air, unit, max_ticks)
     }
 
@@ -34,7 +41,30 @@ impl Axis {
         let mut choices = (max_ticks.max(3) as usize..).take(4).map(at_most);
         let mut ticks = choices.find(|ticks| ticks.len() >= 2).unwrap_or_default();
         ticks.retain(|tick| unit != Unit::Count || (tick - tick.round()).abs() < 1e-6);
-        Self { range, ticks, unit, is_log: false }
+        Self { range, ticks, unit, log_floor: None }
+    }
+
+    /// A logarithmic axis with ticks at powers of ten. A value of zero gets a tick of its own at the left.
+    pub fn by_decades(values: &[f64], max_ticks: i32) -> Self {
+        let positive = values.iter().filter(|&&value| value > 0.0);
+        let (mut low, mut high) = extent(positive.map(|&value| libm::log10(value)));
+        // Two ticks are needed to give a scale.
+        if high.floor() - low.ceil() < 1.0 {
+            low = low.floor();
+            high = high.ceil().max(low + 1.0);
+        }
+        let has_zero = values.contains(&0.0);
+        let decades = high.floor() - low.ceil() + 1.0 + f64::from(u8::from(has_zero));
+        let step = (decades / f64::from(max_ticks.max(3))).ceil() as usize;
+        let powers = (low.ceil() as i32..=high.floor() as i32).step_by(step);
+        let mut ticks: Vec<f64> = powers.map(|power| libm::exp10(power.into())).collect();
+        if has_zero {
+            ticks.insert(0, 0.0);
+            low -= 0.15 * (high - low);
+        }
+        let air = 0.05 * (high - low);
+        let range = libm::exp10(low - air)..libm::exp10(high + air);
+        Self { range, ticks, unit: Unit::Cost, log_floor: Some(libm::exp10(low)) }
     }
 
     /// A logarithmic axis with ticks at the values themselves, if they are positive and span
@@ -50,12 +80,12 @@ impl Axis {
         let least_step = libm::pow(high / low, 1.0 / f64::from(max_ticks));
         ticks.dedup_by(|next, kept| *next < *kept * least_step);
         let air = libm::pow(high / low, 0.06);
-        Some(Self { range: low / air..high * air, ticks, unit: Unit::Number, is_log: true })
+        Some(Self { range: low / air..high * air, ticks, unit: Unit::Number, log_floor: Some(low) })
     }
 
     /// An axis with no ticks, for rows that are placed by hand.
     pub fn blank() -> Self {
-        Self { range: 0.0..1.0, ticks: Vec::new(), unit: Unit::Text, is_log: false }
+        Self { range: 0.0..1.0, ticks: Vec::new(), unit: Unit::Text, log_floor: None }
     }
 
     /// The room that the labels need to the left of a vertical axis.
@@ -72,6 +102,8 @@ impl Axis {
         let (value, sign) = match self.unit {
             Unit::Rate => (100.0 * tick, "%"),
             Unit::Gap => (100.0 * tick, ""),
+            Unit::Cost if tick >= 1e6 => (tick / 1e6, "M"),
+            Unit::Cost if tick >= 1e3 => (tick / 1e3, "k"),
             _ => (tick, ""),
         };
         // Rounding hides the error of binary fractions, and adding 0 the sign of -0.
@@ -89,10 +121,11 @@ impl Ranged for Axis {
     type ValueType = f64;
 
     fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
-        let scale = |value| if self.is_log { libm::log(value) } else { value };
+        let scale = |value| if self.log_floor.is_some() { libm::log(value) } else { value };
         let start = scale(self.range.start);
         let end = scale(self.range.end);
-        from + ((scale(*value) - start) / (end - start) * f64::from(to - from)).round() as i32
+        let value = self.log_floor.filter(|_| *value <= 0.0).unwrap_or(*value);
+        from + ((scale(value) - start) / (end - start) * f64::from(to - from)).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
@@ -122,6 +155,7 @@ impl Frame<'_> {
     ) -> Drawn {
         let (x, x_name) = self.x;
         let (y, y_name) = self.y;
+        let scale = if x.log_floor.is_some() { " (log scale)" } else { "" };
         let mut chart = ChartBuilder::on(canvas)
             .margin_top(self.top)
             .margin_left(self.left)
@@ -138,9 +172,42 @@ impl Frame<'_> {
             .label_style(font(FontStyle::Normal))
             .x_label_formatter(&|tick| x.label(*tick))
             .y_label_formatter(&|tick| y.label(*tick))
-            .x_desc(if x.is_log { format!("{x_name} (log scale)") } else { x_name.to_owned() })
+            .x_desc(format!("{x_name}{scale}"))
             .y_desc(y_name)
             .draw()?;
         content(&|x, y| chart.backend_coord(&(x, y)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(axis: &Axis) -> Vec<String> {
+        axis.labels().map(|(_, label)| label).collect()
+    }
+
+    #[test]
+    fn whole_numbers_get_whole_ticks() {
+        for low in -12..40 {
+            for (span, max_ticks) in (0..12).flat_map(|span| [(span, 3), (span, 12)]) {
+                let ends = [low, low + span].map(f64::from);
+                let labels = labels(&Axis::around(ends, Unit::Number, max_ticks));
+                assert!(labels.len() > usize::from(span > 0), "{ends:?}: {labels:?}");
+                assert!(labels.iter().all(|label| !label.contains('.')), "{ends:?}: {labels:?}");
+            }
+        }
+        assert!(labels(&Axis::around([1.0, 1.5], Unit::Number, 8)).contains(&"1.2".to_owned()));
+    }
+
+    #[test]
+    fn costs_get_powers_of_ten_and_a_place_for_zero() {
+        let axis = Axis::by_decades(&[0.0, 2.6, 250_000.0], 12);
+        assert_eq!(labels(&axis), ["0", "10", "100", "1k", "10k", "100k"]);
+        let pixels = [0.0, 2.6, 10.0, 100.0, 1000.0].map(|value| axis.map(&value, (0, 1000)));
+        assert!(0 < pixels[0] && pixels[0] + 50 < pixels[1], "{pixels:?}");
+        assert!((2 * pixels[3] - pixels[2] - pixels[4]).abs() <= 1, "{pixels:?}");
+        assert_eq!(labels(&Axis::by_decades(&[0.02, 0.03], 6)), ["0.01", "0.1"]);
+        assert_eq!(labels(&Axis::by_decades(&[0.0], 6)), ["0", "1", "10"]);
     }
 }

@@ -1,16 +1,14 @@
 //! Lines with bands for their intervals, under a legend.
 
 use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, Frame};
-use super::style::{LINE, MARGIN, height_of, plain, wrap, write};
-use super::{Canvas, Chart, Drawn, style};
+use super::legend::Legend;
+use super::style::MARGIN;
+use super::{Canvas, Draw, Drawn, style};
 use crate::stats::Estimate;
 use crate::store::sheet::Unit;
 
-/// The room for a sample of the line in the legend.
-const KEY: i32 = 32;
 /// A longer series has a marker on only some of its points.
 const MAX_MARKERS: usize = 24;
 
@@ -22,7 +20,7 @@ pub(in crate::report) struct Series {
 }
 
 pub(in crate::report) struct Curves {
-    /// The name and unit of each axis. One of plain numbers may become logarithmic.
+    /// The name and unit of each axis. One of costs is logarithmic, and one of plain numbers may be.
     pub x: (String, Unit),
     pub y: (String, Unit),
     pub par: Option<f64>,
@@ -30,46 +28,38 @@ pub(in crate::report) struct Curves {
 }
 
 impl Curves {
-    fn legend(&self, width: i32) -> impl Iterator<Item = Vec<String>> {
-        self.series.iter().map(move |series| wrap(&series.label, width - KEY - 2 * MARGIN))
+    fn legend(&self, width: i32) -> Legend {
+        Legend::new(self.series.iter().map(|series| &*series.label), width)
     }
 
-    fn legend_bottom(&self, width: i32) -> i32 {
-        MARGIN + self.legend(width).map(|lines| height_of(&lines)).sum::<i32>()
-    }
-
-    fn draw_legend(&self, canvas: &Canvas, width: i32) -> Drawn {
-        let mut top = MARGIN;
-        for (index, lines) in self.legend(width).enumerate().filter(|(_, lines)| !lines.is_empty())
-        {
-            let y = top + LINE / 2;
-            let pen = style::colour(index).stroke_width(2);
-            canvas.draw(&PathElement::new([(MARGIN, y), (MARGIN + 24, y)], pen))?;
-            style::marker(canvas, index, (MARGIN + 12, y))?;
-            write(canvas, &lines, &plain(HPos::Left), (MARGIN + KEY, top))?;
-            top += height_of(&lines);
-        }
-        Ok(())
+    fn x_axis(&self, xs: Vec<f64>, max_ticks: i32) -> Axis {
+        let logarithmic = match self.x.1 {
+            Unit::Cost => Some(Axis::by_decades(&xs, max_ticks)),
+            Unit::Number => Axis::logarithmic(&xs, max_ticks),
+            _ => None,
+        };
+        logarithmic.unwrap_or_else(|| Axis::around(xs, self.x.1, max_ticks))
     }
 }
 
-impl Chart for Curves {
+impl Draw for Curves {
     fn height(&self, width: i32) -> i32 {
-        self.legend_bottom(width) + 190 + width / 5
+        // Bots of like cost and strength need room to stay apart.
+        let plot = if self.x.1 == Unit::Cost { 280 } else { 190 };
+        self.legend(width).bottom + plot + width / 5
     }
 
     fn draw(&self, canvas: &Canvas, width: i32) -> Drawn {
-        self.draw_legend(canvas, width)?;
+        let legend = self.legend(width);
+        legend.draw(canvas)?;
         let points = || self.series.iter().flat_map(|series| &series.points);
-        let xs: Vec<f64> = points().map(|point| point.0).collect();
+        let x = self.x_axis(points().map(|point| point.0).collect(), width / 60);
         let ys = points().flat_map(|(_, y)| [y.low, y.value, y.high]).chain(self.par);
-        let log = Axis::logarithmic(&xs, width / 60).filter(|_| self.x.1 == Unit::Number);
-        let x = log.unwrap_or_else(|| Axis::around(xs, self.x.1, width / 60));
         let across = x.range();
         let frame = Frame {
             x: (x, &self.x.0),
             y: (Axis::around(ys, self.y.1, 8), &self.y.0),
-            top: self.legend_bottom(width) + MARGIN,
+            top: legend.bottom + MARGIN,
             left: MARGIN / 2,
             right: 2 * MARGIN,
         };
@@ -78,19 +68,11 @@ impl Chart for Curves {
                 style::dashed(canvas, pixel(across.start, par), pixel(across.end, par))?;
             }
             for (index, Series { points, .. }) in self.series.iter().enumerate() {
-                let colour = style::colour(index);
-                let trace = |part: fn(&Estimate) -> f64| -> Vec<(i32, i32)> {
-                    points.iter().map(|(x, y)| pixel(*x, part(y))).collect()
-                };
-                let line = trace(|y| y.value);
-                let lows = trace(|y| y.low);
-                let highs = trace(|y| y.high);
-                for (&low, &high) in lows.iter().zip(&highs).filter(|(low, high)| low != high) {
-                    canvas.draw(&PathElement::new([low, high], colour))?;
+                for (x, y) in points.iter().filter(|(_, y)| y.low != y.high) {
+                    let ends = [pixel(*x, y.low), pixel(*x, y.high)];
+                    canvas.draw(&PathElement::new(ends, style::colour(index)))?;
                 }
-                let band: Vec<_> = lows.into_iter().chain(highs.into_iter().rev()).collect();
-                canvas.draw(&Polygon::new(band, colour.mix(0.15).filled()))?;
-                canvas.draw(&PathElement::new(line.clone(), colour.stroke_width(2)))?;
+                let line = draw_line(canvas, index, points, pixel)?;
                 for &point in line.iter().step_by(line.len().div_ceil(MAX_MARKERS).max(1)) {
                     style::marker(canvas, index, point)?;
                 }
@@ -98,4 +80,20 @@ impl Chart for Curves {
             Ok(())
         })
     }
+}
+
+/// Draws the line through the values, on a band for their intervals. Returns its corners in pixels.
+pub(super) fn draw_line(
+    canvas: &Canvas,
+    series: usize,
+    points: &[(f64, Estimate)],
+    pixel: &dyn Fn(f64, f64) -> (i32, i32),
+) -> Drawn<Vec<(i32, i32)>> {
+    let colour = style::colour(series);
+    let line: Vec<_> = points.iter().map(|(x, y)| pixel(*x, y.value)).collect();
+    let lows = points.iter().map(|(x, y)| pixel(*x, y.low));
+    let highs = points.iter().rev().map(|(x, y)| pixel(*x, y.high));
+    canvas.draw(&Polygon::new(lows.chain(highs).collect::<Vec<_>>(), colour.mix(0.2).filled()))?;
+    canvas.draw(&PathElement::new(&*line, colour.stroke_width(2)))?;
+    Ok(line)
 }

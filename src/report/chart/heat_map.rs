@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::style::{self, GRID, LINE, MARGIN, height_of, plain, text_width, wrap, write};
-use super::{Canvas, Chart, Drawn};
+use super::{Canvas, Draw, Drawn};
 
 /// A longer name is cut short above its column, and is whole beside its row.
 const LONGEST_NAME: i32 = 150;
@@ -79,7 +79,7 @@ impl HeatMap {
     }
 }
 
-impl Chart for HeatMap {
+impl Draw for HeatMap {
     fn height(&self, width: i32) -> i32 {
         self.head(width).0 + self.rows(width).iter().map(|row| row.1).sum::<i32>() + SCALE + MARGIN
     }

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::{Axis, Frame};
 use super::style::{FOOT, LINE, MARGIN, height_of, plain, text_width, wrap, write};
-use super::{Canvas, Chart, Drawn, style};
+use super::{Canvas, Draw, Drawn, style};
 use crate::stats::Estimate;
 use crate::store::sheet::Unit;
 
@@ -57,7 +57,7 @@ impl Mark {
     }
 }
 
-impl Chart for Intervals {
+impl Draw for Intervals {
     fn height(&self, width: i32) -> i32 {
         let labels = self.label_width(width);
         let titles: i32 = self.groups.iter().map(|group| group.title_lines(width).1).sum();

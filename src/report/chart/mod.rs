@@ -5,6 +5,7 @@ mod curves;
 mod heat_map;
 mod histogram;
 mod intervals;
+mod legend;
 mod multiples;
 mod style;
 
@@ -16,47 +17,54 @@ pub(super) use curves::{Curves, Series};
 pub(super) use heat_map::{HeatMap, Score};
 pub(super) use histogram::Histogram;
 pub(super) use intervals::{Intervals, Mark, MarkGroup};
-pub(super) use multiples::Multiples;
+pub(super) use multiples::{Multiples, Panel};
 pub(super) use style::MAX_SERIES;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
-pub(super) trait Chart {
+trait Draw {
     /// The height that the chart needs at this width, in pixels.
     fn height(&self, width: i32) -> i32;
 
     fn draw(&self, canvas: &Canvas, width: i32) -> Drawn;
-
-    fn svg(&self, width: i32) -> Result<String> {
-        let mut svg = String::new();
-        let size = (width.unsigned_abs(), self.height(width).unsigned_abs());
-        let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        canvas
-            .fill(&WHITE)
-            .and_then(|()| self.draw(&canvas, width))
-            .and_then(|()| canvas.present())
-            .map_err(|error| bad_input!("cannot draw a chart: {error}"))?;
-        drop(canvas);
-        Ok(svg)
-    }
 }
 
-/// A chart with a warning below it.
-pub(super) struct Captioned(pub Box<dyn Chart>, pub &'static str);
+pub(super) enum Chart {
+    Curves(Curves),
+    HeatMap(HeatMap),
+    Histogram(Histogram),
+    Intervals(Intervals),
+    Multiples(Multiples),
+}
 
-impl Chart for Captioned {
-    fn height(&self, width: i32) -> i32 {
-        self.0.height(width) + style::LINE + style::MARGIN
-    }
-
-    fn draw(&self, canvas: &Canvas, width: i32) -> Drawn {
-        let (above, below) = canvas.split_vertically(self.0.height(width));
-        self.0.draw(&above, width)?;
-        below.draw_text(
-            self.1,
-            &style::font(FontStyle::Bold).color(&style::VERMILION),
-            (style::MARGIN, 0),
-        )
+impl Chart {
+    /// A `warning` goes below the chart.
+    pub fn svg(&self, width: i32, warning: Option<&str>) -> Result<String> {
+        let chart: &dyn Draw = match self {
+            Self::Curves(chart) => chart,
+            Self::HeatMap(chart) => chart,
+            Self::Histogram(chart) => chart,
+            Self::Intervals(chart) => chart,
+            Self::Multiples(chart) => chart,
+        };
+        let height = chart.height(width);
+        let foot = warning.map_or(0, |_| style::LINE + style::MARGIN);
+        let mut svg = String::new();
+        let size = (width.unsigned_abs(), (height + foot).unsigned_abs());
+        let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        let draw = || {
+            canvas.fill(&WHITE)?;
+            let (above, below) = canvas.split_vertically(height);
+            chart.draw(&above, width)?;
+            if let Some(warning) = warning {
+                let font = style::font(FontStyle::Bold).color(&style::VERMILION);
+                below.draw_text(warning, &font, (style::MARGIN, 0))?;
+            }
+            canvas.present()
+        };
+        draw().map_err(|error| bad_input!("cannot draw a chart: {error}"))?;
+        drop(canvas);
+        Ok(svg)
     }
 }

@@ -4,8 +4,10 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
+use super::curves::draw_line;
+use super::legend::Legend;
 use super::style::{GRID, LINE, MARGIN, plain, text_width, wrap};
-use super::{Canvas, Chart, Drawn, Series, style};
+use super::{Canvas, Draw, Drawn, Series, style};
 use crate::stats::Estimate;
 use crate::store::sheet::Unit;
 
@@ -17,14 +19,31 @@ const BAND: i32 = LINE + 6;
 const MAX_MARKERS: usize = 12;
 
 pub(in crate::report) struct Multiples {
-    /// Each label is a title.
-    pub panels: Vec<Series>,
+    pub panels: Vec<Panel>,
+    /// Where several files share the panels, this has the label of each.
+    pub legend: Vec<String>,
     pub x: Unit,
     /// With differences, each panel has a line at zero.
     pub y: Unit,
 }
 
+pub(in crate::report) struct Panel {
+    pub title: String,
+    /// They are in the order of the legend, and may be empty.
+    pub lines: Vec<Vec<(f64, Estimate)>>,
+}
+
 impl Multiples {
+    /// Each curve gets a panel, with its label as the title.
+    pub fn new(curves: Vec<Series>, x: Unit, y: Unit) -> Self {
+        let panel = |Series { label, points }| Panel { title: label, lines: vec![points] };
+        Self { panels: curves.into_iter().map(panel).collect(), legend: Vec::new(), x, y }
+    }
+
+    fn legend(&self, width: i32) -> Legend {
+        Legend::new(self.legend.iter().map(String::as_str), width)
+    }
+
     fn columns(width: i32) -> i32 {
         (width / PANEL.0).max(1)
     }
@@ -32,17 +51,17 @@ impl Multiples {
     fn draw_panel(
         &self,
         canvas: &Canvas,
-        panel: &Series,
+        panel: &Panel,
         (left, top): (i32, i32),
         width: i32,
     ) -> Drawn {
         let xs = (left + GUTTER, left + width - MARGIN);
         let ys = (top + PANEL.1 - BAND - 4, top + BAND);
         let has_zero = self.y == Unit::Gap;
-        let heights = panel.points.iter().flat_map(|(_, y)| [y.low, y.high]);
-        let x = Axis::around(panel.points.iter().map(|it| it.0), self.x, 3);
+        let heights = panel.lines.iter().flatten().flat_map(|(_, y)| [y.low, y.high]);
+        let x = Axis::around(panel.lines.iter().flatten().map(|it| it.0), self.x, 3);
         let y = Axis::around(heights, self.y, 4);
-        let title = wrap(&panel.label, (width - 2 * MARGIN) * 8 / 10);
+        let title = wrap(&panel.title, (width - 2 * MARGIN) * 8 / 10);
         let title = title.first().map_or(String::new(), |first| {
             format!("{first}{}", if title.len() > 1 { "…" } else { "" })
         });
@@ -67,41 +86,39 @@ impl Multiples {
         if has_zero {
             style::dashed(canvas, (xs.0, y.map(&0.0, ys)), (xs.1, y.map(&0.0, ys)))?;
         }
-        let trace = |part: fn(&Estimate) -> f64| -> Vec<(i32, i32)> {
-            panel
-                .points
-                .iter()
-                .map(|(across, height)| (x.map(across, xs), y.map(&part(height), ys)))
-                .collect()
-        };
-        let line = trace(|y| y.value);
-        let lows = trace(|y| y.low);
-        let highs = trace(|y| y.high);
-        let band: Vec<_> = lows.into_iter().chain(highs.into_iter().rev()).collect();
-        canvas.draw(&Polygon::new(band, style::BLUE.mix(0.25).filled()))?;
-        canvas.draw(&PathElement::new(line.clone(), style::BLUE.stroke_width(2)))?;
-        for (&point, (_, height)) in
-            line.iter().zip(&panel.points).filter(|_| line.len() <= MAX_MARKERS)
-        {
-            match has_zero && *height == Estimate::exact(0.0) {
-                true => style::marker(canvas, 1, point)?,
-                false => canvas.draw(&Circle::new(point, 2, style::BLUE.filled()))?,
+        for (series, points) in panel.lines.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
+            let pixel = |across: f64, height: f64| (x.map(&across, xs), y.map(&height, ys));
+            let line = draw_line(canvas, series, points, &pixel)?;
+            if line.len() > MAX_MARKERS {
+                continue;
+            }
+            let colour = style::colour(series);
+            // A lone line marks its tuned value in a colour of its own.
+            let tuned = if self.legend.is_empty() { 1 } else { series };
+            for (&point, (_, height)) in line.iter().zip(points) {
+                match has_zero && *height == Estimate::exact(0.0) {
+                    true => style::marker(canvas, tuned, point)?,
+                    false => canvas.draw(&Circle::new(point, 2, colour.filled()))?,
+                }
             }
         }
         Ok(())
     }
 }
 
-impl Chart for Multiples {
+impl Draw for Multiples {
     fn height(&self, width: i32) -> i32 {
-        MARGIN + PANEL.1 * self.panels.len().div_ceil(Self::columns(width) as usize) as i32
+        self.legend(width).bottom
+            + PANEL.1 * self.panels.len().div_ceil(Self::columns(width) as usize) as i32
     }
 
     fn draw(&self, canvas: &Canvas, width: i32) -> Drawn {
+        let legend = self.legend(width);
+        legend.draw(canvas)?;
         let columns = Self::columns(width);
         (0..).zip(&self.panels).try_for_each(|(number, panel)| {
             let corner =
-                (number % columns * (width / columns), MARGIN + number / columns * PANEL.1);
+                (number % columns * (width / columns), legend.bottom + number / columns * PANEL.1);
             self.draw_panel(canvas, panel, corner, width / columns)
         })
     }

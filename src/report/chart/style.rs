@@ -14,7 +14,7 @@ pub const VERMILION: RGBColor = RGBColor(213, 94, 0);
 const PALETTE: [RGBColor; 6] =
     [BLUE, VERMILION, RGBColor(0, 158, 115), RGBColor(204, 121, 167), RGBColor(230, 159, 0), INK];
 /// How many series one chart can tell apart.
-pub(in crate::report) const MAX_SERIES: usize = PALETTE.len();
+pub(in crate::report) const MAX_SERIES: usize = 2 * PALETTE.len();
 
 pub const MARGIN: i32 = 10;
 /// The height of a line of text.
@@ -23,14 +23,20 @@ pub const LINE: i32 = 16;
 pub const FOOT: i32 = 46;
 
 pub fn colour(series: usize) -> RGBColor {
-    PALETTE[series % MAX_SERIES]
+    PALETTE[series % PALETTE.len()]
 }
 
-/// Each series has a shape as well as a colour, for print in black and white.
+/// Each series has a shape as well as a colour, for print in black and white. When the colours come round
+/// again, the shapes are hollow, and go with other colours.
 pub fn marker(canvas: &Canvas, series: usize, (x, y): (i32, i32)) -> Drawn {
-    let fill = colour(series).filled();
-    let corners: &[(i32, i32)] = match series % MAX_SERIES {
-        0 => return canvas.draw(&Circle::new((x, y), 4, fill)),
+    let is_hollow = series % MAX_SERIES >= PALETTE.len();
+    let fill = if is_hollow { WHITE } else { colour(series) }.filled();
+    let edge = colour(series).stroke_width(2);
+    let corners: &[(i32, i32)] = match (series + usize::from(is_hollow)) % PALETTE.len() {
+        0 => {
+            canvas.draw(&Circle::new((x, y), 4, fill))?;
+            return if is_hollow { canvas.draw(&Circle::new((x, y), 4, edge)) } else { Ok(()) };
+        }
         1 => &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
         2 => &[(0, -5), (5, 4), (-5, 4)],
         3 => &[(0, -5), (5, 0), (0, 5), (-5, 0)],
@@ -38,7 +44,11 @@ pub fn marker(canvas: &Canvas, series: usize, (x, y): (i32, i32)) -> Drawn {
         _ => &[(-4, -4), (4, 4), (4, -4), (-4, 4)],
     };
     let corners: Vec<_> = corners.iter().map(|(dx, dy)| (x + dx, y + dy)).collect();
-    canvas.draw(&Polygon::new(corners, fill))
+    canvas.draw(&Polygon::new(&*corners, fill))?;
+    if is_hollow {
+        canvas.draw(&PathElement::new([&corners, &corners[..2]].concat(), edge))?;
+    }
+    Ok(())
 }
 
 pub fn dashed(canvas: &Canvas, from: (i32, i32), to: (i32, i32)) -> Drawn {

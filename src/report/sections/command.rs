@@ -58,6 +58,7 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
                     ("field", cell(column::FIELD)),
                     ("games", Some(games.to_string())),
                     ("precision", precision),
+                    ("timing", cell(column::MICROSECONDS).map(|_| String::new())),
                 ],
             )
         }

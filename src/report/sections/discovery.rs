@@ -4,7 +4,7 @@ use tiny_sort::stable::sort_by;
 
 use super::{Figure, Gallery, Picture, loss};
 use crate::error::Result;
-use crate::report::chart::{Curves, Series};
+use crate::report::chart::{Chart, Curves, Series};
 use crate::stats::Estimate;
 use crate::store::sheet::{ParsedRow, Unit, column};
 
@@ -35,7 +35,7 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         series: vec![Series { label: String::new(), points }],
     };
     let caption = "What the formula's first terms give away, on decisions that were not fitted.";
-    Ok(vec![Figure::new("Loss by the number of terms", caption, chart)])
+    Ok(vec![Figure::new("Loss by the number of terms", caption, Chart::Curves(chart))])
 }
 
 pub fn boards(rows: &[ParsedRow]) -> Result<Gallery> {

@@ -1,11 +1,11 @@
-//! An experiment: a curve for each numeric factor, then win rates and game lengths by cell.
+//! An experiment: strength against cost, a curve for each numeric factor, then win rates and game lengths by cell.
 
 use tiny_sort::stable::sort_by;
 
 use super::run::{CAPTION, ESTIMATE, entrant, win_rate_figure, win_rates};
-use super::{Figure, grouped};
+use super::{Figure, cost, grouped};
 use crate::error::Result;
-use crate::report::chart::{Curves, Intervals, MAX_SERIES, Mark, MarkGroup, Series};
+use crate::report::chart::{Chart, Curves, Intervals, MAX_SERIES, Mark, MarkGroup, Series};
 use crate::stats::Estimate;
 use crate::store::sheet::column::FACTOR;
 use crate::store::sheet::{ParsedRow, Unit, column};
@@ -25,7 +25,7 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     let factors = rows[0].columns_from(FACTOR);
     let cells: Vec<Cell> =
         grouped(rows, |row| row.text(column::CELL)).into_iter().map(|it| it.1).collect();
-    let mut figures = Vec::new();
+    let mut figures = cost::of_experiment(&cells)?;
     for &factor in &factors {
         // A factor of one grid is empty in the others.
         let cells: Vec<Cell> =
@@ -59,12 +59,17 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     }
     let mut by_cell = win_rate_figure("Win rates by cell", groups(rates));
     by_cell.caption = "Win rates with 95% intervals; where a cell has one row, it is the first \
-                       entrant's. The dashed line is par, an equal share.";
+                       entrant's. The dashed line is par, an equal share."
+        .to_owned();
     figures.push(by_cell);
     if !lengths.is_empty() {
         let chart =
             Intervals { axis: "Rolls per game", unit: Unit::Number, groups: groups(lengths) };
-        figures.push(Figure::new("Game length by cell", "Means, of all players together.", chart));
+        figures.push(Figure::new(
+            "Game length by cell",
+            "Means, of all players together.",
+            Chart::Intervals(chart),
+        ));
     }
     Ok(figures)
 }
@@ -110,7 +115,7 @@ fn subjects<'a>(cell: &Cell<'a>) -> Vec<&'a ParsedRow> {
 }
 
 /// The row's level of each factor, such as `budget = 64`.
-fn levels(row: &ParsedRow, factors: &[&str]) -> Vec<String> {
+pub fn levels(row: &ParsedRow, factors: &[&str]) -> Vec<String> {
     let level = |&factor: &&str| {
         let level = row.shown(factor).ok().filter(|level| !level.is_empty())?;
         Some(if factor == NAME { level } else { format!("{} = {level}", &factor[FACTOR.len()..]) })
@@ -151,12 +156,16 @@ fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>>
         let x = (name.to_owned(), Unit::Number);
         let y = ("Win rate".to_owned(), Unit::Rate);
         let caption = if par.is_some() { CAPTION } else { "Win rates with 95% intervals." };
-        Ok(Figure::new(format!("Win rate by {name}"), caption, Curves { x, y, par, series }))
+        Ok(Figure::new(
+            format!("Win rate by {name}"),
+            caption,
+            Chart::Curves(Curves { x, y, par, series }),
+        ))
     };
     let mut figures =
         lines.chunks(MAX_SERIES).take(MAX_CURVE_CHARTS).map(figure).collect::<Result<Vec<_>>>()?;
     if let Some(last) = figures.last_mut().filter(|_| lines.len() > MAX_SERIES * MAX_CURVE_CHARTS) {
-        last.caption = "Win rates with 95% intervals. This factor has more lines than are drawn: the numbers below have all.";
+        last.caption = "Win rates with 95% intervals. This factor has more lines than are drawn: the numbers below have all.".to_owned();
     }
     Ok(figures)
 }

@@ -6,7 +6,7 @@ use tiny_sort::stable::sort_by_key;
 
 use super::{Figure, Numbers};
 use crate::error::{Result, ensure};
-use crate::report::chart::{Histogram, Intervals, Mark, MarkGroup};
+use crate::report::chart::{Chart, Histogram, Intervals, Mark, MarkGroup};
 use crate::stats::Estimate;
 use crate::store::sheet::{ParsedRow, Reader, Unit, column};
 
@@ -75,7 +75,7 @@ fn figures(cells: &BTreeMap<u64, Games>) -> Vec<Figure> {
         figures.push(Figure::new(
             title,
             "Rolls of all players together.",
-            Histogram(games.lengths.clone()),
+            Chart::Histogram(Histogram(vec![(String::new(), games.lengths.clone())])),
         ));
     }
     let mut add = |title: &str, wins: fn(&Games) -> &BTreeMap<String, u64>| {
@@ -96,7 +96,7 @@ fn figures(cells: &BTreeMap<u64, Games>) -> Vec<Figure> {
             figures.push(Figure::new(
                 title,
                 caption,
-                Intervals { axis: "Share of games", unit: Unit::Rate, groups },
+                Chart::Intervals(Intervals { axis: "Share of games", unit: Unit::Rate, groups }),
             ));
         }
     };

@@ -1,40 +1,44 @@
-//! A league: ratings and the crosstable, strongest first.
+//! A league: ratings and the crosstable, strongest first, and strength against cost.
 
 use tiny_sort::stable::sort_by;
 
-use super::{Figure, grouped};
+use super::{Figure, cost, grouped};
 use crate::error::{Result, ensure};
-use crate::report::chart::{HeatMap, Intervals, Mark, MarkGroup, Score};
+use crate::report::chart::{Chart, HeatMap, Intervals, Mark, MarkGroup, Score};
+use crate::report::summary::told_apart;
 use crate::stats::SIGNIFICANCE;
 use crate::store::sheet::{ParsedRow, Unit, column};
 
 const MAX_BOTS: usize = 100;
 
-/// Those that have one, strongest first.
-pub fn ratings(rows: &[ParsedRow]) -> Result<Vec<Mark>> {
+/// Each strategy that has a rating, with its first row, strongest first. A mark's label has the
+/// parameters that set namesakes apart.
+pub fn ratings(rows: &[ParsedRow]) -> Result<Vec<(&ParsedRow, Mark)>> {
+    let bots = grouped(rows, |row| row.text(column::STRATEGY));
+    ensure!(bots.len() <= MAX_BOTS, "more than {MAX_BOTS} strategies: split the league");
+    let specs = bots.iter().map(|(label, rows)| (*label, rows[0].text(column::SPEC)));
     let mut marks = Vec::new();
-    for (bot, rows) in grouped(rows, |row| row.text(column::STRATEGY)) {
-        if !rows[0].text(column::RATING).is_empty() {
-            let estimate =
-                rows[0].estimate([column::RATING, column::RATING_LOW, column::RATING_HIGH])?;
-            marks.push(Mark { label: bot.to_owned(), series: 0, estimate, par: Some(0.0) });
-        }
+    for (label, rows) in bots.iter().filter(|(_, rows)| !rows[0].text(column::RATING).is_empty()) {
+        let row = rows[0];
+        let label = told_apart(label, row.text(column::SPEC), specs.clone());
+        let estimate = row.estimate([column::RATING, column::RATING_LOW, column::RATING_HIGH])?;
+        marks.push((row, Mark { label, series: 0, estimate, par: Some(0.0) }));
     }
-    sort_by(&mut marks, |a, b| b.estimate.value.total_cmp(&a.estimate.value));
-
+    sort_by(&mut marks, |a, b| b.1.estimate.value.total_cmp(&a.1.estimate.value));
     Ok(marks)
 }
 
 pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
-    let marks = ratings(rows)?;
+    let marks: Vec<Mark> = ratings(rows)?.into_iter().map(|(_, mark)| mark).collect();
     let mut figures = Vec::new();
     if !marks.is_empty() {
         let groups = vec![MarkGroup { title: String::new(), marks }];
         let caption = "Ratings with 95% intervals. The dashed line is 0.";
         let chart = Intervals { axis: "Elo", unit: Unit::Elo, groups };
-        figures.push(Figure::new("Ratings", caption, chart));
+        figures.push(Figure::new("Ratings", caption, Chart::Intervals(chart)));
     }
-    figures.push(Figure::new("Crosstable", caption(rows), crosstable(rows)?));
+    figures.push(Figure::new("Crosstable", caption(rows), Chart::HeatMap(crosstable(rows)?)));
+    figures.extend(cost::of_league(rows)?);
     Ok(figures)
 }
 
@@ -53,7 +57,8 @@ pub fn crosstable(rows: &[ParsedRow]) -> Result<HeatMap> {
     let marks = ratings(rows)?;
     let named =
         rows.iter().flat_map(|row| [row.text(column::STRATEGY), row.text(column::OPPONENT)]);
-    let bots = grouped(marks.iter().map(|mark| mark.label.as_str()).chain(named), |&bot| bot);
+    let bots =
+        grouped(marks.iter().map(|(row, _)| row.text(column::STRATEGY)).chain(named), |&bot| bot);
     ensure!(bots.len() <= MAX_BOTS, "more than {MAX_BOTS} strategies: split the league");
     let labels: Vec<String> = bots.iter().map(|bot| bot.0.to_owned()).collect();
     let mut scores = vec![vec![None; labels.len()]; labels.len()];

@@ -7,9 +7,9 @@ use crate::analysis::{EXAMPLES, example_column};
 use crate::error::{Result, bad_input};
 use crate::game::Game;
 use crate::report::board::{STYLES, Svg};
-use crate::report::chart::{Intervals, Mark, MarkGroup};
+use crate::report::chart::{Chart, Intervals, Mark, MarkGroup};
 use crate::stats::Estimate;
-use crate::store::sheet::{MILLION, ParsedRow, Unit, column};
+use crate::store::sheet::{ParsedRow, Unit, column};
 
 /// Each bot has this many of its costliest kinds in the chart, and fewer of them get boards.
 const MAX_KINDS: usize = 15;
@@ -27,7 +27,8 @@ fn mark(label: String, row: &ParsedRow) -> Result<Mark> {
 fn figure(title: &str, groups: Vec<MarkGroup>) -> Vec<Figure> {
     let caption =
         "The chance that is given away in one game, in millionths of a win, with 95% intervals.";
-    vec![Figure::new(title, caption, Intervals { axis: "Loss per game", unit: Unit::Loss, groups })]
+    let chart = Intervals { axis: "Loss per game, in millionths", unit: Unit::Loss, groups };
+    vec![Figure::new(title, caption, Chart::Intervals(chart))]
 }
 
 pub fn by_bot(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
@@ -119,7 +120,10 @@ fn drawn(row: &ParsedRow, example: usize, verb: &str) -> Result<(String, String)
         roll.map_or(String::new(), |roll| format!("rolled {roll} and ")),
         cell(column::PLAYED_MOVE),
         cell(column::BETTER_MOVE),
-        loss.map_or(String::new(), |loss| format!(" by {:.1} points", 100.0 * loss / MILLION)),
+        loss.map_or(String::new(), |loss| format!(
+            " by {} millionths of a win",
+            Unit::Loss.show(loss)
+        )),
         cell(column::POSITION),
     );
     Ok((caption, Svg::new(&game).mistake(&position, [played?, better?])))

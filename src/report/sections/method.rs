@@ -4,7 +4,6 @@ use super::command::command;
 use crate::store::sheet::{FileKind, ParsedRow, column};
 use crate::strategy::evaluator::PERFECT;
 
-#[derive(Default)]
 pub(in crate::report) struct Method {
     pub text: String,
     /// `None` if the file does not hold all that it needs.
@@ -17,6 +16,9 @@ const INTERVALS: &str =
 
 const SEQUENCES: &str =
     " Intervals are 95% confidence sequences over blocks, which hold wherever the test stops.";
+
+const EFFORT: &str = " Effort is the positions evaluated or the moves scored, plus the moves simulated, as a mean over about 256 decisions.";
+const TIMES: &str = " Microseconds are CPU time on one core, and depend on the machine.";
 
 /// Earlier releases gave a sequential test the intervals of a run.
 fn has_sequences(version: &str) -> bool {
@@ -82,6 +84,9 @@ impl Method {
             _ => "",
         };
         text.extend(sequential_test(row));
+        let has = |column| rows.iter().any(|row| !row.text(column).is_empty());
+        text.extend(has(column::EFFORT).then_some(EFFORT));
+        text.extend(has(column::MICROSECONDS).then_some(TIMES));
         text.extend(filled(column::JUDGE).map(|judge| match judge {
             PERFECT => " The chances are exact.".to_owned(),
             _ => format!(" The chances are the opinion of {judge}, one roll ahead."),

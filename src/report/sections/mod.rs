@@ -1,7 +1,9 @@
 //! Decides what a report shows of each kind of file.
 
 mod board;
+mod combine;
 mod command;
+mod cost;
 mod discovery;
 mod experiment;
 mod games;
@@ -10,6 +12,7 @@ mod loss;
 mod method;
 mod numbers;
 mod run;
+mod specs;
 mod tables;
 mod terms;
 mod tuning;
@@ -18,17 +21,19 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::Path;
 
-use super::chart::{Captioned, Chart};
+use super::chart::Chart;
 use crate::error::Result;
 use crate::store::outputs::is_draft;
 use crate::store::sheet::{FileKind, ParsedRow, Reader, column, place};
 use crate::system::Work;
+use combine::Traits;
 
+pub(super) use combine::combined;
 pub(super) use method::Method;
 pub(super) use numbers::Numbers;
 pub(super) use tables::Table;
 
-/// The part of a page that one file fills.
+/// The part of a page that one file fills, or several files of one kind.
 pub(super) struct Section {
     pub kind: FileKind,
     pub file: String,
@@ -37,7 +42,9 @@ pub(super) struct Section {
     pub table: Numbers,
     /// These are meant for a paper.
     pub tables: Vec<Table>,
-    pub method: Method,
+    /// Each file has one, unless it holds records of games.
+    pub methods: Vec<Method>,
+    traits: Traits,
 }
 
 /// Boards under a heading.
@@ -57,13 +64,19 @@ pub(super) struct Picture {
 
 pub(super) struct Figure {
     pub title: String,
-    pub caption: &'static str,
-    pub chart: Box<dyn Chart>,
+    pub caption: String,
+    chart: Chart,
+    /// It says that this is not the whole result, as a chart's own file must.
+    caveat: Option<&'static str>,
 }
 
 impl Figure {
-    fn new(title: impl Into<String>, caption: &'static str, chart: impl Chart + 'static) -> Self {
-        Self { title: title.into(), caption, chart: Box::new(chart) }
+    fn new(title: impl Into<String>, caption: impl Into<String>, chart: Chart) -> Self {
+        Self { title: title.into(), caption: caption.into(), chart, caveat: None }
+    }
+
+    pub fn svg(&self, width: i32) -> Result<String> {
+        self.chart.svg(width, self.caveat)
     }
 }
 
@@ -76,12 +89,8 @@ impl Section {
         if section.kind == FileKind::Games && is_draft(path) {
             section.table.warnings.insert(0, Numbers::PARTIAL);
         }
-        // A chart's own file must say it too.
-        if let Some(caveat) = section.table.caveat() {
-            let captioned =
-                |it: Figure| Figure { chart: Box::new(Captioned(it.chart, caveat)), ..it };
-            section.figures = section.figures.into_iter().map(captioned).collect();
-        }
+        let caveat = section.table.caveat();
+        section.figures.iter_mut().for_each(|figure| figure.caveat = caveat);
         Ok(section)
     }
 
@@ -106,12 +115,14 @@ impl Section {
                     gallery: Default::default(),
                     tables: vec![Table::of_numbers(&table)],
                     table,
-                    method: Default::default(),
+                    methods: Vec::new(),
+                    traits: Traits::default(),
                 });
             }
         };
         let mut rows = rows.all()?;
         let method = Method::of(kind, &rows);
+        let traits = Traits::of(kind, &rows);
         let mut table = Numbers::of(&rows)?;
         let all = rows.len();
         rows.retain(|row| !row.text(column::TOO_STRONG).eq_ignore_ascii_case("true"));
@@ -126,7 +137,8 @@ impl Section {
             gallery: Gallery::default(),
             table,
             tables: Vec::new(),
-            method,
+            methods: vec![method],
+            traits,
         };
         if !rows.is_empty() {
             section.figures = figures(&rows)?;

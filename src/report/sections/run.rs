@@ -4,7 +4,7 @@ use tiny_sort::stable::sort_by_key;
 
 use super::{Figure, grouped};
 use crate::error::Result;
-use crate::report::chart::{Intervals, Mark, MarkGroup};
+use crate::report::chart::{Chart, Intervals, Mark, MarkGroup};
 use crate::store::sheet::{ParsedRow, Unit, column};
 
 pub const ESTIMATE: [&str; 3] = [column::WIN_RATE, column::CI_LOW, column::CI_HIGH];
@@ -44,11 +44,19 @@ pub fn win_rates<'a>(
     Ok(MarkGroup { title, marks: rows.into_iter().map(mark).collect::<Result<_>>()? })
 }
 
-/// A label keeps its colour and shape from group to group.
 pub fn win_rate_figure(title: &str, mut groups: Vec<MarkGroup>) -> Figure {
+    colour_by_label(&mut groups);
+    Figure::new(
+        title,
+        CAPTION,
+        Chart::Intervals(Intervals { axis: "Win rate", unit: Unit::Rate, groups }),
+    )
+}
+
+/// A label keeps its colour and shape from group to group.
+pub fn colour_by_label(groups: &mut [MarkGroup]) {
     let marks = groups.iter_mut().flat_map(|group| &mut group.marks);
     for (series, (_, marks)) in grouped(marks, |mark| mark.label.clone()).into_iter().enumerate() {
         marks.into_iter().for_each(|mark| mark.series = series);
     }
-    Figure::new(title, CAPTION, Intervals { axis: "Win rate", unit: Unit::Rate, groups })
 }

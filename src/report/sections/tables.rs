@@ -42,8 +42,15 @@ pub(super) fn of(kind: FileKind, rows: &[ParsedRow]) -> Result<Vec<Table>> {
     Ok(match kind {
         FileKind::Run | FileKind::Experiment => {
             let keys = [&[CELL][..], &factors, &[STRATEGY, ARM]].concat();
-            let values: [&[&str]; 5] =
-                [&[GAMES], &[WIN_RATE, CI_LOW, CI_HIGH], &[MEAN_ROLLS], &[UNFINISHED], &[FAULTS]];
+            let values: [&[&str]; 7] = [
+                &[GAMES],
+                &[WIN_RATE, CI_LOW, CI_HIGH],
+                &[MEAN_ROLLS],
+                &[UNFINISHED],
+                &[FAULTS],
+                &[EFFORT],
+                &[MICROSECONDS],
+            ];
             vec![picked("Each entrant's win rate, with its 95% interval.", rows, &keys, &values)?]
         }
         FileKind::Losses => {
@@ -104,7 +111,7 @@ pub(super) fn of(kind: FileKind, rows: &[ParsedRow]) -> Result<Vec<Table>> {
     })
 }
 
-const INTERVAL: &str = "95% interval";
+pub(super) const INTERVAL: &str = "95% interval";
 
 fn heading(column: &str) -> String {
     column.trim_start_matches(column::FACTOR).trim_end_matches("_ppm").replace('_', " ")
@@ -143,16 +150,27 @@ fn picked(caption: &str, rows: &[ParsedRow], keys: &[&str], values: &[&[&str]]) 
     Ok(table)
 }
 
+/// Each rating has its strategy's costs beside it, if the file has them.
+fn of_ratings(rows: &[ParsedRow]) -> Result<Table> {
+    let caption = "Each strategy's rating in Elo, with its 95% interval.";
+    let mut table = Table::new(caption, &["strategy", "Elo", INTERVAL], Vec::new(), 1);
+    let is_filled = |name: &&str| rows.iter().any(|row| !row.text(name).is_empty());
+    let costs: Vec<&str> =
+        [column::EFFORT, column::MICROSECONDS].into_iter().filter(is_filled).collect();
+    table.header.extend(costs.iter().map(|name| heading(name)));
+    for (row, mark) in league::ratings(rows)? {
+        let mut shown = vec![mark.label];
+        shown.extend(cells(mark.estimate, Unit::Elo));
+        for name in &costs {
+            shown.push(row.shown(name)?);
+        }
+        table.rows.push(shown);
+    }
+    Ok(table)
+}
+
 fn of_league(rows: &[ParsedRow]) -> Result<Vec<Table>> {
-    let rated = league::ratings(rows)?
-        .into_iter()
-        .map(|it| [it.label].into_iter().chain(cells(it.estimate, Unit::Elo)).collect());
-    let ratings = Table::new(
-        "Each strategy's rating in Elo, with its 95% interval.",
-        &["strategy", "Elo", INTERVAL],
-        rated.collect(),
-        1,
-    );
+    let ratings = of_ratings(rows)?;
     let grid = league::crosstable(rows)?;
     let shown = |score: &Option<Score>| {
         score.map_or(String::new(), |it| {

@@ -4,7 +4,7 @@ use tiny_sort::stable::sort_by;
 
 use super::{Figure, grouped};
 use crate::error::Result;
-use crate::report::chart::{Intervals, Mark, MarkGroup, Multiples, Series};
+use crate::report::chart::{Chart, Intervals, Mark, MarkGroup, Multiples, Series};
 use crate::stats::Estimate;
 use crate::store::sheet::{ParsedRow, Unit, column};
 
@@ -39,12 +39,12 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         Some(Mark { label: curve.label.clone(), series: 0, estimate: (*worth)?, par: Some(0.0) })
     };
     let marks: Vec<Mark> = terms.iter().filter_map(mark).collect();
-    let caption = "The change in the win rate, in points, when one parameter leaves its tuned value (the square), with 95% intervals. Each panel has its own scale.";
+    let caption = "The change in the win rate, in points, when one parameter leaves its tuned value (the large mark), with 95% intervals. Each panel has its own scale.";
     let panels = terms.into_iter().map(|(curve, _)| curve).collect();
     let mut figures = vec![Figure::new(
         "Around the tuned values",
         caption,
-        Multiples { panels, x: Unit::Number, y: Unit::Gap },
+        Chart::Multiples(Multiples::new(panels, Unit::Number, Unit::Gap)),
     )];
     if !marks.is_empty() {
         let chart = Intervals {
@@ -55,7 +55,7 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         figures.push(Figure::new(
             "What each parameter is worth",
             "The win rate that is lost when it alone is zero, with 95% intervals.",
-            chart,
+            Chart::Intervals(chart),
         ));
     }
     Ok(figures)

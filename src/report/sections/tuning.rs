@@ -4,7 +4,7 @@ use tiny_sort::stable::sort_by;
 
 use super::Figure;
 use crate::error::Result;
-use crate::report::chart::{Curves, Multiples, Series};
+use crate::report::chart::{Chart, Curves, Multiples, Series};
 use crate::stats::Estimate;
 use crate::store::sheet::column::PARAMETER;
 use crate::store::sheet::{ParsedRow, Unit, column};
@@ -18,11 +18,13 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         sort_by(&mut points, |a, b| a.0.total_cmp(&b.0));
         Ok(Series { label: label.to_owned(), points })
     };
-    let chart = |name: &str, unit, series| Curves {
-        x: ("Generation".to_owned(), Unit::Count),
-        y: (name.to_owned(), unit),
-        par: None,
-        series,
+    let chart = |name: &str, unit, series| {
+        Chart::Curves(Curves {
+            x: ("Generation".to_owned(), Unit::Count),
+            y: (name.to_owned(), unit),
+            par: None,
+            series,
+        })
     };
     let (series, name, unit, caption) = match rows[0].text(column::MEAN_WIN_RATE) {
         "" => (
@@ -52,7 +54,7 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         .map(|column| history(&column[PARAMETER.len()..], column));
     let panels: Vec<_> = panels.collect::<Result<_>>()?;
     if !panels.is_empty() {
-        let chart = Multiples { panels, x: Unit::Count, y: Unit::Number };
+        let chart = Chart::Multiples(Multiples::new(panels, Unit::Count, Unit::Number));
         figures.push(Figure::new("Parameters", "The centre of the search, by generation.", chart));
     }
     Ok(figures)

@@ -39,7 +39,7 @@ fn ratings(ratings: &[Rating], order: &[usize]) -> String {
             told_apart(
                 &member.strategy,
                 &member.spec,
-                ratings.iter().map(|it| (&it.strategy, &it.spec)),
+                ratings.iter().map(|it| (&*it.strategy, &*it.spec)),
             ),
             rating.map_or(String::new(), |it| format!("{:+.1}", it.value)),
             rating.map_or(String::new(), |it| format!("{:+.1} to {:+.1}", it.low, it.high)),

@@ -47,7 +47,7 @@ fn kinds(bot: &BotLoss, game: &Game) -> String {
 }
 
 fn name(bot: &BotLoss, all: &[BotLoss]) -> String {
-    told_apart(&bot.strategy, &bot.spec, all.iter().map(|it| (&it.strategy, &it.spec)))
+    told_apart(&bot.strategy, &bot.spec, all.iter().map(|it| (&*it.strategy, &*it.spec)))
 }
 
 fn table(bots: &[BotLoss]) -> String {

@@ -95,10 +95,10 @@ pub(super) fn interval(low: f64, high: f64) -> String {
 pub(super) fn told_apart<'a>(
     label: &str,
     spec: &str,
-    all: impl Iterator<Item = (&'a String, &'a String)>,
+    all: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> String {
     let name = |label: &str| label.split('#').next().unwrap_or_default().to_owned();
-    let namesakes: Vec<&String> =
+    let namesakes: Vec<&str> =
         all.filter(|(other, _)| name(other) == name(label)).map(|it| it.1).collect();
     let differs = |&(place, setting): &(usize, &str)| {
         namesakes.iter().any(|other| other.split([':', '+']).nth(place) != Some(setting))

@@ -35,7 +35,7 @@ fn table(standings: &[Standing]) -> String {
             told_apart(
                 &standing.strategy,
                 &standing.spec,
-                standings.iter().map(|it| (&it.strategy, &it.spec)),
+                standings.iter().map(|it| (&*it.strategy, &*it.spec)),
             ),
             standing.arm.unwrap_or_default().to_string(),
             grouped(standing.wins),

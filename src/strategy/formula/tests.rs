@@ -180,10 +180,7 @@ fn a_bom_and_line_endings_change_nothing_and_tabs_indent() {
 #[test]
 fn built_in_formulas_keep_their_checksums() {
     for spec in ["cautious@c9806805", "expert@1cc7ae86", "expert@58bdc901"] {
-        assert!(
-            crate::lab::Options::default().catalogue().spec(spec).is_ok(),
-            "{spec}"
-        );
+        assert!(crate::lab::Options::default().catalogue().spec(spec).is_ok(), "{spec}");
     }
 }
 

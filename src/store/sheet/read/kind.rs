@@ -3,7 +3,7 @@
 use crate::store::sheet::column;
 
 /// Which command wrote a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum FileKind {
     Experiment,
     League,
