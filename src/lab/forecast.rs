@@ -3,17 +3,18 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::cost::{self, Care};
 use super::driver::Prepare;
 use crate::error::{Error, Result};
 use crate::lab::study::{Plan, Recorder, Study, Until};
-use crate::lab::{Options, driver};
-use crate::system::Phase;
+use crate::lab::{Match, Options, driver, sample};
+use crate::system::{Phase, Work};
 
 const MAX_SAMPLED_CELLS: usize = 100;
 const MAX_TIMED_PREPARATIONS: usize = 8;
 const SAMPLING_TIME: Duration = Duration::from_secs(5);
 const LONGEST_SAMPLE: Duration = Duration::from_millis(400);
-/// A cell that has not finished one block by now is given up, and counted as if it just had.
+/// A cell that has not finished one block by now is given up, and judged by single decisions.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// What a job is expected to need. It prints as a table of its cells.
@@ -90,7 +91,11 @@ impl Forecast {
             }
             let pilot = &plan.study.cells[sampled];
             let pilot_blocks = pilot.blocks() - before[sampled].blocks();
-            let seconds_per_block = began.elapsed().as_secs_f64() / pilot_blocks.max(1) as f64;
+            let mut seconds_per_block = began.elapsed().as_secs_f64() / pilot_blocks.max(1) as f64;
+            if pilot_blocks == 0 && !before[sampled].blocks_left(shard).is_empty() {
+                let by_decisions = block_by_decisions(&plan.matches[sampled], &work)?;
+                seconds_per_block = by_decisions.unwrap_or(seconds_per_block);
+            }
             for cell in before[sampled..].iter().take(stride) {
                 let left = cell.blocks_left(shard);
                 let mut blocks = left.end.saturating_sub(left.start);
@@ -106,5 +111,28 @@ impl Forecast {
         let games = cells.iter().map(|cell| cell.games).sum();
         let seconds = cells.iter().map(|cell| cell.seconds).sum();
         Ok(Self { games, seconds, preparing_seconds: 0.0, cells, study: plan.study })
+    }
+}
+
+/// The seconds for a block of these matches, from the time of single decisions. A bot that keeps hundreds
+/// of games going ends none of them for a long while. `None` if even a decision takes too long.
+fn block_by_decisions(matches: &[Match], work: &Work) -> Result<Option<f64>> {
+    let began = Instant::now();
+    let add_up = |work: &Work| {
+        let mut seconds = 0.0;
+        for matchup in matches {
+            let table = matchup.contest(work)?;
+            // In a block, each entrant plays every side once.
+            let decisions = sample::decisions_per_game(&table, work)?;
+            for entrant in &table.entrants {
+                let time = cost::time(entrant, &table, Care::Full, work)?;
+                seconds += decisions * time.unwrap_or_default();
+            }
+        }
+        Ok(seconds / work.threads.min(Work::cores()) as f64)
+    };
+    match work.until(|| began.elapsed() > PATIENCE, add_up) {
+        Err(Error::Interrupted) => work.check_cancel().map(|()| None),
+        seconds => seconds.map(Some),
     }
 }

@@ -24,6 +24,13 @@ pub(super) fn of_contest(contest: &Contest, work: &Work) -> Result<Vec<SavedDeci
     Ok(drawn.into_iter().step_by(stride).collect())
 }
 
+/// How many decisions all players together make in a game of `greedy` at this table.
+pub(super) fn decisions_per_game(contest: &Contest, work: &Work) -> Result<f64> {
+    let mut deals = Dealer::new(contest, 0..MAX_GAMES);
+    let drawn = draw(&contest.game, contest.start, &mut deals, usize::MAX, work)?;
+    Ok(drawn.len() as f64 / MAX_GAMES as f64)
+}
+
 /// Up to 256 decisions on fixed dice, in an order that mixes all parts of a game.
 pub(super) fn mixed(game: &Game, start: Position, work: &Work) -> Result<Vec<SavedDecision>> {
     shuffled(game, start, DECISIONS, work)

@@ -3,8 +3,6 @@
 mod effort;
 mod timing;
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
 pub(super) use effort::count;
@@ -24,8 +22,8 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub(super) fn set_time(&mut self, time: Option<Duration>) {
-        self.microseconds = time.map(|time| time.as_secs_f64() * 1e6);
+    pub(super) fn set_time(&mut self, seconds: Option<f64>) {
+        self.microseconds = seconds.map(|seconds| seconds * 1e6);
     }
 
     /// Takes from another shard what this one lacks.

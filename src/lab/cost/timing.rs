@@ -12,7 +12,7 @@ use crate::lab::sample;
 use crate::system::Work;
 
 /// A bot that needs longer for a decision would take too long to fill its batches in games.
-const SLOW: Duration = Duration::from_micros(10);
+const SLOW_SECONDS: f64 = 10e-6;
 /// A search spends most of its time on a few decisions, so a mean needs at least this many.
 const FEWEST_DECISIONS: usize = 256;
 /// This many tell how many a game has. To count more would take far longer than a quick bot plays.
@@ -39,13 +39,13 @@ impl Care {
     }
 }
 
-/// The time of an entrant that has been built for the game of this table, on one core.
+/// The seconds of one decision on one core, for an entrant that has been built for the game of this table.
 pub(in crate::lab) fn time(
     entrant: &Entrant,
     table: &Contest,
     care: Care,
     work: &Work,
-) -> Result<Option<Duration>> {
+) -> Result<Option<f64>> {
     let entrants = vec![entrant.clone(); table.entrants.len()];
     let copies = Contest { entrants, dice: Dice::Fresh, ..table.clone() };
     let mut stopwatch = Stopwatch { copies: &copies, care, began: &OnceLock::new(), found: None };
@@ -64,7 +64,7 @@ struct Stopwatch<'a> {
     /// It is set once the bots are built, as a program may take long to start.
     began: &'a OnceLock<Instant>,
     /// This is the best answer so far.
-    found: Option<Duration>,
+    found: Option<f64>,
 }
 
 impl Stopwatch<'_> {
@@ -74,7 +74,7 @@ impl Stopwatch<'_> {
         if !self.copies.players().all(|player| player.is_in_lanes) {
             self.on_sample(&mut worker.referee, work)?;
         }
-        if self.found.is_none_or(|time| time < SLOW) {
+        if self.found.is_none_or(|time| time < SLOW_SECONDS) {
             self.in_games(&mut worker)?;
         }
         Ok(())
@@ -100,7 +100,7 @@ impl Stopwatch<'_> {
                 took += timed(copies, &mut || referee.ask_many(member, &decisions).map(drop))?;
                 asked += decisions.len();
             }
-            self.found = Some(took / asked as u32);
+            self.found = Some(took.as_secs_f64() / asked as f64);
             if !self.has_time() || (took > self.care.least_time() && asked >= FEWEST_DECISIONS) {
                 break;
             }
@@ -112,6 +112,7 @@ impl Stopwatch<'_> {
     /// about single positions would look far slower.
     fn in_games(&mut self, worker: &mut Worker) -> Result<()> {
         let copies = self.copies;
+        let batch_size = copies.players().map(|it| it.batch_size).fold(1, usize::max);
         let mut decisions = DecisionCount(0);
         let mut counted_blocks = 0;
         let mut blocks = 0..1;
@@ -123,8 +124,11 @@ impl Stopwatch<'_> {
             let size = (blocks.end - blocks.start) as f64;
             let expected = f64::from(decisions.0) * size / counted_blocks as f64;
             let took = timed(copies, &mut || worker.play(&blocks).map(drop))?;
-            self.found = (expected > 0.0).then(|| took.div_f64(expected));
-            if took > self.care.least_time() || !self.has_time() {
+            self.found = (expected > 0.0).then(|| took.as_secs_f64() / expected);
+            let fills_batches = size * copies.games_per_block() as f64 >= batch_size as f64;
+            let is_enough =
+                took > self.care.least_time() && (fills_batches || self.care == Care::Glance);
+            if is_enough || !self.has_time() {
                 return Ok(());
             }
             blocks = more(blocks);

@@ -26,7 +26,7 @@ pub(super) fn measure(plan: &mut Plan, bots: &[Entry]) -> Result<Vec<Option<Dura
             }
         }
         let time = match member.cost.microseconds {
-            Some(stored) => Duration::try_from_secs_f64(stored / 1e6).ok(),
+            Some(stored) => Some(stored / 1e6),
             None if plan.is_timed => {
                 let time = cost::time(&entrant, &table, Care::Full, work)?;
                 member.cost.set_time(time);
@@ -34,7 +34,7 @@ pub(super) fn measure(plan: &mut Plan, bots: &[Entry]) -> Result<Vec<Option<Dura
             }
             None => cost::time(&entrant, &table, Care::Glance, work)?,
         };
-        times.push(time);
+        times.push(time.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()));
         work.advance(1);
     }
     Ok(times)

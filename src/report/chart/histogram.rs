@@ -24,7 +24,7 @@ impl Histogram {
 
 impl Draw for Histogram {
     fn height(&self, width: i32) -> i32 {
-        self.legend(width).bottom + 180 + width / 5
+        self.legend(width).bottom + 190 + width / 5
     }
 
     fn draw(&self, canvas: &Canvas, width: i32) -> Drawn {
@@ -43,7 +43,7 @@ impl Draw for Histogram {
         let frame = Frame {
             x: (Axis::around(ends, Unit::Count, width / 60), &x_name),
             y: (Axis::exact(0.0..1.05 * tallest, Unit::Rate, 8), "Share of games"),
-            top: legend.bottom,
+            top: legend.bottom + MARGIN,
             left: MARGIN / 2,
             right: 2 * MARGIN,
         };

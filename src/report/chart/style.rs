@@ -87,7 +87,7 @@ pub fn text_width(text: &str) -> i32 {
 pub fn wrap(text: &str, width: i32) -> Vec<String> {
     let mut lines = Vec::new();
     let mut line = String::new();
-    for word in text.split_inclusive([' ', ':', ',', '+', '@']) {
+    for word in text.split_inclusive([' ', ':', ',', '+', '@', '=']) {
         let fits_a_line = text_width(word) <= width;
         for piece in word.split_inclusive(|_| !fits_a_line) {
             if !line.is_empty() && text_width(&line) + text_width(piece) > width {

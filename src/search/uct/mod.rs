@@ -10,7 +10,7 @@ use crate::strategy::{Choice, Decision, Effort, Policy, Setup, Strategy};
 use tree::Tree;
 
 /// Only some of the games wait for a move at any time, and their trees should fill all lanes.
-const GAMES_AT_ONCE: usize = 1024;
+const GAMES_AT_ONCE: usize = 512;
 /// The trees that grow side by side have up to this many nodes together, which take 100 MB.
 const NODES_AT_ONCE: usize = 1 << 21;
 

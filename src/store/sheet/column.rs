@@ -185,6 +185,7 @@ impl Unit {
         match self {
             Self::Text | Self::Count | Self::Number => value.to_string(),
             Self::Loss => format!("{value:.0}"),
+            Self::Cost if value == 0.0 => "0".to_owned(),
             Self::Cost => {
                 let decimals = [100.0, 10.0, 1.0].iter().filter(|&&power| value < power).count();
                 format!("{value:.decimals$}")

@@ -7,14 +7,13 @@ use crate::store::sheet::Unit;
 
 /// `files` has the figures of each file, and `names` its name.
 pub(super) fn shared(names: &[String], files: impl Iterator<Item = Vec<Figure>>) -> Vec<Figure> {
-    let all = names
-        .iter()
-        .zip(files)
-        .flat_map(|(name, figures)| figures.into_iter().map(move |figure| named(figure, name)));
+    let all = names.iter().zip(files);
+    let all = all.flat_map(|(name, figures)| figures.into_iter().map(move |it| (name, it)));
     let mut shared: Vec<Figure> = Vec::new();
-    for (_, alike) in grouped(all, |figure| figure.title.clone()) {
+    for (_, alike) in grouped(all, |(_, figure)| figure.title.clone()) {
         let first = shared.len();
-        for figure in alike {
+        for (name, figure) in alike {
+            let figure = named(figure, name);
             let rest = match shared[first..].last_mut() {
                 Some(latest) => add(latest, figure),
                 None => Some(figure),
