@@ -122,7 +122,7 @@ def our_simulations(players: int) -> Work:
     def play(records: Path | None = None) -> None:
         aggravation.simulate(
             [f"uct:simulations={SIMULATIONS}:exploration=1"] * players,
-            games=1200,
+            games=1024,
             rules="maedn",
             threads=1,
             progress=False,

@@ -19,4 +19,4 @@ def test_the_replay_notices_other_rules(switch):
 def test_the_benchmark_runs(repository):
     words = [repository / "benches/openspiel.py", "--players=2", "--seconds=0"]
     printed = subprocess.check_output([sys.executable, *words], text=True)
-    assert printed.count("ratio") == 3
+    assert printed.count("ratio") == 4

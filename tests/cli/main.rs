@@ -3,7 +3,9 @@
 
 mod analysis;
 mod bad_input;
+mod baselines;
 mod board;
+mod costs;
 mod discovery;
 mod dry_runs;
 // Processes that are left behind are looked for in /proc.

@@ -9,7 +9,7 @@ use aggravation::report::Report;
 
 use crate::browser::page_after_scripts;
 
-const KINDS: [&str; 10] = [
+pub(crate) const KINDS: [&str; 10] = [
     "run",
     "seats",
     "league",
@@ -29,7 +29,7 @@ fn write_report(inputs: &[PathBuf], page: &Path) -> Result<Vec<PathBuf>> {
     Report::new(inputs).write(&options).map(|written| written.charts)
 }
 
-fn sample(name: &str) -> PathBuf {
+pub(crate) fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/samples/report/{name}.csv"))
 }
 
@@ -216,12 +216,18 @@ addEventListener("load", () => document.body.textContent = [...document.querySel
 fn in_a_browser_no_label_is_clipped_and_the_page_does_not_scroll_sideways() {
     let folder = tempfile::tempdir().unwrap();
     let inputs = KINDS.map(sample);
-    write_report(&inputs, &folder.path().join("report.html")).unwrap();
-    let found = page_after_scripts(folder.path(), MEASURE);
-    for width in [340, 1200] {
-        assert!(
-            found.contains(&format!("{width}: drawn true, scrolls false, clipped []")),
-            "{found}"
-        );
+    let costs = Path::new(env!("CARGO_MANIFEST_DIR")).join("results/cost.csv");
+    let mut options = Options::default();
+    options.out = Output::File(folder.path().join("report.html"));
+    for combine in [false, true] {
+        let mut report = Report::new(inputs.iter().chain([&costs]));
+        report.combine = combine;
+        report.files.extend(inputs.iter().filter(|_| combine).cloned());
+        report.write(&options).unwrap();
+        let found = page_after_scripts(folder.path(), MEASURE);
+        for width in [340, 1200] {
+            let sound = format!("{width}: drawn true, scrolls false, clipped []");
+            assert!(found.contains(&sound), "{found}");
+        }
     }
 }
