@@ -16,7 +16,7 @@ fn their_games_never_change() {
         ("uct:simulations=10:policy=heuristic,greedy --team-size 3 --games 6", "0", "626.000000"),
         ("learned:eval=rollout,greedy --games 40", "11", "136.375000"),
         (
-            "mcts:budget=10:eval='rollout:games=4',random --team-size 2 --rules maedn --games 6",
+            "mcts:budget=10:eval=\\'rollout:games=4\\',random --team-size 2 --rules maedn --games 6",
             "4",
             "518.000000",
         ),
@@ -51,9 +51,10 @@ fn more_simulations_bring_uct_nearer_to_perfect() {
 fn a_rollout_gives_the_chances_of_random_play() {
     let here = Workplace::new();
     let position = "0:b.30.h3.h4/3:b.b.70.h4@0";
-    let bot = "learned:eval='rollout:games=20000'";
-    let moves =
-        here.rows(&format!("choose --scores --strategy {bot} --position {position} --roll 6"));
+    here.write("asked.txt", position);
+    let moves = here.rows(
+        r"choose --scores --positions asked.txt --strategy learned:eval=\'rollout:games=20000\'",
+    );
     let walk = moves.iter().find(|row| row["move"] == "30-36").unwrap();
     let after = position.replace("30", "36");
     let seats =
@@ -68,8 +69,9 @@ fn a_rollout_gives_the_chances_of_random_play() {
 #[test]
 fn a_limit_of_rolls_does_not_cut_their_playouts() {
     let here = Workplace::new();
+    here.write("asked.txt", "0:b.0.5.20/3:b.b.7.9@0");
     for bot in ["uct", "learned:eval=rollout"] {
-        let asked = format!("choose --scores --strategy {bot} --position 0:b.0.5.20/3:b.b.7.9@0");
+        let asked = format!("choose --scores --strategy {bot} --positions asked.txt");
         assert_eq!(here.csv(&format!("{asked} --set max_rolls=5")), here.csv(&asked));
     }
 }
@@ -79,9 +81,9 @@ fn a_mistake_in_the_name_of_a_rollout_is_explained() {
     let here = Workplace::new();
     for (name, cause) in [
         ("rollout:games=4", "eval='rollout:games=1'"),
-        ("'rollout:games=0'", "1 to 100000"),
-        ("'rollout:game=4'", "games"),
-        ("'rollout:4'", "key=value"),
+        (r"\'rollout:games=0\'", "1 to 100000"),
+        (r"\'rollout:game=4\'", "games"),
+        (r"\'rollout:4\'", "key=value"),
     ] {
         here.assert_refused(&format!("--strategies greedy,mcts:eval={name}"), cause);
     }

@@ -12,7 +12,7 @@ fn of<'a>(rows: &'a [Row], label: &str) -> &'a Row {
 #[test]
 fn effort_counts_moves_scored_positions_evaluated_and_moves_simulated() {
     let bots = "random,greedy,expert,learned,uct:simulations=10,uct:simulations=40,\
-        learned:eval='rollout:games=4',montecarlo:policy=random:playouts=6:rolls=1,montecarlo";
+        learned:eval=\\'rollout:games=4\\',montecarlo:policy=random:playouts=6:rolls=1,montecarlo";
     let league = format!("league --strategies {bots} --field greedy --games 2");
     let here = Workplace::new();
     let rows = here.rows(&league);

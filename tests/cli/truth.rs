@@ -131,7 +131,7 @@ fn an_evaluator_has_the_same_names_everywhere() {
         "--strategies random,greedy --luck x",
         "replay --strategies random,greedy --eval x",
     ] {
-        here.assert_refused(words, "Choose from: auto, quick, adapt, race, perfect");
+        here.assert_refused(words, "Choose from: auto, quick, adapt, race, rollout, perfect");
     }
 }
 

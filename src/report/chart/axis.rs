@@ -36,11 +36,13 @@ impl Axis {
     }
 
     pub fn exact(range: Range<f64>, unit: Unit, max_ticks: i32) -> Self {
-        let at_most = |most| RangedCoordf64::from(range.clone()).key_points(most);
+        let at_most = |most| match unit {
+            Unit::Count => whole_ticks(&range, most),
+            _ => RangedCoordf64::from(range.clone()).key_points(most),
+        };
         // One tick gives no scale, so a short axis may get more than it asked for.
         let mut choices = (max_ticks.max(3) as usize..).take(4).map(at_most);
-        let mut ticks = choices.find(|ticks| ticks.len() >= 2).unwrap_or_default();
-        ticks.retain(|tick| unit != Unit::Count || (tick - tick.round()).abs() < 1e-6);
+        let ticks = choices.find(|ticks| ticks.len() >= 2).unwrap_or_else(|| at_most(3));
         Self { range, ticks, unit, log_floor: None }
     }
 
@@ -109,6 +111,16 @@ impl Axis {
         // Rounding hides the error of binary fractions, and adding 0 the sign of -0.
         format!("{}{sign}", (value * 1e9).round() / 1e9 + 0.0).replace('-', "−")
     }
+}
+
+/// At most so many multiples of a round step, which is 1, 2 or 5 times a power of ten.
+fn whole_ticks(range: &Range<f64>, most: usize) -> Vec<f64> {
+    let powers = (0..f64::MAX_10_EXP).map(|power| libm::exp10(power.into()));
+    let mut steps = powers.flat_map(|power| [power, 2.0 * power, 5.0 * power]);
+    let count = |step: f64| (range.end / step).floor() - (range.start / step).ceil() + 1.0;
+    let Some(step) = steps.find(|&step| count(step) <= most as f64) else { return Vec::new() };
+    let first = (range.start / step).ceil();
+    (0..count(step) as usize).map(|tick| (first + tick as f64) * step).collect()
 }
 
 fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {

@@ -86,8 +86,9 @@ pub(super) fn of(files: &[Section]) -> Vec<String> {
     let mut tables_differ = names.add(|traits| traits.get(column::RULES).map(str::to_owned));
     tables_differ |= names.add(Traits::players);
     tables_differ |= names.add(Traits::teams);
-    // Another table brings its own arms, start and weights, which need no words.
-    if !tables_differ && !names.add(|traits| traits.detail(column::ARMS)) {
+    // Other rules or players bring their own arms, start and weights, which need no words.
+    tables_differ = tables_differ || names.add(|traits| traits.detail(column::ARMS));
+    if !tables_differ {
         names.add(|traits| traits.detail(column::START));
     }
     names.add_strategies(tables_differ);
