@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use aggravation::env::Encoding;
 use aggravation::game::{self, Kind, Place, Roll};
 use aggravation::strategy::measures::{self, Play};
+use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 
 use crate::errors::bad_value;
@@ -17,6 +18,8 @@ pub struct Move {
     position: Py<Position>,
     roll: Option<Roll>,
     mv: game::Move,
+    /// Only the move of a decision has one.
+    random: Option<f32>,
 }
 
 impl PartialEq for Move {
@@ -34,7 +37,11 @@ impl Hash for Move {
 
 impl Move {
     pub fn new(position: &Bound<Position>, roll: Option<Roll>, mv: game::Move) -> Self {
-        Self { position: position.clone().unbind(), roll, mv }
+        Self { position: position.clone().unbind(), roll, mv, random: None }
+    }
+
+    pub fn with_random(self, random: f32) -> Self {
+        Self { random: Some(random), ..self }
     }
 
     /// The engine's move, which it trusts to be legal.
@@ -95,6 +102,14 @@ impl Move {
     #[getter]
     fn is_shortcut(&self) -> bool {
         self.mv.is_shortcut()
+    }
+
+    /// A number from 0 up to 1, which is drawn anew for each move of each decision.
+    #[getter]
+    fn random(&self) -> PyResult<f32> {
+        self.random.ok_or_else(|| {
+            PyAttributeError::new_err("only the moves of a `Decision` have `random`")
+        })
     }
 
     /// The progress that the marble makes.

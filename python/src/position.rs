@@ -104,6 +104,12 @@ impl Position {
         self.state.mover()
     }
 
+    /// The tries that a waiting roller has used, or any other roller's sixes in a row.
+    #[getter]
+    fn count(&self) -> u8 {
+        self.state.count()
+    }
+
     /// The side that has won, or `None`.
     #[getter]
     fn winner(&self) -> Option<usize> {

@@ -83,8 +83,10 @@ impl Seated {
     fn ask_one(&self, py: Python, asked: &strategy::Decision) -> PyResult<game::Move> {
         let position = Position { game: self.game.clone_ref(py), state: *asked.position() };
         let position = Bound::new(py, position)?;
-        let offer = |&mv: &game::Move| Move::new(&position, asked.roll(), mv);
-        let moves = PyTuple::new(py, asked.moves().iter().map(offer))?;
+        let offer = |(index, &mv): (usize, &game::Move)| {
+            Move::new(&position, asked.roll(), mv).with_random(asked.random_for(index))
+        };
+        let moves = PyTuple::new(py, asked.moves().iter().enumerate().map(offer))?;
         let decision = Decision {
             position: position.clone().unbind(),
             roll: asked.roll().map(Roll::pips),

@@ -10,7 +10,7 @@ use crate::lab::{Conditions, Defaults, Dice, Kernel, Options, Output, Shard, par
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RulesArgs {
-    /// A preset (czech, hasbro, maedn, vintage, wahoo), a TOML file, or the `rules` cell of a result
+    /// A preset (czech, hasbro, maedn, trouble, vintage, wahoo), a TOML file, or the `rules` cell of a result
     #[arg(long, value_name = "NAME|FILE", default_value = "czech")]
     rules: String,
     /// Change one switch; may be repeated. `sim rules` lists them

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use crate::analysis::Positions;
 use crate::error::Result;
-use crate::game::{Game, Kind, MAX_ARMS, MAX_MARBLES, Move, Place, Position, Roll};
+use crate::game::{Game, Kind, MAX_ARMS, MAX_COUNT, MAX_MARBLES, Move, Place, Position, Roll};
 
 /// An entry or a walk, a shortcut by each star, and the way into the centre.
 const ACTIONS_PER_MARBLE: usize = 1 + MAX_ARMS + 1;
@@ -17,6 +17,8 @@ pub struct Encoding<'a> {
     game: &'a Game,
     /// Track, home, centre and base.
     places: usize,
+    /// Under rules that have a count, each count above 0 has a cell at the very end.
+    counts: usize,
 }
 
 impl<'a> Encoding<'a> {
@@ -27,12 +29,13 @@ impl<'a> Encoding<'a> {
 
     /// The encoding for this game.
     pub fn new(game: &'a Game) -> Self {
-        Self { game, places: game.board().home_end.index() + 3 }
+        let counts = if game.rules().has_count() { MAX_COUNT.into() } else { 0 };
+        Self { game, places: game.board().home_end.index() + 3, counts }
     }
 
     /// The cells of one observation.
     pub fn observation_size(self) -> usize {
-        self.game.arms().len() * self.places + TAIL
+        self.game.arms().len() * self.places + TAIL + self.counts
     }
 
     /// Writes the position as the arm `viewer` sees it, into one observation's cells, all zero.
@@ -40,6 +43,10 @@ impl<'a> Encoding<'a> {
     pub fn observe(self, position: &Position, roll: Option<Roll>, viewer: usize, cells: &mut [i8]) {
         let game = self.game;
         let board = self.game.board();
+        let (cells, counts) = cells.split_at_mut(cells.len() - self.counts);
+        if let Some(count) = position.count().checked_sub(1) {
+            counts[usize::from(count)] = 1;
+        }
         let (planes, tail) = cells.split_at_mut(cells.len() - TAIL);
         let (rolls, tail) = tail.split_at_mut(Roll::ALL.len());
         // Where the arms are uneven, the order of play alone does not say who sits how far away.
@@ -81,7 +88,7 @@ impl<'a> Encoding<'a> {
         let first = position.marbles[mover].0.iter().filter(|&&place| place < mv.from()).count()
             * ACTIONS_PER_MARBLE;
         match mv.kind() {
-            Kind::Enter | Kind::Walk => first,
+            Kind::Enter | Kind::Walk | Kind::Back => first,
             // What a hop walks after its last star never reaches the next one.
             Kind::Hop | Kind::OutOfCentre => {
                 first + game.board().stars().partition_point(|&star| star <= mv.to())

@@ -32,7 +32,7 @@ impl ActiveRows {
         finder: &Finder<SIDES, HAS_TEAMS>,
         mut visit: impl FnMut(usize),
     ) {
-        visit(if HAS_TEAMS { self.turn.into() } else { 0 });
+        visit(self.turn.into());
         finder.each_seat(
             #[cfg_attr(optimised, inline(always))]
             |seat, _| {

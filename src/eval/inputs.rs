@@ -13,6 +13,8 @@ pub(crate) struct Inputs {
     marble_rows: Box<[ByByte<MarbleRows>; 8]>,
     /// It is indexed by the roller's arm.
     views: [View; MAX_ARMS],
+    /// See [`Scope::count_rows`]. Four entries need no bounds check.
+    count_rows: [u16; 4],
 }
 
 /// The table as one roller sees it.
@@ -63,7 +65,9 @@ impl Inputs {
                 rows.first_threat = (first + threat_row[place]) as u16;
             }
         }
-        Self { game: game.clone(), threats: Threats::new(game), marble_rows, views }
+        let [none, one, two] = scope.count_rows().map(|row| row as u16);
+        let count_rows = [none, one, two, none];
+        Self { game: game.clone(), threats: Threats::new(game), marble_rows, views, count_rows }
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -85,8 +89,10 @@ impl Inputs {
     ) {
         let slots = self.views[position.roller()].slots;
         let marble_rows = &*self.marble_rows;
+        active.turn = self.count_rows[usize::from(position.count()) % self.count_rows.len()];
         if HAS_TEAMS {
-            active.turn = self.turn_row(position) as u16;
+            // Only a roller who moves their own marbles has a count, so one of the two is 0.
+            active.turn += self.turn_row(position) as u16;
         }
         finder.each_seat(
             #[cfg_attr(optimised, inline(always))]

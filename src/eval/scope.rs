@@ -7,7 +7,7 @@ use tiny_sort::stable::sort;
 
 use super::threats::THREAT_BITS;
 use crate::error::Result;
-use crate::game::{Game, MAX_ARMS, Place, Rules};
+use crate::game::{Game, MAX_ARMS, MAX_COUNT, Place, Rules};
 
 /// One for each arm that may move, and one for a position that waits for a give. They come first.
 pub(super) const TURN_ROWS: usize = MAX_ARMS + 1;
@@ -105,8 +105,16 @@ impl Scope {
         (0..self.place_rows() as u8 - 2).map(Place).chain([Place::CENTRE, Place::BASE])
     }
 
+    /// The row that stands for the roller's own turn, at each count. Only rules that have a count get rows
+    /// for it, which come last.
+    pub(super) fn count_rows(&self) -> [usize; MAX_COUNT as usize + 1] {
+        let first = self.first_row(self.distances().len());
+        if self.rules.has_count() { [0, first, first + 1] } else { [0; _] }
+    }
+
     pub fn rows(&self) -> usize {
-        self.first_row(self.distances().len())
+        let for_counts = if self.rules.has_count() { MAX_COUNT.into() } else { 0 };
+        self.first_row(self.distances().len()) + for_counts
     }
 
     /// The roller's side is the zero of the logits, so it needs no output.

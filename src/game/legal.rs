@@ -107,14 +107,25 @@ impl Game {
         mv
     }
 
-    /// A legal move of which only the places and the kind are known, with the rest filled in.
+    /// A legal move of which only the places and the kind are known, with the rest filled in. It
+    /// `is_forced` if it was the only one.
     #[inline]
-    pub(crate) fn completed(&self, position: &Position, roll: Roll, mv: Move) -> Move {
+    pub(crate) fn completed(
+        &self,
+        position: &Position,
+        roll: Roll,
+        mv: Move,
+        is_forced: bool,
+    ) -> Move {
         let rules = self.rules();
         let mut mv = self.with_victim(position, mv);
         mv.again = rules.rolls_again(roll, mv.kind);
         if rules.again_on_capture {
             mv.again |= mv.victim().is_some() && !self.captures_teammate(position, mv);
+        }
+        if self.has_count {
+            let counted = || self.counted(position, roll, mv, is_forced);
+            mv = self.penalty(position, roll).unwrap_or_else(counted);
         }
         mv
     }
@@ -170,6 +181,9 @@ impl Game {
         } else if self.has_duties {
             let may_decline = self.apply_duties(position, roll, moves);
             moves.push_if(moves.is_empty() | may_decline, pass);
+            if self.has_count {
+                self.apply_count(position, roll, moves);
+            }
         } else {
             moves.push_if(moves.is_empty(), pass);
             self.put_entry_first(position, moves);

@@ -12,6 +12,7 @@
 
 mod board;
 mod choices;
+mod count;
 pub(crate) mod dice;
 mod every_roll;
 mod legal;
@@ -38,9 +39,10 @@ pub use table::Game;
 
 pub(crate) use board::{ENTRY_PROGRESS, PLACES};
 pub(crate) use choices::{Branches, Choices};
+pub(crate) use count::MAX_COUNT;
 pub(crate) use moves::MAX_MOVES;
 pub(crate) use position::Marbles;
-pub(crate) use rules::{Centre, CentreIn, CentreOut, Duty, Hop, Safe, Six};
+pub(crate) use rules::{Centre, CentreIn, CentreOut, Duty, Hop, Safe, Six, ThirdSix};
 pub(crate) use rules_text::{line_of, toml_error};
 
 /// The most arms that a board has, and so the most players.

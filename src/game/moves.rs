@@ -55,6 +55,8 @@ pub enum Kind {
     Pass,
     /// A finished player names the teammate who gets the next roll.
     Give,
+    /// A third six sends the roller's own marble back to base.
+    Back,
 }
 
 /// One legal choice in a position. Moves come from [`Game::moves`](super::Game::moves) and
@@ -69,8 +71,10 @@ pub struct Move {
     pub(crate) other: u8,
     /// Whether the roller rolls again.
     pub(crate) again: bool,
+    /// The turn's count after the move.
+    pub(super) count: u8,
     /// With no gap in it, one instruction copies or compares a whole move.
-    pub(super) padding: [u8; 3],
+    pub(super) padding: [u8; 2],
 }
 
 impl Move {
@@ -79,7 +83,8 @@ impl Move {
     /// In the bytes of a move, this is added to its kind if the roller rolls again.
     pub(crate) const AGAIN: u8 = 1 << 7;
 
-    /// The bytes are where it goes from and to, its kind, and its other arm. It is no give.
+    /// The bytes are where it goes from and to, its kind, and its other arm. It is no give, and leaves
+    /// the count at 0.
     #[inline(always)]
     pub(crate) fn from_bytes([from, to, kind, other]: [u8; 4]) -> Self {
         let again = kind & Self::AGAIN != 0;
@@ -89,9 +94,10 @@ impl Move {
             kind if kind == Kind::Hop as u8 => Kind::Hop,
             kind if kind == Kind::IntoCentre as u8 => Kind::IntoCentre,
             kind if kind == Kind::OutOfCentre as u8 => Kind::OutOfCentre,
+            kind if kind == Kind::Back as u8 => Kind::Back,
             _ => Kind::Pass,
         };
-        Self { from: Place(from), to: Place(to), kind, other, again, padding: [0; 3] }
+        Self { from: Place(from), to: Place(to), kind, other, again, count: 0, padding: [0; 2] }
     }
 
     pub(crate) const fn pass(again: bool) -> Self {
@@ -101,7 +107,8 @@ impl Move {
             kind: Kind::Pass,
             other: Self::NOBODY,
             again,
-            padding: [0; 3],
+            count: 0,
+            padding: [0; 2],
         }
     }
 
@@ -113,16 +120,16 @@ impl Move {
     #[inline]
     pub(crate) fn is_among(self, moves: &[Self]) -> bool {
         let bits = |mv: &Self| {
-            let [a, b, c] = mv.padding;
+            let [a, b] = mv.padding;
             u64::from_le_bytes([
                 mv.from.0,
                 mv.to.0,
                 mv.kind as u8,
                 mv.other,
                 mv.again.into(),
+                mv.count,
                 a,
                 b,
-                c,
             ])
         };
         let is_at = |index: usize| {
@@ -161,6 +168,12 @@ impl Move {
     #[inline]
     pub fn named(self) -> Option<usize> {
         (self.kind == Kind::Give).then_some(self.other.into())
+    }
+
+    /// Whether a marble is played with the roll. A pass, a give and a third six's penalty play none.
+    #[inline]
+    pub(crate) fn plays_a_marble(self) -> bool {
+        self.to != Place::BASE
     }
 
     /// Whether it is a hop, or a move into or out of the centre.

@@ -80,6 +80,7 @@ impl Game {
         let turn = match position.stage {
             Stage::Over => "end".to_owned(),
             _ if was_named => format!("{}+{}", position.roller, position.mover),
+            _ if position.count > 0 => format!("{}.{}", position.roller, position.count),
             _ => position.roller.to_string(),
         };
         format!("{}@{turn}", seats.join("/"))
@@ -200,6 +201,10 @@ impl Game {
     }
 
     fn read_roller(&self, position: &mut Position, turn: &str) -> Result<()> {
+        let (turn, count) = turn.split_once('.').unwrap_or((turn, "0"));
+        let count = count.trim().parse().map_err(|_| {
+            bad_input!("{} is no count: after the roller write `.1`, `.2` or nothing", quote(count))
+        })?;
         let (roller, named) =
             turn.split_once('+').map_or((turn, None), |(roller, named)| (roller, Some(named)));
         let roller = parse_arm(roller)?;
@@ -218,7 +223,7 @@ impl Game {
             );
             self.play(position, give);
         }
-        Ok(())
+        self.set_count(position, count)
     }
 }
 

@@ -26,6 +26,7 @@ pub struct Position {
     pub(crate) roller: u8,
     pub(crate) mover: u8,
     pub(crate) stage: Stage,
+    pub(crate) count: u8,
 }
 
 impl Position {
@@ -39,6 +40,13 @@ impl Position {
     #[inline]
     pub fn mover(&self) -> usize {
         self.mover.into()
+    }
+
+    /// The tries that a waiting roller has used in this turn, or the sixes that any other roller has had
+    /// in a row: 0, 1 or 2. It is always 0 unless the rules [have a count](super::Rules::has_count).
+    #[inline]
+    pub fn count(&self) -> u8 {
+        self.count
     }
 
     /// What comes next.

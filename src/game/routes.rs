@@ -80,7 +80,7 @@ impl Planner<'_> {
             (true, true) => 0,
         };
         let path = passed & blocking | to.bit();
-        Route { path, mv: Move { from, to, kind, other: Move::NOBODY, again, padding: [0; 3] } }
+        Route { path, mv: Move { from, to, kind, ..Move::pass(again) } }
     }
 
     fn jump(&self, kind: Kind, to: Place) -> Route {
@@ -130,7 +130,8 @@ impl Planner<'_> {
     }
 
     fn exits(&self) -> Vec<Route> {
-        let stars = if self.roll.pips() == 1 { self.board.stars() } else { &[] };
+        let leads_out = self.rules.centre_out_on[self.roll.index()];
+        let stars = if leads_out { self.board.stars() } else { &[] };
         let skipped = if self.rules.centre_out == CentreOut::LastStar {
             stars.len().saturating_sub(1)
         } else {

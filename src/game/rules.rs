@@ -40,6 +40,10 @@ pub struct Rules {
     pub(crate) pass_own_in_home: bool,
     pub(crate) centre_in: CentreIn,
     pub(crate) centre_out: CentreOut,
+    /// Indexed by [`Roll::index`].
+    pub(crate) centre_out_on: [bool; 6],
+    pub(crate) tries: u8,
+    pub(crate) third_six: ThirdSix,
 }
 
 /// When a 6 gives another roll.
@@ -107,6 +111,17 @@ pub(crate) enum CentreOut {
     LastStar,
 }
 
+/// What a third six in a row costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ThirdSix {
+    /// It is played like any other.
+    Free,
+    /// It is lost, and ends the turn.
+    Void,
+    /// It also sends the roller's furthest marble back to base.
+    Back,
+}
+
 const CZECH: Rules = Rules {
     preset: "czech",
     arms: 6,
@@ -130,6 +145,9 @@ const CZECH: Rules = Rules {
     pass_own_in_home: true,
     centre_in: CentreIn::AnyStar,
     centre_out: CentreOut::AnyStar,
+    centre_out_on: [true, false, false, false, false, false],
+    tries: 1,
+    third_six: ThirdSix::Free,
 };
 
 const HASBRO: Rules = Rules {
@@ -171,7 +189,9 @@ const WAHOO: Rules = Rules {
     ..CZECH
 };
 
-pub(super) const PRESETS: [Rules; 5] = [CZECH, HASBRO, MAEDN, VINTAGE, WAHOO];
+const TROUBLE: Rules = Rules { preset: "trouble", arm_holes: 7, entry_first: false, ..MAEDN };
+
+pub(super) const PRESETS: [Rules; 6] = [CZECH, HASBRO, MAEDN, TROUBLE, VINTAGE, WAHOO];
 
 impl Rules {
     /// The default rules.
@@ -179,7 +199,7 @@ impl Rules {
         CZECH
     }
 
-    /// The preset `czech`, `hasbro`, `maedn`, `vintage` or `wahoo`.
+    /// The preset `czech`, `hasbro`, `maedn`, `trouble`, `vintage` or `wahoo`.
     pub fn preset(name: &str) -> Result<Self> {
         let found =
             PRESETS.into_iter().find(|rules| rules.preset.eq_ignore_ascii_case(name.trim()));
@@ -209,6 +229,15 @@ impl Rules {
         self.rolls_again(roll, Kind::Walk) && !self.rolls_again(roll, Kind::Enter)
     }
 
+    /// Whether a turn's [count](super::Position::count) can be above 0.
+    pub fn has_count(&self) -> bool {
+        self.tries > 1 || self.counts_sixes()
+    }
+
+    pub(crate) fn counts_sixes(&self) -> bool {
+        self.third_six != ThirdSix::Free && self.again_on.contains(&true)
+    }
+
     /// Whether a marble on the hole where a move would end can change more than who is sent back.
     pub(crate) fn heeds_victims(&self) -> bool {
         self.may_decline
@@ -227,6 +256,7 @@ impl Rules {
         if rules.centre == Centre::Off {
             rules.centre_in = CZECH.centre_in;
             rules.centre_out = CZECH.centre_out;
+            rules.centre_out_on = CZECH.centre_out_on;
         }
         if rules.centre == Centre::Off && rules.hop == Hop::Off && rules.safe == Safe::Stars {
             rules.safe = CZECH.safe;
@@ -236,6 +266,7 @@ impl Rules {
         }
         if !rules.again_on.contains(&true) {
             rules.six = CZECH.six;
+            rules.third_six = CZECH.third_six;
         }
         rules
     }

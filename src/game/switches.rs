@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Centre, CentreIn, CentreOut, Duty, Hop, Roll, Rules, Safe, Six};
+use super::{Centre, CentreIn, CentreOut, Duty, Hop, Roll, Rules, Safe, Six, ThirdSix};
 use crate::error::{Error, Result, bad_input, ensure, quote};
 
 const MAX_ROLLS: u32 = 1_000_000_000;
@@ -25,6 +25,8 @@ const CENTRE_IN: [(&str, CentreIn); 2] =
     [("any-star", CentreIn::AnyStar), ("first-star", CentreIn::FirstStar)];
 const CENTRE_OUT: [(&str, CentreOut); 2] =
     [("any-star", CentreOut::AnyStar), ("last-star", CentreOut::LastStar)];
+const THIRD_SIX: [(&str, ThirdSix); 3] =
+    [("free", ThirdSix::Free), ("void", ThirdSix::Void), ("back", ThirdSix::Back)];
 const NO_FACES: &str = "none";
 const FLAG: [(&str, bool); 2] = [("true", true), ("false", false)];
 
@@ -72,15 +74,15 @@ macro_rules! switch {
 /// How many of them release 0.1.0 had.
 const FIRST_SWITCHES: usize = 14;
 
-pub(super) const SWITCHES: [Switch; 21] = [
+pub(super) const SWITCHES: [Switch; 24] = [
     switch!(arms from [("4", 4), ("6", 6)], "arms of the board"),
-    switch!(arm_holes in 8..=16, "holes of the track on each arm"),
+    switch!(arm_holes in 7..=16, "holes of the track on each arm"),
     switch!(first_star in 1..=14, "the hole of the first star"),
     switch!(gap in 0..=1, "holes between a player's last hole and start"),
     switch!(marbles in 1..=4, "marbles of each player"),
     switch!(
         enter_on,
-        read_entry_faces,
+        |text| read_some_faces(text, "enter"),
         faces_text,
         tests::any_faces,
         "the faces that enter a marble"
@@ -106,6 +108,15 @@ pub(super) const SWITCHES: [Switch; 21] = [
     switch!(pass_own_in_home from FLAG, "`pass_own` holds in home too"),
     switch!(centre_in from CENTRE_IN, "the stars that lead into the centre"),
     switch!(centre_out from CENTRE_OUT, "the stars that the centre leads to"),
+    switch!(
+        centre_out_on,
+        |text| read_some_faces(text, "leave the centre"),
+        faces_text,
+        tests::any_faces,
+        "the faces that lead out of the centre"
+    ),
+    switch!(tries in 1..=3, "rolls that a player with no marble to move gets to enter one"),
+    switch!(third_six from THIRD_SIX, "what a third 6 in a row costs"),
 ];
 
 impl Rules {
@@ -190,11 +201,12 @@ fn read_again_faces(text: &str) -> Result<[bool; 6]> {
     Ok(faces)
 }
 
-fn read_entry_faces(text: &str) -> Result<[bool; 6]> {
+/// `deed` is what a marble does on these faces.
+fn read_some_faces(text: &str, deed: &str) -> Result<[bool; 6]> {
     let faces = read_faces(text)?;
     ensure!(
         faces.contains(&true),
-        "no marble could ever enter: list faces from 1 to 6, such as `1,6`"
+        "no marble could ever {deed}: list faces from 1 to 6, such as `1,6`"
     );
     Ok(faces)
 }

@@ -35,8 +35,10 @@ pub struct Game {
     pub(super) every_roll: EveryRoll,
     /// The marbles of a player who has finished, [packed](Marbles::packed).
     pub(super) all_home: u32,
-    /// Whether a capture may bar, force or excuse a move that is open.
+    /// Whether a capture or the turn's count may change a move that is open.
     pub(super) has_duties: bool,
+    /// See [`Rules::has_count`].
+    pub(super) has_count: bool,
 }
 
 /// The same rules, seats and teams.
@@ -96,7 +98,8 @@ impl Game {
             every_roll: EveryRoll::new(&routes),
             routes,
             all_home: all_home.packed(),
-            has_duties: rules.heeds_victims() || team_size > 1,
+            has_duties: rules.heeds_victims() || team_size > 1 || rules.has_count(),
+            has_count: rules.has_count(),
         })
     }
 
@@ -161,6 +164,7 @@ impl Game {
             roller: first,
             mover: first,
             stage: Stage::Roll,
+            count: 0,
         }
     }
 

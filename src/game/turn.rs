@@ -78,6 +78,7 @@ impl Game {
         let own = turn.own.moved(mv.from, mv.to);
         let roller = [turn.left, turn.roller][usize::from(mv.again)];
         position.marbles[turn.mover] = own;
+        position.count = mv.count;
         if (other != Move::NOBODY) | (own.packed() == turn.all_home) | turn.has_teams {
             self.finish_turn(Move { other, ..*mv }, position, roller.into());
         } else {

@@ -62,7 +62,7 @@ impl Evaluator for Rollout {
 
 /// The dice follow from the position alone, so that its chances are the same wherever it comes up.
 fn key_of(game: &Game, position: &Position) -> Key {
-    let turn = u64::from_le_bytes([position.roller, position.mover, 0, 0, 0, 0, 0, 0]);
+    let turn = u64::from_le_bytes([position.roller, position.mover, position.count, 0, 0, 0, 0, 0]);
     let marbles = game.arms().iter().map(|&arm| position.marbles[arm].packed().into());
     marbles.fold(Key::new(turn, Purpose::Playouts), Key::child)
 }

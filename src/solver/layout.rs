@@ -96,6 +96,11 @@ fn slots(placements: u64, mirrored: bool) -> u64 {
 pub(super) fn check_size(game: &Game) -> Result<()> {
     let players = game.arms().len();
     ensure!(players == 2, "only games of 2 players can be solved, not of {players}");
+    ensure!(
+        !game.rules().has_count(),
+        "`{}` cannot be solved, as the solver does not count tries or sixes: set `tries=1` and `third_six=free`",
+        game.rules()
+    );
     let holes = holes(game).count() as u64;
     let marbles = u64::from(game.rules().marbles);
     let ways = |out| (0..out).fold(1, |ways, placed| ways * (holes - placed) / (placed + 1));

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
+use super::formula::chance;
 use crate::game::dice::Key;
 use crate::game::{Game, Move, Position, Roll};
 
@@ -59,6 +60,12 @@ pub(crate) struct Stream {
 impl Stream {
     /// Added to an arm's channel for a give, which comes at the same count as the move after it.
     pub const GIVE_CHANNEL: u8 = 8;
+
+    /// The key of the decision that is made now on this channel. A move's channel is its mover's arm.
+    #[inline]
+    pub fn key_on(self, channel: u8) -> Key {
+        self.key.child(u64::from(self.rolls) << 8 | u64::from(channel))
+    }
 }
 
 /// A choice to make: a move for a roll, or a teammate to give the next roll to.
@@ -140,6 +147,11 @@ impl<'a> Decision<'a> {
         rand_pcg::Pcg64Mcg::seed_from_u64(self.seed())
     }
 
+    /// What a formula gets as `move.random` for the move with this index: a number from 0 up to 1.
+    pub fn random_for(&self, index: usize) -> f32 {
+        chance::of_move(self.key(), index)
+    }
+
     /// What [`Decision::rng`] is seeded with. It tells nothing of the dice.
     pub fn seed(&self) -> u64 {
         self.key().bits()
@@ -161,7 +173,7 @@ impl<'a> Decision<'a> {
     }
 
     pub(crate) fn key(&self) -> Key {
-        self.stream.key.child(u64::from(self.stream.rolls) << 8 | u64::from(self.channel()))
+        self.stream.key_on(self.channel())
     }
 
     /// A uniform draw of one move, which a lane can compute too.

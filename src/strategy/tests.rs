@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use super::weights::BuiltIn;
-use super::{Catalogue, Defaults, EvaluatorSpec, NamedEvaluator};
+use super::{Defaults, EvaluatorSpec, NamedEvaluator};
 use crate::eval::{Chances, weights_file};
 use crate::game::random::{random_game, random_position};
 use crate::game::{Game, Rules};

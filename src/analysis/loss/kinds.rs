@@ -41,7 +41,7 @@ impl MoveKind {
     pub fn of(game: &Game, position: &Position, mv: Move) -> Self {
         match mv.kind() {
             Kind::Give => Self::Give,
-            Kind::Pass => Self::Pass,
+            Kind::Pass | Kind::Back => Self::Pass,
             _ if mv.victim().is_some() => Self::Capture,
             Kind::Enter => Self::Enter,
             Kind::IntoCentre | Kind::OutOfCentre => Self::Centre,
@@ -90,9 +90,9 @@ pub struct Example {
 impl Example {
     /// Orders them whatever the threads, the worst first.
     fn rank(&self) -> impl Ord + use<> {
-        let Position { marbles, roller, mover, .. } = self.position;
+        let Position { marbles, roller, mover, count, .. } = self.position;
         let moves = [self.played, self.better].map(|mv| (mv.from, mv.to, mv.other));
-        (!self.loss.to_bits(), marbles.map(|it| it.0), roller, mover, self.roll, moves)
+        (!self.loss.to_bits(), marbles.map(|it| it.0), roller, mover, self.roll, moves, count)
     }
 }
 

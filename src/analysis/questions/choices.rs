@@ -95,7 +95,7 @@ fn answer(
             answers.push((index, Answer::Choice { roll, mv: chosen }));
         }
         for (&mv, score) in moves.iter().zip(&mut scores) {
-            let score = (mv.kind() != Kind::Pass).then_some(score);
+            let score = (!matches!(mv.kind(), Kind::Pass | Kind::Back)).then_some(score);
             answers.push((index, Answer::Score { roll, mv, score, is_chosen: mv == chosen }));
         }
     }

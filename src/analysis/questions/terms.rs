@@ -35,7 +35,8 @@ pub(super) fn ask(spec: &Spec, positions: &Positions, batches: &Batches, sink: S
         let values = by_game[positions.listed[index].0].values(&decisions);
         let moves = decisions.iter().flat_map(|it| it.moves.iter().map(|&mv| (it.roll, mv)));
         let mut answers = Vec::new();
-        for ((roll, mv), terms) in moves.zip(values).filter(|((_, mv), _)| mv.kind() != Kind::Pass)
+        for ((roll, mv), terms) in
+            moves.zip(values).filter(|((_, mv), _)| !matches!(mv.kind(), Kind::Pass | Kind::Back))
         {
             for (term, value) in terms {
                 answers.push((index, Answer::Term { roll, mv, term, value }));

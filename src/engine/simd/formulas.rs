@@ -4,6 +4,7 @@ use super::handover::UNANSWERED;
 use super::pool::{Pool, lanes_of};
 use crate::engine::{Deal, Referee};
 use crate::game::MAX_ARMS;
+use crate::strategy::Stream;
 use crate::strategy::formula::{Boards, Column};
 
 /// For each seat, this has the number of the player, or of the first with the same formula.
@@ -19,20 +20,23 @@ pub(super) struct Formulas {
     players: u8,
     /// For each player, this has the first that scores alike. Together they make larger batches.
     first_alike: [u8; MAX_ARMS],
+    draws_lots: bool,
 }
 
 impl Formulas {
     /// `None` if no player is one.
     pub fn new(referee: &mut Referee) -> Option<Self> {
-        let all = 0..referee.policies.len();
+        let mut all = 0..referee.policies.len();
         let programs: Vec<_> =
-            all.map(|player| referee.formula(player).and_then(|it| it.program())).collect();
+            all.clone().map(|player| referee.formula(player).and_then(|it| it.program())).collect();
         let players = (0..)
             .zip(&programs)
             .fold(0, |bits, (player, it)| bits | u8::from(it.is_some()) << player);
         let first_alike = std::array::from_fn(|player| {
             programs.iter().position(|it| Some(it) == programs.get(player)).unwrap_or(player) as u8
         });
+        let draws_lots =
+            all.any(|player| referee.formula(player).is_some_and(|it| it.draws_lots()));
         let seatings = || vec![Seating::default(); Boards::SIZE];
         (players != 0).then(|| Self {
             boards: Boards::new(),
@@ -40,6 +44,7 @@ impl Formulas {
             waiting: Default::default(),
             players,
             first_alike,
+            draws_lots,
         })
     }
 
@@ -67,6 +72,24 @@ impl Formulas {
             }
         }
         asking
+    }
+
+    /// Gives the boards of a pool's `taken` lanes their random numbers, if any formula reads them.
+    pub fn draw_lots<'a>(
+        &mut self,
+        arms: &[usize],
+        (pool, first): (&dyn Pool, usize),
+        taken: u128,
+        deal_of: impl Fn(usize) -> &'a Deal,
+    ) {
+        if !self.draws_lots {
+            return;
+        }
+        for lane in lanes_of(taken) {
+            let mover = arms[usize::from(self.boards.column(Column::Seat)[first + lane])];
+            let stream = Stream { key: deal_of(lane).bots, rolls: pool.rolls(lane) };
+            self.boards.keys[first + lane] = stream.key_on(mover as u8);
+        }
     }
 
     /// Answers all that were collected. The pools are in the order of their boards.

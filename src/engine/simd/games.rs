@@ -110,10 +110,14 @@ impl Games {
                 for lane in lanes_of(halted.ended) {
                     self.settle(referee, &mut queue, (pool, lane), None)?;
                 }
-                let lanes = &*self.pools[pool].0;
+                let (lanes, games) = &self.pools[pool];
                 let mut asking = halted.asking;
                 if let Some(formulas) = &mut self.formulas {
-                    asking = formulas.collect(lanes, pool * lanes.lanes(), asking);
+                    let first = pool * lanes.lanes();
+                    asking = formulas.collect(&**lanes, first, asking);
+                    let arms = referee.contest.game.arms();
+                    let taken = halted.asking ^ asking;
+                    formulas.draw_lots(arms, (&**lanes, first), taken, |lane| &games[lane].deal);
                 }
                 if asking != 0 {
                     let (lanes, games) = &mut self.pools[pool];

@@ -13,6 +13,8 @@ pub(super) struct Geometry<B: Backend> {
     pub rules: Rules,
     /// See [`Rules::heeds_victims`].
     pub heeds_victims: bool,
+    /// See [`Rules::has_count`].
+    pub has_count: bool,
     pub team_size: usize,
     pub stars: u8,
     pub last_marble: usize,
@@ -28,6 +30,8 @@ pub(super) struct Geometry<B: Backend> {
     pub enters: Lookup,
     /// It is indexed by pips, and is 1 if the roll may earn another.
     pub again: Lookup,
+    /// It is indexed by pips, and is 1 if the roll leads out of the centre.
+    pub leaves_centre: Lookup,
     /// The bits of the stars that the centre leads to.
     pub exits: u8,
     /// There is one for each seat.
@@ -41,7 +45,9 @@ pub(super) struct Geometry<B: Backend> {
     pub last_star_bit: Bytes<B>,
     /// The reach with which a hop would go past the end of home.
     pub overshoot: Bytes<B>,
-    /// By run of 8 places, which holds one star at most: the number of the first star from there on.
+    /// A run has 2 to the power of this many places, so few that it holds one star at most.
+    run_bits: u32,
+    /// For each run, this has the number of the first star from there on.
     first_star_of_run: Lookup,
     /// The same star's place.
     star_of_run: Lookup,
@@ -79,8 +85,13 @@ impl<B: Backend> Geometry<B> {
         let board = game.board();
         let rules = game.rules();
         let star = |number: usize| board.stars().get(number).map_or(NO_STAR, |star| star.0);
+        // The sixteen runs of four cover the track of such short arms, and base falls beyond its stars.
+        let run_bits = if board.arm_holes < 8 { 2 } else { 3 };
+        let by_pips = |faces: [bool; 6]| {
+            table(|pips| Roll::new(pips as u8).is_some_and(|roll| faces[roll.index()]).into())
+        };
         let stars_before =
-            |run: usize| board.stars().iter().filter(|star| star.index() < run * 8).count();
+            |run: usize| board.stars().iter().filter(|star| star.index() < run << run_bits).count();
         let arm = table(|seat| game.arms().get(seat).map_or(0, |&arm| arm as u8));
         let last = board.stars().len().saturating_sub(1);
         let leaving_stars = table(|reach| match rules.hop {
@@ -95,6 +106,8 @@ impl<B: Backend> Geometry<B> {
             overshoot: Bytes::splat(cpu, overshoot),
             rules: rules.clone(),
             heeds_victims: rules.heeds_victims(),
+            has_count: rules.has_count(),
+            run_bits,
             team_size: game.team_size(),
             last_marble: usize::from(rules.marbles) - 1,
             stars: board.stars().len() as u8,
@@ -105,12 +118,9 @@ impl<B: Backend> Geometry<B> {
             home_end: Bytes::splat(cpu, board.home_end),
             last_star: Bytes::splat(cpu, board.stars().last().map_or(NO_STAR, |star| star.0)),
             centre_progress: Bytes::splat(cpu, board.progress(Place::CENTRE)),
-            enters: table(|pips| {
-                Roll::new(pips as u8).is_some_and(|roll| rules.enters_on(roll)).into()
-            }),
-            again: table(|pips| {
-                Roll::new(pips as u8).is_some_and(|roll| rules.again_on[roll.index()]).into()
-            }),
+            enters: by_pips(rules.enter_on),
+            again: by_pips(rules.again_on),
+            leaves_centre: by_pips(rules.centre_out_on),
             exits: match rules.centre_out {
                 CentreOut::AnyStar => STAR_BIT[..=last].iter().sum(),
                 CentreOut::LastStar => STAR_BIT[last],
@@ -125,7 +135,7 @@ impl<B: Backend> Geometry<B> {
 
     #[cfg_attr(optimised, inline(always))]
     pub fn stars_at(&self, place: Bytes<B>) -> Stars<B> {
-        let run = place.nibble_from(3);
+        let run = place.nibble_from(self.run_bits);
         let number = run.lookup(&self.first_star_of_run);
         let star = run.lookup(&self.star_of_run);
         Stars { is_on: place.is(star), number, next: number + place.above(star).then(1) }
@@ -147,7 +157,7 @@ impl<B: Backend> Geometry<B> {
 
     #[cfg_attr(optimised, inline(always))]
     pub fn stretch(&self, place: Bytes<B>) -> Stretch<B> {
-        let run = place.nibble_from(3);
+        let run = place.nibble_from(self.run_bits);
         let is_before = place.below(run.lookup(&self.star_of_run));
         let number = (run.lookup(&self.first_star_of_run) - is_before.then(1)).low_nibble();
         let walked = place - number.lookup(&self.star);

@@ -171,6 +171,6 @@ fn kind<B: Backend>(Chosen { from, to, shortcuts }: Chosen<B>) -> Bytes<B> {
     kind.set(from.is(Place::BASE), Kind::Enter as u8);
     kind.set(from.is(Place::CENTRE), Kind::OutOfCentre as u8);
     kind.set(to.is(Place::CENTRE), Kind::IntoCentre as u8);
-    kind.set(to.is(Place::BASE), Kind::Pass as u8);
+    kind.set(to.is(Place::BASE), from.is(Place::BASE).select(Kind::Pass as u8, Kind::Back as u8));
     kind
 }

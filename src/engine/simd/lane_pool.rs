@@ -43,6 +43,7 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
             }; SEATS],
             status: Bytes::splat(cpu, status::IDLE),
             named: Bytes::splat(cpu, UNNAMED),
+            count: zero,
             rolls: Counter::new(zero),
             dice: Keys::new(zero),
             bots: Keys::new(zero),
@@ -80,6 +81,7 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
         }
         position.roller = arm_of(&turn_order.players[0]);
         position.mover = position.roller;
+        position.count = self.lanes.count[lane];
     }
 }
 
@@ -108,6 +110,7 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
         }
         let is_given = position.mover != position.roller;
         lanes.named[lane] = if is_given { self.seat_of_arm[position.mover()] } else { UNNAMED };
+        lanes.count[lane] = position.count;
         lanes.rolls.low[lane] = 0;
         lanes.rolls.high[lane] = 0;
         lanes.status[lane] = status::PLAYING;
@@ -176,10 +179,14 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
         for (question, lane) in questions.iter_mut().zip(lanes_of(asking)) {
             let Question { position, roll, moves, stream, .. } = question;
             stream.rolls = self.lanes.rolls.get(lane);
-            *roll = Some(Roll(self.lanes.legal.roll[lane]));
+            let rolled = Roll(self.lanes.legal.roll[lane]);
+            *roll = Some(rolled);
             if self.lists.listed >> lane & 1 == 1 {
                 self.read_marbles(game, lane, position);
                 self.lists.read(lane, moves);
+                if self.geometry.has_count {
+                    game.apply_count(position, rolled, moves);
+                }
             } else {
                 self.read_position(game, lane, position);
                 *roll = roll.filter(|_| position.stage == Stage::Roll);

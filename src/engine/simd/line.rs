@@ -29,7 +29,7 @@ pub(super) fn show(
         if position.stage() == Stage::Give {
             show_give(game, &mut position, mover.into(), watcher);
         }
-        let mv = game.completed(&position, roll, mv);
+        let mv = game.completed(&position, roll, mv, choices == 1);
         watcher.see(Ply { position, roll: Some(roll), choices: choices.into(), chosen: Some(mv) });
         game.play(&mut position, mv);
     }

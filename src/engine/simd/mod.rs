@@ -9,6 +9,7 @@
 #![allow(clippy::needless_range_loop)]
 
 mod choosers;
+mod count;
 mod dice;
 mod duties;
 mod features;

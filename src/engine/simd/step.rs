@@ -1,6 +1,7 @@
 //! The state of a register's worth of games, and one roll in all of them.
 
 use super::choosers::{Choosers, FIRST_SCORER, OUTSIDE, UNIFORM};
+use super::count::Counting;
 use super::dice::{Counter, Fractions, Keys};
 use super::geometry::Geometry;
 use super::legal::Legal;
@@ -43,6 +44,8 @@ pub(super) struct Lanes<B: Backend, const SEATS: usize> {
     pub status: Bytes<B>,
     /// The seat that is given the coming roll.
     pub named: Bytes<B>,
+    /// See [`Position::count`](crate::game::Position::count).
+    pub count: Bytes<B>,
     pub rolls: Counter<B>,
     pub dice: Keys<B>,
     pub bots: Keys<B>,
@@ -80,7 +83,12 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
             self.choices = self.bots.fractions(channel, self.rolls);
         }
         let view = View::new(geometry, &self.turn_order);
-        let legal = Legal::new(&view, roll, choosers.has_scorer);
+        let mut legal = Legal::new(&view, roll, choosers.has_scorer);
+        let mut counting = None;
+        if geometry.has_count {
+            let own = playing & !gives;
+            counting = Some(Counting::new(geometry, view.mover(), self.count, own, &mut legal));
+        }
         if self.keeps_legal {
             self.legal.keep(&legal);
         }
@@ -93,10 +101,18 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         for slot in 1..SEATS {
             targets[slot] = view.target_for(slot, target);
         }
-        let again = rolls_again(&view, roll, chosen);
+        let mut again = rolls_again(&view, roll, chosen);
+        if let Some(counting) = &counting {
+            counting.penalise(geometry, view.mover(), &mut chosen);
+        }
         self.last_seat = self.turn_order.players[0].seat;
         self.last_move = chosen;
         let captures = self.move_marbles(chosen, &targets);
+        if let Some(counting) = &counting {
+            let count;
+            (again, count) = counting.after(geometry, &self.turn_order.players[0], chosen, again);
+            self.count.set(playing, count);
+        }
 
         let mut won = playing & self.turn_order.players[0].is_finished(geometry);
         if self.turn_order.has_teams() {

@@ -15,6 +15,11 @@ pub(super) fn copy_weights(from: &Network, to: &mut Network) {
         let source = &from.rows[group * old.rows()..];
         let rows = &mut to.rows[group * new.rows()..];
         rows[..TURN_ROWS].copy_from_slice(&source[..TURN_ROWS]);
+        for (row, old_row) in new.count_rows().into_iter().zip(old.count_rows()) {
+            if row >= TURN_ROWS {
+                rows[row] = source[old_row];
+            }
+        }
         for (slot, distance) in new.distances().into_iter().enumerate() {
             let old_slot = nearest_slot(old, new, distance);
             copy_player(

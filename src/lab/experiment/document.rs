@@ -10,7 +10,7 @@ use crate::game::{Rules, line_of, toml_error};
 
 const GRID: &str = "grid";
 /// One value of these is itself a list of numbers.
-const LISTS_OF_NUMBERS: [&str; 3] = ["arms", "enter_on", "again_on"];
+const LISTS_OF_NUMBERS: [&str; 4] = ["arms", "enter_on", "again_on", "centre_out_on"];
 
 #[derive(Clone)]
 pub(super) struct Assignment {

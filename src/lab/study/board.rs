@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Heading, Study};
 use crate::engine::{Outcome, Ply, Watcher};
 use crate::error::Result;
-use crate::game::{Game, Kind, Place};
+use crate::game::{Game, Place};
 use crate::store::sheet::{Row, column};
 
 /// The columns, in the order of their counts.
@@ -114,7 +114,7 @@ impl<'a> BoardEvents<'a> {
 
 impl Watcher for BoardEvents<'_> {
     fn see(&mut self, Ply { position, chosen, .. }: Ply) {
-        let Some(mv) = chosen.filter(|mv| !matches!(mv.kind(), Kind::Pass | Kind::Give)) else {
+        let Some(mv) = chosen.filter(|mv| mv.plays_a_marble()) else {
             return;
         };
         let mut note = |arm, place, count| {

@@ -155,7 +155,7 @@ pub(super) mod tests {
     /// Every shape of board, with every arm in use.
     pub fn full_boards() -> impl Iterator<Item = Game> {
         [(4, 0), (4, 1), (6, 0), (6, 1)].into_iter().flat_map(|(arms, gap)| {
-            (8..=16).map(move |holes| {
+            (7..=16).map(move |holes| {
                 let rules = format!("czech:arms={arms}:gap={gap}:arm_holes={holes}");
                 Game::new(&rules.parse().unwrap(), arms, 1).unwrap()
             })

@@ -127,6 +127,7 @@ fn describe(game: &Game, position: &Position, mv: Move) -> String {
     let deed = match mv.kind() {
         Kind::Give => return mv.named().map_or("", |arm| STYLES[arm].name).to_owned(),
         Kind::Pass => "stay put",
+        Kind::Back => "back to base, for a third six",
         Kind::Enter => "enter",
         Kind::Hop => "hop",
         Kind::IntoCentre => "into the centre",

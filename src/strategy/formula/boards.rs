@@ -1,6 +1,7 @@
 //! Many decisions side by side, one byte of each in every column. A kernel fills them straight from
 //! its lanes.
 
+use crate::game::dice::Key;
 use crate::game::{Game, MAX_ARMS, MAX_MARBLES, Move, Place, Position, Roll, Stage};
 
 /// A column of [`Boards`]. Players have *slots*: 0 for `me`, and the others clockwise.
@@ -36,6 +37,11 @@ pub(super) enum Input {
     Board(Column),
     /// Of the move that is being scored.
     Scored(Part),
+    /// It is one digit of `random`, of the move with this number, or else of the one that is being scored.
+    Random {
+        number: Option<u8>,
+        place: u8,
+    },
 }
 
 impl Column {
@@ -52,7 +58,11 @@ impl Column {
     }
 }
 
-pub(crate) struct Boards(Box<[u8; Self::BYTES]>);
+pub(crate) struct Boards {
+    bytes: Box<[u8; Self::BYTES]>,
+    /// Each has the key of its decision, if the formula draws random numbers.
+    pub keys: Box<[Key; Self::SIZE]>,
+}
 
 impl Boards {
     /// How many decisions it holds.
@@ -60,7 +70,7 @@ impl Boards {
     const BYTES: usize = 2 << u16::BITS;
 
     pub fn new() -> Self {
-        Self(bytemuck::zeroed_box())
+        Self { bytes: bytemuck::zeroed_box(), keys: Box::new([Key::default(); _]) }
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -81,13 +91,13 @@ impl Boards {
 
     #[cfg_attr(optimised, inline(always))]
     pub fn lanes(&self, column: Column, first: usize, count: usize) -> &[u8] {
-        &self.0[Self::place(column, first)..][..count]
+        &self.bytes[Self::place(column, first)..][..count]
     }
 
     /// Fills a column from one board on.
     #[cfg_attr(optimised, inline(always))]
     pub fn set(&mut self, column: Column, first: usize, bytes: &[u8]) {
-        self.0[Self::place(column, first)..][..bytes.len()].copy_from_slice(bytes);
+        self.bytes[Self::place(column, first)..][..bytes.len()].copy_from_slice(bytes);
     }
 
     /// A position as the arm `me` sees it, with its choices.

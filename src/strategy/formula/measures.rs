@@ -5,14 +5,16 @@ use std::rc::Rc;
 use tiny_sort::stable::sort;
 
 use super::boards::{Column, Input, Part};
+use super::chance;
 use super::graph::{Graph, Node, Op};
 use super::jumps::JumpGroup;
 use crate::game::{ENTRY_PROGRESS, Game, Kind, Place, Roll, Safe};
 
 pub(super) const FAR: f32 = crate::strategy::measures::FAR as f32;
-pub(super) const MOVE: [&str; 8] =
-    ["source", "target", "after", "gain", "hit", "victim", "captured", "shortcut"];
-pub(super) const PLAYER: [&str; 5] = ["marbles", "progress", "rivals", "teammates", "on_turn"];
+pub(super) const MOVE: [&str; 9] =
+    ["source", "target", "after", "gain", "hit", "victim", "captured", "shortcut", "random"];
+pub(super) const PLAYER: [&str; 6] =
+    ["marbles", "progress", "rivals", "teammates", "arm", "on_turn"];
 pub(super) const MARBLE: [&str; 14] = [
     "owner",
     "progress",
@@ -53,8 +55,8 @@ pub(super) struct Marble {
     pub place: Node,
 }
 
-/// From, to, and whether it is a shortcut.
-pub(super) type MoveParts = [Node; 3];
+/// From, to, whether it is a shortcut, and its random number.
+pub(super) type MoveParts = [Node; 4];
 
 pub(super) struct Measures<'a> {
     pub graph: Graph,
@@ -80,9 +82,25 @@ impl<'a> Measures<'a> {
         Self { graph, game, me, players, jumps: JumpGroup::all_of(game) }
     }
 
-    pub fn move_at(&mut self, input: impl Fn(Part) -> Input) -> MoveParts {
-        [(Part::From, Place::BASE.0), (Part::To, Place::BASE.0), (Part::Shortcut, 1)]
-            .map(|(part, highest)| self.graph.input(input(part), highest))
+    /// The move with this number, or else the one that is being scored.
+    pub fn move_at(&mut self, number: Option<u8>) -> MoveParts {
+        let input =
+            |part| number.map_or(Input::Scored(part), |it| Input::Board(Column::Move(it, part)));
+        let from = self.graph.input(input(Part::From), Place::BASE.0);
+        let to = self.graph.input(input(Part::To), Place::BASE.0);
+        let is_shortcut = self.graph.input(input(Part::Shortcut), 1);
+        [from, to, is_shortcut, self.random(number)]
+    }
+
+    /// See [`chance::of_move`].
+    fn random(&mut self, number: Option<u8>) -> Node {
+        let mut sum = self.graph.constant(0.0);
+        for place in 0..chance::DIGITS {
+            let digit = self.graph.input(Input::Random { number, place }, chance::BASE - 1);
+            let shifted = self.graph.with(Op::Multiply, sum, chance::BASE);
+            sum = self.graph.op(Op::Add, shifted, digit);
+        }
+        self.graph.with(Op::Multiply, sum, chance::UNIT)
     }
 
     /// As many as these rules can offer, each with whether it is there and no pass.
@@ -100,7 +118,7 @@ impl<'a> Measures<'a> {
         let most: usize = Roll::ALL.into_iter().map(most).fold(1, usize::max);
         let count = self.graph.input(Input::Board(Column::Count), most as u8 + 1);
         let listed = |number: usize| {
-            let mv = self.move_at(|part| Input::Board(Column::Move(number as u8, part)));
+            let mv = self.move_at(Some(number as u8));
             let below = self.graph.constant(number as u8);
             let is_there = self.graph.op(Op::Less, below, count);
             let moves_a_marble = self.graph.with(Op::Less, mv[1], Place::BASE.0);
@@ -263,18 +281,24 @@ impl<'a> Measures<'a> {
         self.graph.select_or(has_one, holes, FAR)
     }
 
+    pub fn arm(&mut self, player: &Player) -> Node {
+        self.by_arms(player.slot, |_, arm| arm as u8)
+    }
+
     /// The holes from the start of `me` to that of this slot.
     fn offset(&mut self, slot: Node) -> Node {
         let board = self.game.board();
+        self.by_arms(slot, |own, arm| board.arms_ahead(own, arm) as u8 * board.arm_holes)
+    }
+
+    /// A number that follows from the arm of `me` and that of this slot.
+    fn by_arms(&mut self, slot: Node, number: impl Fn(usize, usize) -> u8) -> Node {
         let arms = self.game.arms();
         let seat = self.graph.input(Input::Board(Column::Seat), self.players - 1);
         let of_slot = |slot: usize| {
-            let holes = |seat: usize| {
-                board.arms_ahead(arms[seat], arms[(seat + slot) % arms.len()]) as u8
-                    * board.arm_holes
-            };
+            let of_seat = |seat: usize| number(arms[seat], arms[(seat + slot) % arms.len()]);
             let by_seat: Vec<Node> =
-                (0..arms.len()).map(|seat| self.graph.constant(holes(seat))).collect();
+                (0..arms.len()).map(|seat| self.graph.constant(of_seat(seat))).collect();
             self.graph.pick(seat, &by_seat)
         };
         let by_slot: Vec<Node> = (0..arms.len()).map(of_slot).collect();
@@ -365,7 +389,7 @@ impl<'a> Measures<'a> {
 
     /// Says for each other player where the move lands in that player's numbers, and whether the player stands
     /// there.
-    fn landings(&mut self, [_, to, _]: MoveParts) -> Vec<(Node, Node)> {
+    fn landings(&mut self, [_, to, ..]: MoveParts) -> Vec<(Node, Node)> {
         let world = self.me.world.clone();
         let target = self.mine(to);
         let landing = |slot: u8| {
@@ -403,7 +427,7 @@ impl<'a> Measures<'a> {
     }
 
     pub fn after(&mut self, mv: MoveParts) -> Player {
-        let [from, to, _] = mv;
+        let [from, to, ..] = mv;
         let before = self.me.world.clone();
         let base = self.graph.constant(Place::BASE.0);
         let mut is_waiting = self.graph.constant(1.0);

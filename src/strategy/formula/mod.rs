@@ -5,6 +5,7 @@
 
 mod ast;
 mod boards;
+pub(super) mod chance;
 mod check;
 mod evaluator;
 mod grammar;

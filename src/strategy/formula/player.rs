@@ -45,6 +45,11 @@ impl FormulaPlayer {
         self.score.as_ref().map(|it| it.program.clone())
     }
 
+    /// Whether its score reads `move.random`, and so needs the [keys](Boards::keys) of the boards.
+    pub(crate) fn draws_lots(&self) -> bool {
+        self.score.as_ref().is_some_and(|it| it.program.draws_lots())
+    }
+
     /// Sets `chosen` to the number of the best move, for each of the `wanted` boards.
     pub(crate) fn choose_on(
         &mut self,
@@ -103,6 +108,7 @@ fn scores(runner: &mut Runner, boards: &mut Boards, batch: &[Decision]) -> Vec<f
     for (board, decision) in batch.iter().enumerate() {
         let view = (decision.position(), decision.position().mover());
         boards.put(board, decision.game(), view, decision.roll(), decision.moves());
+        boards.keys[board] = decision.key();
     }
     runner.results(boards, batch.len())
 }

@@ -66,6 +66,11 @@ pub(super) struct Program {
 }
 
 impl Program {
+    /// Whether it reads `move.random`.
+    pub fn draws_lots(&self) -> bool {
+        self.instructions.iter().any(|it| matches!(it.action, Action::Read(Input::Random { .. })))
+    }
+
     pub fn new(mut graph: Graph, result: Node) -> Self {
         tabulate(&mut graph, result);
         let recipes = Recipes::new(graph, result);

@@ -13,11 +13,11 @@ const FORMS: [(char, &str); 4] = [
         ($N + $N)|($N - $N)|($N * $N)|($N / $N)|(-$N)|(not $N)|($N and $N)|($N or $N)|($N if $N else $N)|\
         ($N < $N)|($N <= $N > $N)|($N == $N)|($N != $N)|($N >= $N)|abs($N)|min($N, $N)|max($N, $N, $N)|\
         $M.in_base|$M.on_track|$M.on_star|$M.in_centre|$M.in_home|$M.depth|$M.stars_ahead|$M.to_star|\
-        $M.hole_for($P)|$M.distance_to($M)|$P.on_turn|len($P.teammates)|len($P.rivals if $N else $P.teammates)|\
+        $M.hole_for($P)|$M.distance_to($M)|$P.on_turn|$P.arm|len($P.teammates)|len($P.rivals if $N else $P.teammates)|\
         sum(m.progress * $N for m in $P.marbles)|min(m.to_star / 7 for m in $P.marbles if m.hole > $N)|\
         any(m.distance_to($M) < 20 for p in $P.rivals for m in p.marbles)|all(p.progress > $N for p in $P.teammates)|\
         max(p.progress * $N for p in $P.rivals if p.on_turn or $N)|pick($M, $N)|\
-        $V.gain|$V.hit|$V.captured|$V.shortcut|len(moves)|roll|sum(v.gain * $N for v in moves if v.target.on_track)",
+        $V.gain|$V.hit|$V.captured|$V.shortcut|$V.random|max(v.random for v in moves)|len(moves)|roll|sum(v.gain * $N for v in moves if v.target.on_track)",
     ),
     ('P', "player|me||$M.owner|($P if $N else $P)|$V.after"),
     ('M', "move.source|move.target|move.victim||($M if $N else $M)|$V.target|$V.victim"),

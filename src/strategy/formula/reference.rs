@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::ast::{Clause, Expr, ExprKind, Module, Operator, Statement};
-use crate::game::{Game, Kind, Move, Position, Roll};
+use crate::game::{Game, Move, Position};
+use crate::strategy::Decision;
 use crate::strategy::measures::{Marble, Play, Player};
 
 #[derive(Clone)]
@@ -41,11 +42,18 @@ pub(super) struct Interpreter<'a> {
     module: &'a Module,
     game: &'a Game,
     me: Player,
+    /// Each move of the roll has its random number.
+    lots: Vec<(Move, f32)>,
     globals: Names<'a>,
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(module: &'a Module, game: &'a Game, position: Position, roll: Option<Roll>) -> Self {
+    pub fn new(
+        module: &'a Module,
+        game: &'a Game,
+        position: Position,
+        decision: Option<&Decision>,
+    ) -> Self {
         let me = Player::new(position, position.mover());
         let numbers = module.parameters.iter().map(|it| (&*it.name.text, it.default as f32));
         let mut constants: Vec<(&str, f32)> = super::check::constants(game).collect();
@@ -53,16 +61,17 @@ impl<'a> Interpreter<'a> {
         let numbers = constants.into_iter();
         let mut globals: Names = numbers.map(|(name, it)| (name, Value::Number(it))).collect();
         globals.insert("me", Value::Player(me));
-        if let Some(roll) = roll {
-            let moves = game.moves(&position, roll);
-            let moves =
-                moves.iter().filter(|mv| mv.kind() != Kind::Pass).map(|&mv| Value::Move(mv));
+        let mut lots = Vec::new();
+        if let Some((decision, roll)) = decision.and_then(|it| Some((it, it.roll()?))) {
+            let moves = decision.moves();
+            lots.extend((0..).zip(moves).map(|(index, &mv)| (mv, decision.random_for(index))));
+            let moves = moves.iter().filter(|mv| mv.plays_a_marble()).map(|&mv| Value::Move(mv));
             globals.extend([
                 ("roll", Value::Number(roll.pips().into())),
                 ("moves", Value::List(moves.collect())),
             ]);
         }
-        let mut this = Self { module, game, me, globals };
+        let mut this = Self { module, game, me, lots, globals };
         for (name, value) in &module.constants {
             let value = this.value(value, &Names::new());
             this.globals.insert(&name.text, value);
@@ -167,6 +176,7 @@ impl<'a> Interpreter<'a> {
             "target" => return Value::Marble(play.target(game)),
             "victim" => return Value::Marble(play.victim(game)),
             "after" => return Value::Player(play.after(game)),
+            "random" => return Value::Number(self.lots.iter().find(|it| it.0 == mv).unwrap().1),
             "gain" => play.gain(game),
             "hit" => play.hit(game),
             "captured" => play.captured(game),
@@ -182,6 +192,7 @@ impl<'a> Interpreter<'a> {
         match name {
             "marbles" => Value::List(player.marbles(game).into_iter().map(Value::Marble).collect()),
             "progress" => Value::Number(player.progress(game) as f32),
+            "arm" => Value::Number(player.arm as f32),
             "on_turn" => truth(player.on_turn()),
             "teammates" => list(player.teammates(game)),
             _ => list(player.rivals(game)),

@@ -1,6 +1,7 @@
 //! The moves of many boards in one line, a row for each, as the machine works on them.
 
 use super::boards::{Boards, Column, Input, Part};
+use super::chance;
 use crate::game::MAX_MOVES;
 
 /// Most boards have no more moves, and writing this many for each saves a branch.
@@ -93,6 +94,12 @@ impl Rows {
                     let run = u64::from(bytes[Row(board).board()]) * u64::from_ne_bytes([1; RUN]);
                     into[usize::from(row) % Self::MOST..][..RUN]
                         .copy_from_slice(&bytemuck::cast::<_, [i8; RUN]>(run));
+                }
+            }
+            Input::Random { number, place } => {
+                for (byte, row) in into.iter_mut().zip(self.all()) {
+                    let index = number.map_or(row.number(), usize::from);
+                    *byte = chance::digit(boards.keys[row.board()], index, place) as i8;
                 }
             }
             Input::Scored(part) => {

@@ -6,6 +6,7 @@ use super::boards::Boards;
 use super::runner::Runner;
 use super::{Formula, parse};
 use crate::error::{Result, bad_input};
+use crate::game::dice::Key;
 use crate::game::{Game, Move, Position, Roll};
 use crate::system::Kernel;
 
@@ -25,6 +26,8 @@ impl Batch {
 
     pub fn push(&mut self, game: &Game, position: &Position, roll: Roll, moves: &[Move]) {
         self.boards.put(self.count, game, (position, position.mover()), Some(roll), moves);
+        // These decisions are of no game in progress, so any distinct keys serve.
+        self.boards.keys[self.count] = Key::default().child(self.count as u64);
         self.count += 1;
     }
 }

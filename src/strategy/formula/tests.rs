@@ -37,17 +37,11 @@ fn random_formulas_give_what_the_reference_gives() {
         for position in &Vec::from_iter((0..8).map(|_| random_position(game, &mut rng))) {
             let place = format!("{}, {}:\n{text}", game.rules(), game.position_text(position));
             for (roll, moves) in game.choices(position) {
-                let plain = Interpreter::new(&formula.module, game, *position, roll);
-                let scores = player.scores(&Decision {
-                    game,
-                    position,
-                    roll,
-                    moves: &moves,
-                    stream,
-                    cancelled,
-                });
+                let decision = Decision { game, position, roll, moves: &moves, stream, cancelled };
+                let plain = Interpreter::new(&formula.module, game, *position, Some(&decision));
+                let scored = moves.iter().zip(player.scores(&decision).unwrap());
                 for (mv, score) in
-                    moves.iter().zip(scores.unwrap()).filter(|it| it.0.kind() != Kind::Pass)
+                    scored.filter(|it| !matches!(it.0.kind(), Kind::Pass | Kind::Back))
                 {
                     let expected = match mv.named() {
                         Some(arm) => plain.run("give", reference::Value::player(*position, arm)),

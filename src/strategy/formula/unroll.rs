@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::ast::{
     Checked, Clause, Expr, ExprKind, Function, Module, Name, Operator, Statement, mistake,
 };
-use super::boards::Input;
 use super::check;
 use super::graph::{Graph, Node, Op};
 use super::measures::Measures;
@@ -59,7 +58,7 @@ pub(super) fn unroll(
                 ("moves", Value::List(moves.collect())),
                 ("roll", Value::Number(measures.roll())),
             ]);
-            Value::Move(measures.move_at(Input::Scored))
+            Value::Move(measures.move_at(None))
         }
         "give" => {
             globals.insert("me", me);

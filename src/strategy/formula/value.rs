@@ -94,7 +94,11 @@ impl Measures<'_> {
         })
     }
 
-    fn of_move(&mut self, mv @ [from, to, is_shortcut]: MoveParts, name: &str) -> Option<Value> {
+    fn of_move(
+        &mut self,
+        mv @ [from, to, is_shortcut, random]: MoveParts,
+        name: &str,
+    ) -> Option<Value> {
         Some(match name {
             "source" => Value::Marble(self.mine(from)),
             "target" => Value::Marble(Marble { owner: self.after(mv), place: to }),
@@ -102,6 +106,7 @@ impl Measures<'_> {
             "victim" => Value::Marble(self.victim(mv)),
             "hit" => Value::Number(self.hit(mv)),
             "shortcut" => Value::Number(is_shortcut),
+            "random" => Value::Number(random),
             "gain" => {
                 let after = self.progress(to);
                 let before = self.progress(from);
@@ -121,6 +126,7 @@ impl Measures<'_> {
         Some(match name {
             "marbles" => Value::Marbles(player.clone()),
             "progress" => Value::Number(self.player_progress(player)),
+            "arm" => Value::Number(self.arm(player)),
             "on_turn" => Value::Number(self.on_turn(player)),
             "rivals" | "teammates" => {
                 let always = self.graph.constant(1.0);
@@ -181,7 +187,7 @@ impl Measures<'_> {
                 Value::Number(self.graph.select(test, *yes, *no))
             }
             (Value::Move(yes), Value::Move(no)) => {
-                Value::Move([0, 1, 2].map(|part| self.graph.select(test, yes[part], no[part])))
+                Value::Move([0, 1, 2, 3].map(|part| self.graph.select(test, yes[part], no[part])))
             }
             (Value::Player(yes), Value::Player(no)) => {
                 Value::Player(self.choose_player(test, yes, no))
