@@ -24,6 +24,7 @@ def simulate(
     precision: float | str | None = None,
     by: Literal["entrant", "seat"] | None = None,
     luck: bool | Judge = False,
+    measures: bool = False,
     seed: int | None = None,
     dice: Literal["auto", "shared", "fresh"] | None = None,
     rules: File | None = None,
@@ -57,6 +58,7 @@ def simulate(
         precision=precision,
         by=by,
         luck=luck,
+        measures=measures,
     )
     return _play(job, client, shards, progress)
 
@@ -160,6 +162,7 @@ def run(
     precision: float | str | None = None,
     seed: int | None = None,
     timing: bool = False,
+    measures: bool = False,
     out: File | None = None,
     resume: bool = False,
     checkpoint: File | None = None,
@@ -191,6 +194,7 @@ def run(
         precision=precision,
         seed=seed,
         timing=timing,
+        measures=measures,
     )
     return _play(job, client, shards, progress)
 

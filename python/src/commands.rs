@@ -34,6 +34,7 @@ pub fn simulate<'py>(
     run.precision = given.parsed("precision", parse::precision)?;
     run.by_seat = given.word("by", parse::by_seat)?.unwrap_or(false);
     run.luck = given.value("luck")?;
+    run.measures = given.value("measures")?.unwrap_or(false);
     found(listener.py(), &played(listener, options, |options| run.play(options))?)
 }
 
@@ -150,6 +151,7 @@ pub fn run<'py>(
     experiment.games = given.parsed("games", parse::games)?;
     experiment.precision = given.parsed("precision", parse::precision)?;
     experiment.seed = given.parsed("seed", parse::seed)?;
+    experiment.measures = given.value("measures")?.unwrap_or(false);
     experiment.timing = given.value("timing")?.unwrap_or(false);
     found(
         listener.py(),

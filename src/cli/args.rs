@@ -187,3 +187,10 @@ pub(super) struct TimingArg {
     #[arg(long)]
     pub timing: bool,
 }
+
+#[derive(Args)]
+pub(super) struct MeasuresArg {
+    /// Add columns for dead rolls, forced moves, choices, changes of lead and comebacks
+    #[arg(long)]
+    pub measures: bool,
+}

@@ -3,6 +3,7 @@
 mod contest;
 mod deal;
 pub(crate) mod luck;
+mod meter;
 mod outcome;
 mod plain;
 mod referee;
@@ -13,6 +14,7 @@ mod watcher;
 pub(crate) use contest::{Contest, Entrant};
 pub use deal::Dice;
 pub(crate) use deal::{Deal, Dealer};
+pub(crate) use meter::{GameCounts, Leads, Meter};
 pub(crate) use outcome::Outcome;
 pub(crate) use plain::GameState;
 pub use plain::Ply;

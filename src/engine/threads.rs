@@ -7,8 +7,8 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use super::simd::Games;
-use super::{Contest, Decisions, Forfeit, Outcome, Ply, Referee, Watcher};
+use super::simd::{Audience, Games};
+use super::{Contest, Decisions, Forfeit, Meter, Outcome, Ply, Referee, Watcher};
 use crate::error::{Error, Result, bad_input};
 use crate::system::Work;
 
@@ -37,13 +37,19 @@ impl<'a> Worker<'a> {
     /// The outcomes of these blocks' games, in order.
     pub fn play(&mut self, blocks: &Range<u64>) -> Result<Vec<Outcome>> {
         let games = self.referee.contest.games_of(blocks);
-        self.games.play(&mut self.referee, games, None)
+        self.games.play(&mut self.referee, games, Audience::Nobody)
     }
 
     /// [`Worker::play`], and `watcher` sees each ply.
     pub fn show(&mut self, blocks: &Range<u64>, watcher: &mut dyn Watcher) -> Result<Vec<Outcome>> {
         let games = self.referee.contest.games_of(blocks);
-        self.games.play(&mut self.referee, games, Some(watcher))
+        self.games.play(&mut self.referee, games, Audience::Watcher(watcher))
+    }
+
+    /// [`Worker::play`], and `meter` gets the counts of each game.
+    pub fn measure(&mut self, blocks: &Range<u64>, meter: &mut Meter) -> Result<Vec<Outcome>> {
+        let games = self.referee.contest.games_of(blocks);
+        self.games.play(&mut self.referee, games, Audience::Meter(meter))
     }
 
     /// Each game's outcome, with the decisions that the first entrant made in it.

@@ -67,7 +67,7 @@ pub use run::{Run, RunResult};
 pub use simulation::Simulation;
 pub use sprt::{Lead, Sprt, SprtResult};
 pub use starter::new_formula;
-pub use study::{Shard, Standing};
+pub use study::{Measures, Shard, Standing};
 pub use train::{Train, TrainResult};
 #[cfg(feature = "tune")]
 pub use trial::Trial;

@@ -2,7 +2,7 @@
 
 use super::driver::Driver;
 use super::study::{Form, Plan, Study, Until};
-use super::{Conditions, Forecast, Match, Options, Played, Standing};
+use super::{Conditions, Forecast, Match, Measures, Options, Played, Standing};
 use crate::error::Result;
 use crate::strategy::Catalogue;
 use crate::system::Work;
@@ -37,6 +37,8 @@ pub struct Run {
     pub by_seat: bool,
     /// The evaluator that takes each roll's luck out of the scores, such as `auto`.
     pub luck: Option<String>,
+    /// Whether the result gets the [`Measures`] of the games.
+    pub measures: bool,
 }
 
 /// What a [`Run`] found.
@@ -45,6 +47,8 @@ pub struct Run {
 pub struct RunResult {
     /// By entrant, and then by arm if that was asked for.
     pub standings: Vec<Standing>,
+    /// It has these if they were asked for.
+    pub measures: Option<Measures>,
     pub(crate) study: Study,
 }
 
@@ -58,6 +62,7 @@ impl Run {
             precision: None,
             by_seat: false,
             luck: None,
+            measures: false,
         }
     }
 
@@ -80,6 +85,7 @@ impl Run {
         work: &Work,
     ) -> Result<Plan<'a>> {
         let mut plan = Plan::new(Form::Run, options, catalogue, work);
+        plan.is_measured = self.measures;
         let matchup = Match::parse(&self.strategies, &self.conditions, catalogue)?;
         let until = Until::precision(self.precision)?;
         let cell = plan.add(vec![matchup], self.games, until, self.luck.as_deref())?;
@@ -91,6 +97,6 @@ impl Run {
 
 impl RunResult {
     pub(super) fn of(study: Study) -> Self {
-        Self { standings: study.cells[0].standings(0), study }
+        Self { standings: study.cells[0].standings(0), measures: study.cells[0].measures(0), study }
     }
 }

@@ -227,8 +227,9 @@ fn searches_gather_many_games_into_each_call_and_play_as_they_do_alone() {
                 let contest = Simulation::new("search,greedy").players(3).bot(bot).contest();
                 let work = Work::default();
                 let mut referee = Referee::new(&contest, &work).unwrap();
-                let outcomes =
-                    Games::new(kernel, &mut referee).play(&mut referee, 0..3000, None).unwrap();
+                let outcomes = Games::new(kernel, &mut referee)
+                    .play(&mut referee, 0..3000, crate::engine::simd::Audience::Nobody)
+                    .unwrap();
                 (outcomes, std::mem::take(&mut *counting.calls.lock().unwrap()))
             });
         assert!(alone == together, "{search}");

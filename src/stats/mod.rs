@@ -9,6 +9,7 @@ mod interval;
 mod joint;
 pub(crate) mod matrix;
 mod ratings;
+mod ratio;
 #[cfg(test)]
 mod sampling;
 mod sprt;
@@ -28,3 +29,4 @@ pub use sprt::Verdict;
 
 /// A difference whose corrected p-value is below this is called real.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
+pub(crate) use ratio::Ratio;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::args::{StudyArgs, TimingArg};
+use crate::cli::args::{MeasuresArg, StudyArgs, TimingArg};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Experiment, Options, parse};
@@ -34,6 +34,8 @@ pub(in crate::cli) struct ExperimentArgs {
     #[command(flatten)]
     timing: TimingArg,
     #[command(flatten)]
+    measures: MeasuresArg,
+    #[command(flatten)]
     study: StudyArgs,
 }
 
@@ -41,8 +43,9 @@ impl ExperimentArgs {
     pub fn run(self, mut options: Options) -> Result<u8> {
         self.study.apply(&mut options);
         let Self { games, precision, seed, timing: TimingArg { timing }, .. } = self;
+        let measures = self.measures.measures;
         let experiment =
-            Experiment { games, precision, seed, timing, ..Experiment::read(self.file)? };
+            Experiment { games, precision, seed, timing, measures, ..Experiment::read(self.file)? };
         if self.dry_run {
             return output::print(format!("{}\n", experiment.forecast(&options)?));
         }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::cli::args::{LengthArgs, LuckArg, RowsArg, StudyArgs, TableArgs};
+use crate::cli::args::{LengthArgs, LuckArg, MeasuresArg, RowsArg, StudyArgs, TableArgs};
 use crate::cli::{exit, output};
 use crate::error::Result;
 use crate::lab::{Options, Run};
@@ -12,6 +12,7 @@ use crate::lab::{Options, Run};
   sim --games 1000000 --strategies greedy,mcts  # under a minute
   sim --games 100k --strategies heuristic,greedy --players 4 --by seat
   sim --precision 0.5% --strategies learned,heuristic --luck
+  sim --strategies greedy,greedy --rules maedn --set tries=3 --measures
   sim --games 2k --strategies mcts,greedy --team-size 2 --out -")]
 pub(in crate::cli) struct RunArgs {
     /// 2 to 6 entrants, each `name` or `name:key=value`; A+B,C+D makes teams. `sim strategies` lists them
@@ -23,6 +24,8 @@ pub(in crate::cli) struct RunArgs {
     rows: RowsArg,
     #[command(flatten)]
     luck: LuckArg,
+    #[command(flatten)]
+    measures: MeasuresArg,
     /// Check everything, and print the time that it should take
     #[arg(long)]
     dry_run: bool,
@@ -45,6 +48,7 @@ impl RunArgs {
             precision,
             by_seat: self.rows.by,
             luck: self.luck.luck,
+            measures: self.measures.measures,
         };
         if self.dry_run {
             return output::print(format!("{}\n", run.forecast(&options)?));

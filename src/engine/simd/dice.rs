@@ -23,6 +23,22 @@ impl<B: Backend> Counter<B> {
         self.low = self.low + mask.then(1);
     }
 
+    /// The high byte stops at 255.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn add(&mut self, amount: Bytes<B>) {
+        self.low = self.low + amount;
+        self.high = self.high.saturating_add((!amount.at_most(self.low)).then(1));
+    }
+
+    /// Returns a lane's count, and sets it to 0.
+    #[inline]
+    pub fn take(&mut self, lane: usize) -> u32 {
+        let count = self.get(lane);
+        self.low[lane] = 0;
+        self.high[lane] = 0;
+        count
+    }
+
     #[cfg_attr(optimised, inline(always))]
     pub fn set(&mut self, mask: Mask<B>, other: Self) {
         self.low.set(mask, other.low);

@@ -7,7 +7,7 @@ use super::formulas::Formulas;
 use super::line::{self, Played};
 use super::pool::{Pool, lanes_of, new_pool};
 use super::questions::{Question, Questions};
-use crate::engine::{Deal, Dealer, Outcome, Referee, Watcher};
+use crate::engine::{Deal, Dealer, Meter, Outcome, Referee, Watcher};
 use crate::error::{Error, Result};
 use crate::strategy::{Decision, FaultKind};
 use crate::system::Kernel;
@@ -36,12 +36,20 @@ pub(crate) struct Games {
     questions: Questions,
 }
 
+/// Who follows the games, beside their outcomes.
+pub(crate) enum Audience<'w, 'g> {
+    Nobody,
+    Watcher(&'w mut dyn Watcher),
+    /// Lanes count for it, which is far quicker than to show it each ply.
+    Meter(&'w mut Meter<'g>),
+}
+
 /// The games of one call to [`Games::play`].
-struct Queue<'a, 'w> {
+struct Queue<'a, 'w, 'g> {
     waiting: std::iter::Enumerate<Dealer<'a>>,
     outcomes: Vec<Outcome>,
     unfinished: usize,
-    watcher: Option<&'w mut dyn Watcher>,
+    audience: Audience<'w, 'g>,
 }
 
 impl Games {
@@ -75,21 +83,21 @@ impl Games {
         &mut self,
         referee: &mut Referee,
         games: Range<u64>,
-        mut watcher: Option<&mut dyn Watcher>,
+        mut audience: Audience,
     ) -> Result<Vec<Outcome>> {
         let count = (games.end - games.start) as usize;
         let dealer = Dealer::new(referee.contest, games);
         if self.pools.is_empty() {
             return dealer
                 .enumerate()
-                .map(|(index, deal)| play_plainly(referee, LaneGame { deal, index }, &mut watcher))
+                .map(|(index, deal)| play_plainly(referee, LaneGame { deal, index }, &mut audience))
                 .collect();
         }
         let mut queue = Queue {
             waiting: dealer.enumerate(),
             outcomes: vec![Outcome::default(); count],
             unfinished: count,
-            watcher,
+            audience,
         };
         for pool in 0..self.pools.len() {
             for lane in 0..self.pools[pool].0.lanes() {
@@ -103,9 +111,10 @@ impl Games {
 
             for pool in 0..self.pools.len() {
                 let lanes = &mut self.pools[pool].0;
-                let halted = match queue.watcher {
-                    Some(_) => lanes.trace(self.steps, &mut self.lines[pool]),
-                    None => lanes.advance(self.steps),
+                let halted = match queue.audience {
+                    Audience::Nobody => lanes.advance(self.steps),
+                    Audience::Watcher(_) => lanes.trace(self.steps, &mut self.lines[pool]),
+                    Audience::Meter(_) => lanes.measure(self.steps),
                 };
                 for lane in lanes_of(halted.ended) {
                     self.settle(referee, &mut queue, (pool, lane), None)?;
@@ -150,7 +159,7 @@ impl Games {
                 }
                 pool.begin(&referee.contest.game, lane, &deal, &referee.contest.start);
                 games[lane] = LaneGame { deal, index };
-                if queue.watcher.is_some() {
+                if let Audience::Watcher(_) = queue.audience {
                     self.lines[number][lane].clear();
                 }
             }
@@ -168,21 +177,29 @@ impl Games {
         forfeited: Option<(&Question, FaultKind)>,
     ) -> Result<()> {
         let game = &referee.contest.game;
-        let LaneGame { deal, index } = &self.pools[pool].1[lane];
+        let (lanes, games) = &mut self.pools[pool];
+        let LaneGame { deal, index } = &games[lane];
         let outcome = &mut queue.outcomes[*index];
-        if self.pools[pool].0.count(game, lane, outcome) {
+        let mut is_counted = lanes.count(game, lane, outcome);
+        if let Audience::Meter(meter) = &mut queue.audience {
+            match lanes.take_counts(lane) {
+                Some(counts) => meter.by_game[*index] = counts,
+                None => is_counted = false,
+            }
+        }
+        if is_counted {
             outcome.entrants = deal.entrants;
             if let Some((question, kind)) = forfeited {
                 outcome.forfeit(game, &question.position, kind);
             }
-            if let Some(watcher) = &mut queue.watcher {
+            if let Audience::Watcher(watcher) = &mut queue.audience {
                 let question = forfeited.map(|(question, _)| question);
                 line::show(referee.contest, &self.lines[pool][lane], question, *watcher);
                 watcher.end(*index);
             }
         } else {
             // This is rare, and the same game comes out, as the plain engine has no such limits.
-            *outcome = play_plainly(referee, self.pools[pool].1[lane], &mut queue.watcher)?;
+            *outcome = play_plainly(referee, games[lane], &mut queue.audience)?;
         }
         queue.unfinished -= 1;
         self.refill(referee, queue, pool, lane);
@@ -211,15 +228,11 @@ impl Games {
     }
 }
 
-fn play_plainly(
-    referee: &mut Referee,
-    game: LaneGame,
-    watcher: &mut Option<&mut dyn Watcher>,
-) -> Result<Outcome> {
-    match watcher {
-        Some(watcher) => {
-            referee.play(game.deal, |ply| watcher.see(ply)).inspect(|_| watcher.end(game.index))
-        }
-        None => referee.play(game.deal, |_| {}),
-    }
+fn play_plainly(referee: &mut Referee, game: LaneGame, audience: &mut Audience) -> Result<Outcome> {
+    let watcher: &mut dyn Watcher = match audience {
+        Audience::Nobody => return referee.play(game.deal, |_| {}),
+        Audience::Watcher(watcher) => *watcher,
+        Audience::Meter(meter) => *meter,
+    };
+    referee.play(game.deal, |ply| watcher.see(ply)).inspect(|_| watcher.end(game.index))
 }

@@ -36,6 +36,8 @@ pub(super) struct Geometry<B: Backend> {
     pub exits: u8,
     /// There is one for each seat.
     pub arm: Lookup,
+    /// There is one for each seat.
+    pub side: Lookup,
     /// For each seat, this has the hole of the board where its start is.
     pub origin: Lookup,
     /// It is indexed by a star's number.
@@ -126,6 +128,7 @@ impl<B: Backend> Geometry<B> {
                 CentreOut::LastStar => STAR_BIT[last],
             },
             arm,
+            side: arm.map(|arm| game.side_of(arm.into()) as u8),
             origin: arm.map(|arm| arm * board.arm_holes),
             star: table(star),
             first_star_of_run: table(|run| stars_before(run) as u8),

@@ -6,13 +6,14 @@ use super::geometry::Geometry;
 use super::handover::MoveLists;
 use super::legal::Legal;
 use super::line::Played;
+use super::meter::LaneMeter;
 use super::numbered::Chosen;
 use super::pool::{Halted, Pool, lanes_of};
 use super::questions::Question;
 use super::step::{Lanes, Seat, UNNAMED, status};
 use super::turn_order::{SeatMarbles, TurnOrder};
 use super::vector::Bytes;
-use crate::engine::{Deal, Outcome};
+use crate::engine::{Deal, GameCounts, Outcome};
 use crate::game::{Game, MAX_ARMS, Marbles, Move, Place, Position, Roll, Stage};
 use crate::strategy::Policy;
 use crate::strategy::formula::Boards;
@@ -26,6 +27,8 @@ pub(super) struct LanePool<B: Backend, const SEATS: usize> {
     geometry: Geometry<B>,
     choosers: Choosers,
     lists: MoveLists<B>,
+    /// It is made when it is first needed.
+    meter: Option<Box<LaneMeter<B>>>,
     seat_of_arm: [u8; MAX_ARMS],
     max_rolls: u32,
 }
@@ -62,6 +65,7 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
             geometry: Geometry::new(cpu, game),
             choosers: Choosers::new(policies, game.board()),
             lists: MoveLists::new(zero),
+            meter: None,
             seat_of_arm,
             max_rolls,
         }
@@ -120,6 +124,8 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
 
     fn vacate(&mut self, lane: usize) {
         self.lanes.status[lane] = status::IDLE;
+        // A meter would take any other number for a roll that it has not seen.
+        self.lanes.rolls.low[lane] = 0;
     }
 
     fn halt_at(&mut self, rolls: u32) {
@@ -225,6 +231,26 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
             }
         }
         halted
+    }
+
+    fn measure(&mut self, steps: u32) -> Halted {
+        let cpu = self.lanes.status.cpu;
+        let mut meter = self.meter.take().unwrap_or_else(|| Box::new(LaneMeter::new(cpu)));
+        self.lanes.keeps_legal = true;
+        let mut halted = self.advance(0);
+        for _ in 0..steps {
+            halted = self.advance(1);
+            cpu.enable(
+                #[cfg_attr(optimised, inline(always))]
+                || meter.look(&self.lanes, &self.geometry),
+            );
+        }
+        self.meter = Some(meter);
+        halted
+    }
+
+    fn take_counts(&mut self, lane: usize) -> Option<GameCounts> {
+        self.meter.as_mut()?.take(lane, self.lanes.rolls.get(lane))
     }
 
     fn export(&self, boards: &mut Boards, first: usize) -> u128 {

@@ -20,6 +20,7 @@ mod handover;
 mod lane_pool;
 mod legal;
 mod line;
+mod meter;
 mod numbered;
 mod playouts;
 mod pool;
@@ -37,6 +38,6 @@ mod weighted;
 mod whole_playouts;
 mod wide;
 
-pub(crate) use games::Games;
+pub(crate) use games::{Audience, Games};
 pub(crate) use playouts::Playouts;
 pub(crate) use whole_playouts::{Playout, PlayoutSource, WholePlayouts};

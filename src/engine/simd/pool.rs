@@ -3,7 +3,7 @@
 use super::lane_pool::LanePool;
 use super::line::Played;
 use super::questions::Question;
-use crate::engine::{Deal, Outcome};
+use crate::engine::{Deal, GameCounts, Outcome};
 use crate::game::{Game, MAX_ARMS, Move, Position};
 use crate::strategy::Policy;
 use crate::strategy::formula::Boards;
@@ -46,6 +46,11 @@ pub(super) trait Pool {
     fn answer(&mut self, lane: usize, chosen: Move);
     /// Does as [`Pool::advance`], and adds each move to its lane's line.
     fn trace(&mut self, steps: u32, lines: &mut [Vec<Played>]) -> Halted;
+    /// Does as [`Pool::advance`], and measures each roll.
+    fn measure(&mut self, steps: u32) -> Halted;
+    /// What has been measured of a lane's game, unless that is past what a lane can count. It must be
+    /// taken before the lane's next game.
+    fn take_counts(&mut self, lane: usize) -> Option<GameCounts>;
 
     /// See [`Lanes::export`](super::step::Lanes::export).
     fn export(&self, boards: &mut Boards, first: usize) -> u128;

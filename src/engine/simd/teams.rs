@@ -3,8 +3,7 @@
 use super::choosers::{Choosers, FIRST_SCORER, OUTSIDE, UNIFORM};
 use super::geometry::Geometry;
 use super::step::{Lanes, UNNAMED, status};
-use super::turn_order::SeatMarbles;
-use super::vector::{Bytes, Mask, Words};
+use super::vector::{Bytes, Mask};
 use crate::strategy::Stream;
 use crate::system::backend::Backend;
 
@@ -29,7 +28,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
                 let chooser = self.chooser();
                 let far_is_lower = far.seat.below(near.seat);
                 let (near_leads, is_level) =
-                    progress(geometry, near).compare(progress(geometry, far));
+                    near.progress(geometry).compare(far.progress(geometry));
                 let prefers_far = near_leads | (is_level & far_is_lower);
                 takes_far |= is_open & !chooser.below(FIRST_SCORER) & prefers_far;
                 if choosers.has_uniform {
@@ -55,13 +54,4 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
             self.turn_order.swap_first(mask & self.turn_order.players[slot].seat.is(seat), slot);
         }
     }
-}
-
-#[cfg_attr(optimised, inline(always))]
-fn progress<B: Backend>(geometry: &Geometry<B>, player: &SeatMarbles<B>) -> Words<B> {
-    let [a, b, c, d] = player.marbles;
-    let zero = Bytes::splat(player.seat.cpu, 0);
-    let pairs =
-        [geometry.progress(a) + geometry.progress(b), geometry.progress(c) + geometry.progress(d)];
-    Words::from_bytes(pairs[0], zero).plus(Words::from_bytes(pairs[1], zero))
 }

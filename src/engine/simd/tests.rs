@@ -9,7 +9,8 @@ use rand_pcg::Pcg64Mcg;
 
 use super::{Games, Playouts};
 use crate::Simulation;
-use crate::engine::{Contest, Outcome, Ply, Referee, Watcher};
+use crate::engine::simd::Audience;
+use crate::engine::{Contest, Meter, Outcome, Ply, Referee, Watcher};
 use crate::game::dice::{Key, Purpose};
 use crate::game::random::{random_game, random_position};
 use crate::game::{Position, Rules};
@@ -105,22 +106,28 @@ impl Watcher for Plies {
     }
 }
 
-/// In their outcomes, and in every ply that they show.
+/// In their outcomes, in every ply that they show, and in what they measure.
 fn assert_kernels_agree(contest: &Contest, games: std::ops::Range<u64>) -> Vec<Outcome> {
     let work = Work::default();
-    let play = |kernel, watcher: Option<&mut dyn Watcher>| {
+    let play = |kernel, audience: Audience| {
         let mut referee = Referee::new(contest, &work).unwrap();
-        Games::new(kernel, &mut referee).play(&mut referee, games.clone(), watcher).unwrap()
+        Games::new(kernel, &mut referee).play(&mut referee, games.clone(), audience).unwrap()
     };
     let mut plies = Plies::default();
-    let expected = play(Kernel::Scalar, Some(&mut plies));
+    let expected = play(Kernel::Scalar, Audience::Watcher(&mut plies));
     assert_eq!(plies.ended.len(), expected.len());
+    let measured = |kernel| {
+        let mut meter = Meter::new(&contest.game, expected.len());
+        assert!(play(kernel, Audience::Meter(&mut meter)) == expected, "{kernel}");
+        meter.by_game
+    };
+    let counts = measured(Kernel::Scalar);
     for kernel in &Kernel::available()[1..] {
         let game = &contest.game;
-        let outcomes = play(*kernel, None);
+        let outcomes = play(*kernel, Audience::Nobody);
         let mut shown = Plies::default();
         assert!(
-            play(*kernel, Some(&mut shown)) == outcomes && shown == plies,
+            play(*kernel, Audience::Watcher(&mut shown)) == outcomes && shown == plies,
             "{kernel}, {}",
             game.rules()
         );
@@ -134,6 +141,7 @@ fn assert_kernels_agree(contest: &Contest, games: std::ops::Range<u64>) -> Vec<O
                 game.position_text(&contest.start)
             );
         }
+        assert_eq!(measured(*kernel), counts, "{kernel}, {}", game.rules());
     }
     expected
 }

@@ -1,7 +1,7 @@
 //! The players' marbles, turned so that the one who moves is first in every lane.
 
 use super::geometry::Geometry;
-use super::vector::{Bytes, Mask};
+use super::vector::{Bytes, Mask, Words};
 use crate::game::{MAX_MARBLES, Place};
 use crate::system::backend::Backend;
 
@@ -69,6 +69,14 @@ impl<B: Backend> SeatMarbles<B> {
     #[cfg_attr(optimised, inline(always))]
     pub fn last(&self, geometry: &Geometry<B>) -> Bytes<B> {
         self.marbles[geometry.last_marble % MAX_MARBLES]
+    }
+
+    /// See [`Game::progress`](crate::game::Game::progress). That of two marbles still fits a byte.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn progress(&self, geometry: &Geometry<B>) -> Words<B> {
+        let [a, b, c, d] = by_marble!(marble => geometry.progress(self.marbles[marble]));
+        let zero = Bytes::splat(self.seat.cpu, 0);
+        Words::from_bytes(a + b, zero).plus(Words::from_bytes(c + d, zero))
     }
 
     #[cfg_attr(optimised, inline(always))]

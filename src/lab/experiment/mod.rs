@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use super::driver::Driver;
 use super::study::{Cell, Form, Plan, Study};
-use super::{Cost, Forecast, Options, Played, Standing};
+use super::{Cost, Forecast, Measures, Options, Played, Standing};
 use crate::error::{Result, ensure};
 use crate::store::read_text;
 use crate::strategy::Catalogue;
@@ -49,6 +49,8 @@ pub struct Experiment {
     pub seed: Option<u64>,
     /// Whether the result gets each entrant's CPU time for a decision, which does not repeat.
     pub timing: bool,
+    /// Whether each cell gets the [`Measures`] of its games.
+    pub measures: bool,
 }
 
 /// What an [`Experiment`] found.
@@ -70,6 +72,8 @@ pub struct CellResult {
     pub standings: Vec<Standing>,
     /// Each entrant has one, once the cell has begun.
     pub costs: Vec<Cost>,
+    /// It has these if they were asked for.
+    pub measures: Option<Measures>,
 }
 
 impl Experiment {
@@ -104,6 +108,7 @@ impl Experiment {
     ) -> Result<Plan<'a>> {
         let mut plan = Plan::new(Form::Experiment, options, catalogue, work);
         plan.is_timed = self.timing;
+        plan.is_measured = self.measures;
         let Some(file) = &self.file else {
             "experiment".clone_into(&mut plan.title);
             return self.add_cells(&mut plan).map(|()| plan);
@@ -163,6 +168,7 @@ impl ExperimentResult {
             factors: cell.factors.clone(),
             standings: cell.standings(0),
             costs: cell.costs.clone(),
+            measures: cell.measures(0),
         };
         Self { cells: study.cells.iter().map(result).collect(), study }
     }

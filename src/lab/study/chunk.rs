@@ -8,7 +8,7 @@ use super::records::{PlayedGame, Recorder};
 use super::state::Counts;
 use super::stop::Stop;
 use crate::engine::luck::LuckByGame;
-use crate::engine::{Dealer, Decisions, Outcome, Ply, Watcher, Worker};
+use crate::engine::{Dealer, Decisions, GameCounts, Meter, Outcome, Ply, Watcher, Worker};
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::game::MAX_ARMS;
@@ -36,6 +36,7 @@ struct TableGames {
     luck: Vec<[i64; MAX_ARMS]>,
     decisions: Vec<Vec<Ply>>,
     events: Vec<Vec<BoardEvent>>,
+    counts: Vec<GameCounts>,
 }
 
 impl ChunkPlayer<'_> {
@@ -56,6 +57,9 @@ impl ChunkPlayer<'_> {
                     let scores = tally
                         .add_luck(&played.outcomes[games.clone()], &played.luck[games.clone()]);
                     wins[table] = if tables.len() > 1 { scores[0] } else { wins[table] };
+                }
+                if let Some(sums) = piece.counts.measures.get_mut(table) {
+                    sums.add_block(&played.outcomes[games.clone()], &played.counts[games.clone()]);
                 }
                 if let Some(board) = piece.counts.boards.get_mut(table) {
                     games.clone().for_each(|index| {
@@ -83,22 +87,30 @@ impl ChunkPlayer<'_> {
     }
 
     fn play(&self, worker: &mut Worker, blocks: &Range<u64>) -> Result<TableGames> {
-        let game = &*worker.referee.contest.game;
-        let mut meter = self.judge.clone().map(|judge| LuckByGame::new(judge, game));
+        let contest = worker.referee.contest;
+        let game = &*contest.game;
+        let games = contest.games_of(blocks).count();
+        let mut meter = (!self.blank.measures.is_empty()).then(|| Meter::new(game, games));
+        let mut luck = self.judge.clone().map(|judge| LuckByGame::new(judge, game));
         let mut decisions = self.recorder.keeps_decisions().then(Decisions::default);
         let mut events = (!self.blank.boards.is_empty()).then(|| BoardEvents::new(game));
         let mut watchers: Vec<&mut dyn Watcher> = Vec::new();
-        watchers.extend(meter.as_mut().map(|it| it as &mut dyn Watcher));
+        watchers.extend(luck.as_mut().map(|it| it as &mut dyn Watcher));
         watchers.extend(decisions.as_mut().map(|it| it as &mut dyn Watcher));
         watchers.extend(events.as_mut().map(|it| it as &mut dyn Watcher));
-        let outcomes = match &mut watchers[..] {
-            [] => worker.play(blocks)?,
-            [only] => worker.show(blocks, *only)?,
-            _ => worker.show(blocks, &mut watchers)?,
+        let outcomes = match (&mut watchers[..], &mut meter) {
+            ([], None) => worker.play(blocks)?,
+            ([], Some(meter)) => worker.measure(blocks, meter)?,
+            ([only], None) => worker.show(blocks, *only)?,
+            (_, meter) => {
+                watchers.extend(meter.as_mut().map(|it| it as &mut dyn Watcher));
+                worker.show(blocks, &mut watchers)?
+            }
         };
         Ok(TableGames {
             outcomes,
-            luck: meter.map_or(Vec::new(), |it| it.by_game),
+            luck: luck.map_or(Vec::new(), |it| it.by_game),
+            counts: meter.map_or(Vec::new(), |it| it.by_game),
             decisions: decisions.map_or(Vec::new(), Decisions::by_game),
             events: events.map_or(Vec::new(), |it| it.by_game),
         })

@@ -41,6 +41,14 @@ fn subject(spec: &str, table: &Heading) -> String {
 }
 
 impl Study {
+    pub(super) fn is_timed(&self) -> bool {
+        let is_timed = |cost: &Cost| cost.microseconds.is_some();
+        match &self.form {
+            Form::League(roster) => roster.bots.iter().any(|bot| is_timed(&bot.cost)),
+            _ => self.cells.iter().flat_map(|cell| &cell.costs).any(is_timed),
+        }
+    }
+
     /// Takes from another shard the costs that this one lacks.
     pub(super) fn complete_costs_from(&mut self, other: &Self) {
         for (own, other) in self.cells.iter_mut().zip(&other.cells) {

@@ -82,6 +82,7 @@ fn settings_of_all_shards(study: &Study) -> Settings {
     let mut settings = study.settings();
     settings.add("a shard count of", study.shard.map_or(0, |shard| shard.count));
     settings.add("board records", if study.counts_places() { "on" } else { "off" });
+    settings.add("measures", if study.is_measured() { "on" } else { "off" });
     for cell in &study.cells {
         settings.add("games", cell.max_games());
         settings.add("rows by", if cell.by_seat { "seat" } else { "entrant" });

@@ -10,6 +10,7 @@ mod costs;
 mod evidence;
 mod heading;
 mod job;
+mod measures;
 mod merger;
 mod plan;
 mod play;
@@ -25,6 +26,7 @@ mod state;
 mod stop;
 mod tally;
 
+pub use measures::Measures;
 pub use shard::Shard;
 pub use standing::Standing;
 

@@ -30,6 +30,8 @@ pub(crate) struct Plan<'a> {
     pub is_resumed: bool,
     /// Whether its entrants are timed, in a league or an experiment.
     pub is_timed: bool,
+    /// Whether the cells that are added get [measures](super::Measures).
+    pub is_measured: bool,
     /// The costs that have been found so far, as many cells have the same entrants at the same table.
     pub(super) known_costs: BTreeMap<String, Cost>,
     /// A league may write the rows of each table to this file.
@@ -72,6 +74,7 @@ impl<'a> Plan<'a> {
             title: String::new(),
             is_resumed: false,
             is_timed: false,
+            is_measured: false,
             known_costs: BTreeMap::new(),
             tables: None,
             records: RecordFiles::default(),
@@ -112,8 +115,13 @@ impl<'a> Plan<'a> {
         let stop = Stop { max_blocks: blocks_for(&contests[0], games, work)?, until };
 
         let headings: Vec<Heading> = contests.iter().map(Heading::of).collect();
-        let counts =
-            Counts::new(&headings, luck.is_some(), until, self.options.board_records.is_some());
+        let counts = Counts::new(
+            &headings,
+            luck.is_some(),
+            until,
+            self.options.board_records.is_some(),
+            self.is_measured,
+        );
         self.study.cells.push(Cell {
             headings,
             factors: Vec::new(),

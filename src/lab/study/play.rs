@@ -46,6 +46,7 @@ impl Plan<'_> {
                 cell.luck.is_some(),
                 cell.stop.until,
                 study.counts_places(),
+                study.is_measured(),
             ),
             judge: judge.transpose()?.map(|judge| judge.evaluator),
             recorder,

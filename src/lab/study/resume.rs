@@ -66,6 +66,7 @@ impl Study {
     fn fixed_settings(&self) -> Settings {
         let mut settings = self.settings();
         settings.add("board records", if self.counts_places() { "on" } else { "off" });
+        settings.add("measures", if self.is_measured() { "on" } else { "off" });
         settings.add("shard", self.shard.map_or("none".to_owned(), |shard| shard.to_string()));
         for (name, written) in ["game records", "decision records"].into_iter().zip(self.records) {
             settings.add(name, if written.is_some() { "on" } else { "off" });

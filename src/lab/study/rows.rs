@@ -80,6 +80,7 @@ fn table_rows(cell: &Cell, table: usize) -> Vec<Row> {
             .with(column::LLR_HIGH, test.bounds().1)
             .with(column::VERDICT, verdict);
     }
+    shared = shared.followed_by(cell.measures(table).map(|it| it.cells()).unwrap_or_default());
     let heading = &cell.headings[table];
     let row = |standing: &Standing| {
         let entrant = heading.labels.iter().position(|label| *label == standing.strategy);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::board::BoardCounts;
+use super::measures::{MeasureSums, Measures};
 use super::stop::{MAX_GAMES, Stop, Until};
 use super::{Heading, Roster, Shard, Standing, Tally, stop};
 use crate::error::Result;
@@ -74,6 +75,9 @@ pub(crate) struct Counts {
     /// By table, if board records are kept.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub boards: Vec<BoardCounts>,
+    /// By table, if the games are measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub measures: Vec<MeasureSums>,
 }
 
 impl Counts {
@@ -82,6 +86,7 @@ impl Counts {
         adjusts_for_luck: bool,
         until: Until,
         counts_places: bool,
+        is_measured: bool,
     ) -> Self {
         let tally = |heading: &Heading| {
             Tally::new(heading.sides(), adjusts_for_luck, matches!(until, Until::Test(_)))
@@ -94,12 +99,14 @@ impl Counts {
                 .filter(|_| counts_places)
                 .map(|it| BoardCounts::new(it.sides()))
                 .collect(),
+            measures: vec![MeasureSums::default(); usize::from(is_measured) * headings.len()],
         }
     }
 
     pub fn merge(&mut self, other: &Self) {
         self.candidates.merge(&other.candidates);
         self.boards.iter_mut().zip(&other.boards).for_each(|(own, other)| own.merge(other));
+        self.measures.iter_mut().zip(&other.measures).for_each(|(own, other)| own.merge(other));
         self.tallies.iter_mut().zip(&other.tallies).for_each(|(own, other)| own.merge(other));
     }
 }
@@ -125,6 +132,17 @@ impl Cell {
         rows(&self.headings[table], &self.counts.tallies[table], self.stop.until.stopping())
     }
 
+    /// Those of one table, if its games are measured.
+    pub fn measures(&self, table: usize) -> Option<Measures> {
+        let sums = self.counts.measures.get(table)?;
+        let standings = Standing::by_entrant(
+            &self.headings[table],
+            &self.counts.tallies[table],
+            self.stop.until.stopping(),
+        );
+        Some(sums.measures(standings[0].mean_rolls))
+    }
+
     /// How far the widest interval reaches from its rate.
     pub fn margin(&self) -> f64 {
         let margins = self.counts.tallies.iter().map(|tally| stop::margin(tally, self.by_seat));
@@ -147,7 +165,7 @@ impl Cell {
         next..if self.has_stopped() { next } else { share.end.max(next) }
     }
 
-    fn is_sound(&self, counts_places: bool) -> bool {
+    fn is_sound(&self, counts_places: bool, is_measured: bool) -> bool {
         let fits = |(heading, tally): (&Heading, &Tally)| {
             heading.is_sound()
                 && tally.fits(heading.sides(), self.blocks())
@@ -162,6 +180,8 @@ impl Cell {
                 .iter()
                 .zip(&self.headings)
                 .all(|(board, it)| board.fits(it.sides()))
+            && self.counts.measures.len() == usize::from(is_measured) * self.headings.len()
+            && self.counts.measures.iter().all(|sums| sums.fits(self.blocks()))
             && self.stop.max_blocks <= MAX_GAMES
             && self.counts.tallies.len() == self.headings.len()
             && self.counts.candidates.fits(self.headings.len(), self.blocks())
@@ -203,7 +223,10 @@ impl Study {
     /// Refuses a stored study that no job can have made.
     pub fn checked(self) -> Result<Self> {
         let is_sound = !self.cells.is_empty()
-            && self.cells.iter().all(|cell| cell.is_sound(self.counts_places()))
+            && self
+                .cells
+                .iter()
+                .all(|cell| cell.is_sound(self.counts_places(), self.is_measured()))
             && self.shard.is_none_or(Shard::is_sound)
             && match &self.form {
                 Form::League(roster) => roster.fits(&self.cells),
@@ -239,7 +262,11 @@ impl State for Study {
     }
 
     fn relation_to(&self, earlier: &Self) -> Relation {
-        let is_same_job = earlier.settings_of_games() == self.settings_of_games()
+        // A result with further columns is no part of one that lacks them.
+        let has_its_columns =
+            self.is_measured() >= earlier.is_measured() && self.is_timed() >= earlier.is_timed();
+        let is_same_job = has_its_columns
+            && earlier.settings_of_games() == self.settings_of_games()
             && signature::check_same(&earlier.signatures, &self.signatures).is_ok();
         let mut cells = self.cells.iter().zip(&earlier.cells);
         Relation::new(is_same_job, cells.all(|(own, earlier)| own.blocks() >= earlier.blocks()))

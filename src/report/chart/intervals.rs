@@ -1,7 +1,7 @@
 //! Values with their intervals, one a row, in titled groups.
 
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, Frame};
 use super::style::{FOOT, LINE, MARGIN, height_of, plain, text_width, wrap, write};
@@ -78,17 +78,12 @@ impl Draw for Intervals {
             self.marks().all(|mark| mark.estimate.low == mark.estimate.high).then_some(0.0);
         let x =
             (Axis::around(reach.chain(origin), self.unit, (width - left - right) / 55), self.axis);
-        let bold = style::font(FontStyle::Bold).pos(Pos::new(HPos::Left, VPos::Center));
         Frame { x, y: (Axis::blank(), ""), top: MARGIN, left, right }.draw(canvas, |pixel| {
             let column = |value| pixel(value, 0.0).0;
             let mut top = MARGIN;
             for group in &self.groups {
                 let (title, height) = group.title_lines(width);
-                if height > 0 {
-                    let band = [(0, top), (width, top + height)];
-                    canvas.draw(&Rectangle::new(band, RGBColor(244, 244, 244).filled()))?;
-                    write(canvas, &title, &bold, (MARGIN, top + ROW_PADDING / 2))?;
-                }
+                style::title_band(canvas, &title, width, top..top + height)?;
                 top += height;
                 for mark in &group.marks {
                     let (label, height) = mark.label_lines(labels);
@@ -113,7 +108,7 @@ impl Draw for Intervals {
     }
 }
 
-fn whiskers(canvas: &Canvas, series: usize, [low, high]: [i32; 2], y: i32) -> Drawn {
+pub(super) fn whiskers(canvas: &Canvas, series: usize, [low, high]: [i32; 2], y: i32) -> Drawn {
     const CAP: i32 = 5;
     if low == high {
         return Ok(());

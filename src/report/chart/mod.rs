@@ -7,6 +7,7 @@ mod histogram;
 mod intervals;
 mod legend;
 mod multiples;
+mod side_by_side;
 mod style;
 
 use plotters::coord::Shift;
@@ -18,6 +19,7 @@ pub(super) use heat_map::{HeatMap, Score};
 pub(super) use histogram::Histogram;
 pub(super) use intervals::{Intervals, Mark, MarkGroup};
 pub(super) use multiples::{Multiples, Panel};
+pub(super) use side_by_side::{RowGroup, SideBySide};
 pub(super) use style::MAX_SERIES;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -36,6 +38,7 @@ pub(super) enum Chart {
     Histogram(Histogram),
     Intervals(Intervals),
     Multiples(Multiples),
+    SideBySide(SideBySide),
 }
 
 impl Chart {
@@ -47,6 +50,7 @@ impl Chart {
             Self::Histogram(chart) => chart,
             Self::Intervals(chart) => chart,
             Self::Multiples(chart) => chart,
+            Self::SideBySide(chart) => chart,
         };
         let height = chart.height(width);
         let foot = warning.map_or(0, |_| style::LINE + style::MARGIN);

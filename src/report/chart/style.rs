@@ -1,5 +1,7 @@
 //! The colours, markers and text that all charts share.
 
+use std::ops::Range;
+
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -69,6 +71,18 @@ pub fn plain(anchor: HPos) -> TextStyle<'static> {
 pub fn write(canvas: &Canvas, lines: &[String], style: &TextStyle, (x, top): (i32, i32)) -> Drawn {
     let mut rows = (0..).zip(lines);
     rows.try_for_each(|(row, line)| canvas.draw_text(line, style, (x, top + row * LINE + LINE / 2)))
+}
+
+/// The title of a group of rows, on a grey band of these heights. Without lines, nothing is drawn.
+pub fn title_band(canvas: &Canvas, lines: &[String], width: i32, heights: Range<i32>) -> Drawn {
+    if lines.is_empty() {
+        return Ok(());
+    }
+    let corners = [(0, heights.start), (width, heights.end)];
+    canvas.draw(&Rectangle::new(corners, RGBColor(244, 244, 244).filled()))?;
+    let bold = font(FontStyle::Bold).pos(Pos::new(HPos::Left, VPos::Center));
+    let top = (heights.start + heights.end - height_of(lines)) / 2;
+    write(canvas, lines, &bold, (MARGIN, top))
 }
 
 /// A generous guess: the font is the viewer's, so it cannot be measured.

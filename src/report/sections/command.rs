@@ -1,6 +1,6 @@
 //! The command that gives a file's numbers again.
 
-use super::grouped;
+use super::{grouped, measures};
 use crate::game::Game;
 use crate::lab::parse;
 use crate::store::sheet::{FileKind, ParsedRow, column};
@@ -36,6 +36,7 @@ pub(super) fn command(kind: FileKind, rows: &[ParsedRow]) -> Option<String> {
                     ("strategies", Some(specs.join(","))),
                     ("games", Some(games.to_string())),
                     ("by", by),
+                    ("measures", measures::are_in(rows).then(String::new)),
                     ("board-records", (kind == FileKind::Board).then(|| "board.csv".to_owned())),
                 ],
             )

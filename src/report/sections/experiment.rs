@@ -3,7 +3,7 @@
 use tiny_sort::stable::sort_by;
 
 use super::run::{CAPTION, ESTIMATE, entrant, win_rate_figure, win_rates};
-use super::{Figure, cost, grouped};
+use super::{Figure, cost, grouped, measures};
 use crate::error::Result;
 use crate::report::chart::{Chart, Curves, Intervals, MAX_SERIES, Mark, MarkGroup, Series};
 use crate::stats::Estimate;
@@ -37,10 +37,12 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     let factors = slowest_first(&cells, factors);
     let mut rates = Vec::new();
     let mut lengths = Vec::new();
+    let mut tables = Vec::new();
     for cell in &cells {
         let mut levels = levels(cell[0], &factors);
         let label = levels.pop().unwrap_or_else(|| format!("cell {}", cell[0].text(column::CELL)));
         let title = levels.join(", ");
+        tables.push((title.clone(), label.clone(), cell[0]));
         if let Some(rolls) = cell[0].optional(column::MEAN_ROLLS)? {
             let estimate = Estimate::exact((10.0 * rolls).round() / 10.0);
             lengths.push((
@@ -62,6 +64,9 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
                        entrant's. The dashed line is par, an equal share."
         .to_owned();
     figures.push(by_cell);
+    if measures::are_in(rows) {
+        figures.push(measures::figure(tables)?);
+    }
     if !lengths.is_empty() {
         let chart =
             Intervals { axis: "Rolls per game", unit: Unit::Number, groups: groups(lengths) };

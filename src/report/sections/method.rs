@@ -18,6 +18,8 @@ const SEQUENCES: &str =
     " Intervals are 95% confidence sequences over blocks, which hold wherever the test stops.";
 
 const EFFORT: &str = " Effort is the positions evaluated or the moves scored, plus the moves simulated, as a mean over about 256 decisions.";
+const MEASURES: &str =
+    " The measures are ratios of totals, with intervals by the delta method over blocks.";
 const TIMES: &str = " Microseconds are CPU time on one core, and depend on the machine.";
 
 /// Earlier releases gave a sequential test the intervals of a run.
@@ -85,6 +87,7 @@ impl Method {
         };
         text.extend(sequential_test(row));
         let has = |column| rows.iter().any(|row| !row.text(column).is_empty());
+        text.extend(has(column::PASS_RATE).then_some(MEASURES));
         text.extend(has(column::EFFORT).then_some(EFFORT));
         text.extend(has(column::MICROSECONDS).then_some(TIMES));
         text.extend(filled(column::JUDGE).map(|judge| match judge {

@@ -9,6 +9,7 @@ mod experiment;
 mod games;
 mod league;
 mod loss;
+mod measures;
 mod method;
 mod numbers;
 mod run;

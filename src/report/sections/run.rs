@@ -2,7 +2,7 @@
 
 use tiny_sort::stable::sort_by_key;
 
-use super::{Figure, grouped};
+use super::{Figure, grouped, measures};
 use crate::error::Result;
 use crate::report::chart::{Chart, Intervals, Mark, MarkGroup};
 use crate::store::sheet::{ParsedRow, Unit, column};
@@ -11,16 +11,24 @@ pub const ESTIMATE: [&str; 3] = [column::WIN_RATE, column::CI_LOW, column::CI_HI
 pub const CAPTION: &str = "Win rates with 95% intervals. The dashed line is par, an equal share.";
 
 pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
+    let mut figures = vec![rates(rows)?];
+    if measures::are_in(rows) {
+        figures.push(measures::figure(vec![(String::new(), String::new(), &rows[0])])?);
+    }
+    Ok(figures)
+}
+
+fn rates(rows: &[ParsedRow]) -> Result<Figure> {
     if rows.iter().all(|row| row.text(column::ARM).is_empty()) {
         let group = win_rates(String::new(), rows, entrant)?;
-        return Ok(vec![win_rate_figure("Win rates", vec![group])]);
+        return Ok(win_rate_figure("Win rates", vec![group]));
     }
     let by_arm = |(strategy, mut rows): (&str, Vec<&ParsedRow>)| {
         sort_by_key(&mut rows, |row| row.text(column::ARM));
         win_rates(strategy.to_owned(), rows, |row| format!("arm {}", row.text(column::ARM)))
     };
     let groups = grouped(rows, |row| row.text(column::STRATEGY)).into_iter().map(by_arm);
-    Ok(vec![win_rate_figure("Seat effects", groups.collect::<Result<_>>()?)])
+    Ok(win_rate_figure("Seat effects", groups.collect::<Result<_>>()?))
 }
 
 /// The entrant of a row, with its arm if it has one.

@@ -1,6 +1,6 @@
 //! The tables of a file as a paper wants them: few columns, named in words, each value with its interval.
 
-use super::{Numbers, league, terms};
+use super::{Numbers, grouped, league, measures, terms};
 use crate::error::Result;
 use crate::report::chart::{Score, Series};
 use crate::stats::Estimate;
@@ -51,7 +51,9 @@ pub(super) fn of(kind: FileKind, rows: &[ParsedRow]) -> Result<Vec<Table>> {
                 &[EFFORT],
                 &[MICROSECONDS],
             ];
-            vec![picked("Each entrant's win rate, with its 95% interval.", rows, &keys, &values)?]
+            let rates =
+                picked("Each entrant's win rate, with its 95% interval.", rows, &keys, &values)?;
+            [rates].into_iter().chain(of_measures(rows, &factors)?).collect()
         }
         FileKind::Losses => {
             let values: [&[&str]; 4] = [
@@ -122,7 +124,13 @@ fn cells(Estimate { value, low, high }: Estimate, unit: Unit) -> [String; 2] {
 }
 
 /// Each of the `values` is one column, or three for an estimate. Those that say nothing are left out.
-fn picked(caption: &str, rows: &[ParsedRow], keys: &[&str], values: &[&[&str]]) -> Result<Table> {
+fn picked<'a>(
+    caption: &str,
+    rows: impl IntoIterator<Item = &'a ParsedRow>,
+    keys: &[&str],
+    values: &[&[&str]],
+) -> Result<Table> {
+    let rows: Vec<&ParsedRow> = rows.into_iter().collect();
     let mut table = Table::new(caption, &[], vec![Vec::new(); rows.len()], 0);
     let columns = keys.iter().map(std::slice::from_ref).chain(values.iter().copied());
     for (number, names) in columns.enumerate() {
@@ -137,6 +145,9 @@ fn picked(caption: &str, rows: &[ParsedRow], keys: &[&str], values: &[&[&str]]) 
         table.header.extend((names.len() == 3).then(|| INTERVAL.to_owned()));
         for (row, shown) in rows.iter().zip(&mut table.rows) {
             match *names {
+                [value, _, _] if row.text(value).is_empty() => {
+                    shown.extend([const { String::new() }; 2])
+                }
                 [value, low, high] => {
                     shown.extend(cells(row.estimate([value, low, high])?, Unit::of(value)))
                 }
@@ -148,6 +159,17 @@ fn picked(caption: &str, rows: &[ParsedRow], keys: &[&str], values: &[&[&str]]) 
         }
     }
     Ok(table)
+}
+
+/// It has a row for each cell, if the games were measured.
+fn of_measures(rows: &[ParsedRow], factors: &[&str]) -> Result<Option<Table>> {
+    let cells = grouped(rows, |row| row.text(column::CELL));
+    let firsts: Vec<&ParsedRow> = cells.iter().map(|(_, rows)| rows[0]).collect();
+    let keys = [&[column::CELL][..], factors].concat();
+    let mut values = vec![&[column::MEAN_ROLLS][..]];
+    values.extend(column::MEASURES.iter().map(|names| &names[..]));
+    let caption = "The measures of the games, with their 95% intervals.";
+    measures::are_in(rows).then(|| picked(caption, firsts, &keys, &values)).transpose()
 }
 
 /// Each rating has its strategy's costs beside it, if the file has them.

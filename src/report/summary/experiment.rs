@@ -3,7 +3,8 @@
 use super::layout::{aligned, grouped, percent};
 use super::{display, interval, run};
 use crate::lab::study::Cell;
-use crate::lab::{CellForecast, Forecast};
+use crate::lab::{CellForecast, Estimate, Forecast};
+use crate::store::sheet::{Unit, column};
 
 const MAX_SHOWN: usize = 100;
 
@@ -41,6 +42,9 @@ pub(super) fn summary(cells: &[Cell]) -> String {
         }
     }
     let mut lines = vec![aligned(&rows, cells[0].factors.len() + 2), String::new()];
+    if cells[0].measures(0).is_some() {
+        lines.extend([measures(cells, begun.clone().take(MAX_SHOWN)), String::new()]);
+    }
     for (index, cell) in begun.clone().take(MAX_SHOWN) {
         lines.extend(
             run::caveats(cell).iter().map(|caveat| format!("Cell {}: {caveat}", index + 1)),
@@ -48,6 +52,18 @@ pub(super) fn summary(cells: &[Cell]) -> String {
     }
     lines.push(format!("The CSV has every entrant of {}.", cells_text(begun.count())));
     lines.join("\n")
+}
+
+fn measures<'a>(cells: &[Cell], shown: impl Iterator<Item = (usize, &'a Cell)>) -> String {
+    let mut rows = vec![header(cells, &column::MEASURE_NAMES)];
+    for (index, cell) in shown {
+        let all = cell.measures(0).map(|measures| measures.all()).unwrap_or_default();
+        let value = |([name, ..], estimate): ([&str; 3], Option<Estimate>)| {
+            estimate.map_or(String::new(), |it| Unit::of(name).show(it.value))
+        };
+        rows.push(row(index, cell, column::MEASURES.into_iter().zip(all).map(value)));
+    }
+    aligned(&rows, cells[0].factors.len() + 1)
 }
 
 display!(Forecast => forecast);

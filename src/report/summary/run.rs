@@ -3,7 +3,9 @@
 use super::layout::{aligned, grouped, percent};
 use super::{SIGNIFICANCE, forfeits, interval, told_apart, widened};
 use crate::lab::study::{Cell, Evidence, Objection, Standing, Tally, Until};
+use crate::lab::{Estimate, Measures};
 use crate::stats::{Hypotheses, Verdict, elo, holm};
+use crate::store::sheet::{Unit, column};
 
 pub(super) fn summary(cell: &Cell) -> String {
     let tally = &cell.counts.tallies[0];
@@ -23,7 +25,25 @@ pub(super) fn summary(cell: &Cell) -> String {
     }
     lines.extend(cell.by_seat.then(|| seat_values(&cell.standings(0), &cell.headings[0].arms)));
     lines.extend(caveats(cell));
-    format!("{}\n\n{}", table(&cell.standings(0)), lines.join("\n"))
+    let mut parts = vec![table(&cell.standings(0))];
+    parts.extend(cell.measures(0).as_ref().map(measures));
+    parts.push(lines.join("\n"));
+    parts.join("\n\n")
+}
+
+fn measures(measures: &Measures) -> String {
+    const MEANINGS: [&str; 5] =
+        ["of all rolls", "of all rolls", "at a decision", "in a game", "of the wins"];
+    let mut rows = vec![["measure", "", "value", "95% interval"].map(String::from).to_vec()];
+    for (index, estimate) in measures.all().into_iter().enumerate() {
+        let show = |value| Unit::of(column::MEASURES[index][0]).show(value);
+        let mut row = vec![column::MEASURE_NAMES[index].to_owned(), MEANINGS[index].to_owned()];
+        if let Some(Estimate { value, low, high }) = estimate {
+            row.extend([show(value), format!("{} to {}", show(low), show(high))]);
+        }
+        rows.push(row);
+    }
+    aligned(&rows, 2)
 }
 
 fn table(standings: &[Standing]) -> String {

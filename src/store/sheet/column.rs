@@ -67,6 +67,21 @@ columns! {
         CAPTURES = "captures": Number,
         CAPTURED = "captured": Count,
         SHORTCUTS = "shortcuts": Number,
+        PASS_RATE = "pass_rate": Rate,
+        PASS_RATE_LOW = "pass_rate_low": Rate,
+        PASS_RATE_HIGH = "pass_rate_high": Rate,
+        FORCED_RATE = "forced_rate": Rate,
+        FORCED_RATE_LOW = "forced_rate_low": Rate,
+        FORCED_RATE_HIGH = "forced_rate_high": Rate,
+        MEAN_CHOICES = "mean_choices": Mean,
+        MEAN_CHOICES_LOW = "mean_choices_low": Mean,
+        MEAN_CHOICES_HIGH = "mean_choices_high": Mean,
+        LEAD_CHANGES = "lead_changes": Mean,
+        LEAD_CHANGES_LOW = "lead_changes_low": Mean,
+        LEAD_CHANGES_HIGH = "lead_changes_high": Mean,
+        COMEBACK_RATE = "comeback_rate": Rate,
+        COMEBACK_RATE_LOW = "comeback_rate_low": Rate,
+        COMEBACK_RATE_HIGH = "comeback_rate_high": Rate,
         EFFORT = "effort": Cost,
         MICROSECONDS = "microseconds": Cost,
     }
@@ -144,7 +159,34 @@ pub const LATER: &[&str] = &[
     TOO_STRONG,
     EFFORT,
     MICROSECONDS,
+    PASS_RATE,
+    PASS_RATE_LOW,
+    PASS_RATE_HIGH,
+    FORCED_RATE,
+    FORCED_RATE_LOW,
+    FORCED_RATE_HIGH,
+    MEAN_CHOICES,
+    MEAN_CHOICES_LOW,
+    MEAN_CHOICES_HIGH,
+    LEAD_CHANGES,
+    LEAD_CHANGES_LOW,
+    LEAD_CHANGES_HIGH,
+    COMEBACK_RATE,
+    COMEBACK_RATE_LOW,
+    COMEBACK_RATE_HIGH,
 ];
+
+/// Each measure of a game has a value, and the two ends of its interval.
+pub const MEASURES: [[&str; 3]; 5] = [
+    [PASS_RATE, PASS_RATE_LOW, PASS_RATE_HIGH],
+    [FORCED_RATE, FORCED_RATE_LOW, FORCED_RATE_HIGH],
+    [MEAN_CHOICES, MEAN_CHOICES_LOW, MEAN_CHOICES_HIGH],
+    [LEAD_CHANGES, LEAD_CHANGES_LOW, LEAD_CHANGES_HIGH],
+    [COMEBACK_RATE, COMEBACK_RATE_LOW, COMEBACK_RATE_HIGH],
+];
+/// What people call each of those.
+pub const MEASURE_NAMES: [&str; 5] =
+    ["dead rolls", "forced moves", "choices", "lead changes", "comebacks"];
 
 /// Losses are written in millionths of a win, as six decimals would round them away.
 pub const MILLION: f64 = 1e6;
@@ -160,6 +202,8 @@ pub(crate) enum Unit {
     Text,
     Count,
     Number,
+    /// The mean of a small count.
+    Mean,
     Elo,
     Rate,
     /// A difference of two rates.
@@ -184,6 +228,7 @@ impl Unit {
     pub fn show(self, value: f64) -> String {
         match self {
             Self::Text | Self::Count | Self::Number => value.to_string(),
+            Self::Mean => format!("{value:.2}"),
             Self::Loss => format!("{value:.0}"),
             Self::Cost if value == 0.0 => "0".to_owned(),
             Self::Cost => {

@@ -90,7 +90,7 @@ fn the_heuristic_as_a_formula_plays_the_same_games() {
             let work = crate::system::Work::default();
             let mut referee = crate::engine::Referee::new(&contest, &work).unwrap();
             crate::engine::simd::Games::new(work.kernel, &mut referee)
-                .play(&mut referee, 0..1000, None)
+                .play(&mut referee, 0..1000, crate::engine::simd::Audience::Nobody)
                 .unwrap()
         };
         assert!(play("mine") == play("heuristic"), "{rules}, {players} players");

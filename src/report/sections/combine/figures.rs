@@ -34,6 +34,7 @@ fn named(mut figure: Figure, name: &str) -> Figure {
         Chart::Histogram(chart) => chart.0.iter_mut().for_each(|(label, _)| add_name(label)),
         Chart::Intervals(chart) => chart.groups.iter_mut().for_each(|it| add_name(&mut it.title)),
         Chart::Multiples(chart) => chart.legend = vec![name.to_owned()],
+        Chart::SideBySide(chart) => chart.groups.iter_mut().for_each(|it| add_name(&mut it.title)),
         Chart::HeatMap(_) => figure.title = format!("{}: {name}", figure.title),
     }
     figure
@@ -62,6 +63,7 @@ fn add(figure: &mut Figure, mut other: Figure) -> Option<Figure> {
         (Chart::Multiples(own), Chart::Multiples(new)) if own.legend.len() < MAX_SERIES => {
             add_panels(own, new);
         }
+        (Chart::SideBySide(own), Chart::SideBySide(new)) => own.groups.append(&mut new.groups),
         _ => return Some(other),
     }
     // The longer caption has a remark that the other lacks.
