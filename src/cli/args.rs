@@ -176,7 +176,7 @@ impl StudyArgs {
 
 #[derive(Args)]
 pub(super) struct EvalArg {
-    /// What judges positions: auto, which fits any game, a weights file, a .bot file, or perfect if the game can be solved
+    /// What judges positions: auto, which fits any game, a weights file, a .bot file, rollout, or perfect if the game can be solved
     #[arg(long, value_name = "NAME|FILE", default_value = "auto")]
     pub eval: String,
 }

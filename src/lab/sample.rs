@@ -36,8 +36,8 @@ pub(super) fn mixed(game: &Game, start: Position, work: &Work) -> Result<Vec<Sav
     shuffled(game, start, DECISIONS, work)
 }
 
-/// Does as [`mixed`], with so many that the CPU cannot learn them by heart.
-pub(super) fn for_timing(game: &Game, start: Position, work: &Work) -> Result<Vec<SavedDecision>> {
+/// Does as [`mixed`], with so many that their mean cost is steady, and the CPU cannot learn them by heart.
+pub(super) fn for_costs(game: &Game, start: Position, work: &Work) -> Result<Vec<SavedDecision>> {
     shuffled(game, start, 16 * DECISIONS, work)
 }
 

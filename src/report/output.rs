@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::seal::Seal;
-use super::sections::{Section, combined};
+use super::sections::{self, Section};
 use super::{latex, markdown, page};
 use crate::error::{Error, Result, ensure};
 use crate::lab::{Options, Output};
@@ -97,9 +97,7 @@ impl Report {
         )?;
 
         let reading = work.busy(Phase::Reading);
-        let sections =
-            self.files.iter().map(|file| Section::read(file, &work)).collect::<Result<Vec<_>>>()?;
-        let sections = if self.combine { combined(sections)? } else { sections };
+        let sections = sections::read_all(&self.files, self.combine, &work)?;
         drop(reading);
         let _writing = work.busy(Phase::Writing);
         let mut seal = Seal::new(&self.files);

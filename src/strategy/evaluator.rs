@@ -28,6 +28,23 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
         .chain(["a weights file", "a .bot file"])
 }
 
+/// Whether a result's name for an evaluator is that of weights which `auto` may have picked.
+#[cfg(feature = "report")]
+pub(crate) fn may_be_auto(name: &str) -> bool {
+    let name = super::syntax::without_checksum(name).0;
+    name == Tailored::Quick.name() || weights::names().any(|built_in| built_in == name)
+}
+
+/// What `doubt=auto` comes to, under a result's name for an evaluator.
+#[cfg(feature = "report")]
+pub(crate) fn auto_doubt(name: &str, budget: i64) -> f64 {
+    let (weights, checksum) = super::syntax::without_checksum(name);
+    let of_weights = BuiltIn::named(weights, checksum, Defaults::LATEST).and_then(|it| it.doubt);
+    let games = rollout::games_in(name).ok().filter(|_| rollout::is_named(name));
+    let own = of_weights.or(games.map(rollout::doubt_for));
+    super::doubt::at_budget(own.unwrap_or(USUAL_DOUBT), budget)
+}
+
 /// What the [`Catalogue`](super::Catalogue) makes of an evaluator's name.
 #[derive(Clone)]
 pub(crate) struct EvaluatorSpec {

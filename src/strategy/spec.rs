@@ -225,7 +225,11 @@ impl Player {
 
     /// Whether its work can be counted.
     pub fn tells_effort(&self) -> bool {
-        self.effort != Effort::Unknown || self.setup.evaluator.is_some()
+        self.effort != Effort::Unknown || self.has_evaluator()
+    }
+
+    pub fn has_evaluator(&self) -> bool {
+        self.setup.evaluator.is_some()
     }
 
     /// Puts something round the evaluator, if the bot has one.

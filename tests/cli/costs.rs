@@ -18,19 +18,22 @@ fn effort_counts_moves_scored_positions_evaluated_and_moves_simulated() {
     let rows = here.rows(&league);
     let effort = |label| number(of(&rows, label), "effort");
     let evaluations = |label| number(of(&rows, label), "evaluations");
-    let moves = evaluations("learned");
+    let moves = effort("greedy");
     assert!((2.0..4.0).contains(&moves) && effort("random") == 0.0);
-    assert_eq!(["greedy", "expert", "learned"].map(effort), [moves; 3]);
+    assert_eq!(["expert", "learned"].map(effort), [moves; 2]);
+    assert!((evaluations("learned") / moves - 1.0).abs() < 0.2);
     // A random game has 189 rolls, and about half are still to come.
     assert!((60.0..140.0).contains(&(effort("uct") / 10.0)), "{}", effort("uct"));
     assert!((3.8..4.2).contains(&(effort("uct#2") / effort("uct"))));
     assert!((60.0..140.0).contains(&(effort("learned#2") / moves / 4.0)));
     // Each of its playouts makes one move, unless the game is over, and is then evaluated.
     assert!((11.9..=12.001).contains(&(effort("montecarlo") / moves)));
-    assert!(effort("montecarlo#2") > evaluations("montecarlo#2"));
+    assert!(effort("montecarlo#2") > 10.0 * moves);
 
     assert!(!rows[0].contains_key("microseconds"));
     assert_eq!(here.rows(&format!("{league} --kernel scalar --threads 3")), rows);
+    let reseeded = here.rows(&format!("{league} --seed 2"));
+    assert!(reseeded.iter().zip(&rows).all(|(one, other)| one["effort"] == other["effort"]));
 }
 
 #[cfg(unix)]
@@ -72,11 +75,35 @@ fn a_report_draws_a_line_for_each_bot_through_its_budgets() {
     // Timing can be added to finished games.
     here.ok("run grid.toml --out grid.csv --resume --timing");
     here.ok("report grid.csv");
-    for chart in ["01-strength-against-effort", "02-strength-against-time"] {
+    for chart in ["03-strength-against-effort", "04-strength-against-time"] {
         let svg = here.read(&format!("grid-charts/{chart}.svg"));
         assert!(svg.contains("(log scale)") && svg.contains("Win rate against greedy"), "{svg}");
         for bot in ["random", "uct", "learned"] {
             assert_eq!(svg.lines().filter(|&line| line == bot).count(), 1, "{bot}: {svg}");
         }
     }
+}
+
+#[test]
+fn budgets_of_several_files_make_one_line_and_seeds_make_several() {
+    let here = Workplace::new();
+    let legend = |files: &str| {
+        let written = here.ok(&format!("report {files} --combine"));
+        let path = written.lines().find(|line| line.ends_with("strength-against-effort.svg"));
+        let svg = here.read(path.unwrap().trim_start_matches("Written to "));
+        svg.lines().filter(|line| line.ends_with("uct")).map(str::to_owned).collect::<Vec<_>>()
+    };
+    for (name, keys) in [
+        ("few", "n = 2"),
+        ("many", "n = 8"),
+        ("seeds", "n = [2, 8]\nseed = [1, 2]"),
+        ("hasbro", "n = [2, 8]\nrules = 'hasbro'"),
+        ("maedn", "n = [2, 8]\nrules = 'maedn'"),
+    ] {
+        here.write("grid.toml", format!("strategies = 'uct:simulations={{n}},greedy'\n{keys}"));
+        here.ok(&format!("run grid.toml --games 4 --out {name}.csv"));
+    }
+    assert_eq!(legend("few.csv many.csv"), ["uct"]);
+    assert_eq!(legend("seeds.csv"), ["seed 1: uct", "seed 2: uct"]);
+    assert_eq!(legend("hasbro.csv maedn.csv"), ["hasbro: uct", "maedn: uct"]);
 }

@@ -50,7 +50,15 @@ fn each_file_is_named_by_what_differs() {
     let rules = names_after(|run| run.conditions.rules = "maedn".parse().unwrap());
     assert_eq!(rules, ["czech", "maedn"]);
     let bots = names_after(|run| run.strategies = "learned,shortcut:love=3".into());
-    assert!(bots[0].starts_with("shortcut:love=") && bots[1] == "shortcut:love=3", "{bots:?}");
+    assert!(
+        bots[0].starts_with("with shortcut:love=") && bots[1] == "with shortcut:love=3",
+        "{bots:?}"
+    );
+    let both = names_after(|run| {
+        run.conditions.rules = "maedn".parse().unwrap();
+        run.strategies = "learned:eval=race,shortcut".into();
+    });
+    assert_eq!(both, ["czech, with learned", "maedn, with learned:eval=race"]);
 }
 
 #[test]

@@ -15,21 +15,57 @@ use crate::system::Work;
 
 /// The members of a team take turns with this many decisions each.
 const TURN: usize = 16;
+/// The decisions are asked in rounds of this many.
+const ROUND: usize = 256;
+/// No round begins once a bot has done this much, so that a slow one is not kept at it.
+const ENOUGH_EFFORT: u64 = 500_000;
 
-/// Each is a mean over the decisions.
-#[derive(Default)]
-pub(in crate::lab) struct Counted {
-    pub evaluations: f64,
+/// What an entrant has done for some decisions.
+struct Totals {
+    evaluations: u64,
     /// It includes the evaluations.
-    pub effort: Option<f64>,
+    effort: u64,
 }
 
-/// Counts for an entrant that has been built for the game of this table.
-pub(in crate::lab) fn count(entrant: &Entrant, table: &Contest, work: &Work) -> Result<Counted> {
-    // A program or a Python function is not asked for nothing.
-    if !entrant.members.iter().any(|it| it.tells_effort()) {
-        return Ok(Counted::default());
+/// The mean effort of an entrant that has been built for the game of this table.
+pub(super) fn effort(
+    entrant: &Entrant,
+    table: &Contest,
+    sample: &[SavedDecision],
+    work: &Work,
+) -> Result<Option<f64>> {
+    if !entrant.members.iter().all(|it| it.tells_effort()) {
+        return Ok(None);
     }
+    let mut effort = 0;
+    let mut asked = 0;
+    // A bot in lanes only scores moves, so it needs no limit.
+    let is_quick = entrant.members.iter().all(|it| it.is_in_lanes);
+    for round in sample.chunks(if is_quick { usize::MAX } else { ROUND }) {
+        effort += totals(entrant, table, round, work)?.effort;
+        asked += round.len();
+        if effort >= ENOUGH_EFFORT {
+            break;
+        }
+    }
+    Ok(Some(effort as f64 / asked.max(1) as f64))
+}
+
+/// The positions that the entrant evaluates for a decision in the first games of its table.
+pub(in crate::lab) fn evaluations(entrant: &Entrant, table: &Contest, work: &Work) -> Result<f64> {
+    if !entrant.members.iter().any(|it| it.has_evaluator()) {
+        return Ok(0.0);
+    }
+    let saved = sample::of_contest(table, work)?;
+    Ok(totals(entrant, table, &saved, work)?.evaluations as f64 / saved.len().max(1) as f64)
+}
+
+fn totals(
+    entrant: &Entrant,
+    table: &Contest,
+    saved: &[SavedDecision],
+    work: &Work,
+) -> Result<Totals> {
     let mut alone = Contest { entrants: vec![entrant.clone()], ..table.clone() };
     let mut counters = Vec::new();
     for member in &mut alone.entrants[0].members {
@@ -39,18 +75,14 @@ pub(in crate::lab) fn count(entrant: &Entrant, table: &Contest, work: &Work) -> 
             counter
         });
     }
-    let saved = sample::of_contest(table, work)?;
-    let own_work = ask_all(&alone, &saved, work)?;
-
+    let own_work = ask_all(&alone, saved, work)?;
     let evaluations: u64 = counters.iter().map(|it| it.positions.load(Ordering::Relaxed)).sum();
     let simulated: u64 = counters.iter().map(|it| it.simulated_moves()).sum();
-    let mean = |total: u64| total as f64 / saved.len().max(1) as f64;
-    let is_known = entrant.members.iter().all(|it| it.tells_effort());
-    let effort = is_known.then(|| mean(evaluations + simulated + own_work));
-    Ok(Counted { evaluations: mean(evaluations), effort })
+    Ok(Totals { evaluations, effort: evaluations + simulated + own_work })
 }
 
-/// Returns the moves that the members have scored or simulated themselves.
+/// Returns the moves that the members have scored or simulated themselves. A program or a Python function
+/// tells nothing, and is not asked.
 fn ask_all(alone: &Contest, saved: &[SavedDecision], work: &Work) -> Result<u64> {
     let members = &alone.entrants[0].members;
     let mut batches = Vec::new();

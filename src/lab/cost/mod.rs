@@ -1,11 +1,13 @@
 //! What one decision costs an entrant: a count of its work, and its CPU time.
 
 mod effort;
+mod ledger;
 mod timing;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use effort::count;
+pub(super) use effort::evaluations;
+pub(crate) use ledger::Ledger;
 pub(super) use timing::{Care, time};
 
 use crate::store::sheet::{Row, column};
@@ -22,10 +24,6 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub(super) fn set_time(&mut self, seconds: Option<f64>) {
-        self.microseconds = seconds.map(|seconds| seconds * 1e6);
-    }
-
     /// Takes from another shard what this one lacks.
     pub(super) fn complete_from(&mut self, other: &Self) {
         self.effort = self.effort.or(other.effort);

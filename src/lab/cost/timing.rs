@@ -88,7 +88,7 @@ impl Stopwatch<'_> {
     fn on_sample(&mut self, referee: &mut Referee, work: &Work) -> Result<()> {
         let copies = self.copies;
         let members = &copies.entrants[0].members;
-        let saved = sample::for_timing(&copies.game, copies.start, work)?;
+        let saved = sample::for_costs(&copies.game, copies.start, work)?;
         // About half of the games wait for a bot at one time.
         let size = members.iter().map(|it| it.batch_size / 2).fold(1, usize::max);
         let mut took = Duration::ZERO;

@@ -107,7 +107,7 @@ impl Experiment {
         work: &Work,
     ) -> Result<Plan<'a>> {
         let mut plan = Plan::new(Form::Experiment, options, catalogue, work);
-        plan.is_timed = self.timing;
+        plan.ledger.is_timed = self.timing;
         plan.is_measured = self.measures;
         let Some(file) = &self.file else {
             "experiment".clone_into(&mut plan.title);

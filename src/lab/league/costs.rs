@@ -18,20 +18,12 @@ pub(super) fn measure(plan: &mut Plan, bots: &[Entry]) -> Result<Vec<Option<Dura
     for (bot, member) in bots.iter().zip(&mut roster.bots) {
         work.tell(Event::Status(bot.label.clone()));
         let entrant = bot.entrant(&table.game, work)?;
-        if member.cost.effort.is_none() {
-            let counted = cost::count(&entrant, &table, work)?;
-            member.cost.effort = counted.effort;
-            if !plan.is_resumed {
-                member.evaluations = counted.evaluations;
-            }
+        if !plan.is_resumed {
+            member.evaluations = cost::evaluations(&entrant, &table, work)?;
         }
+        plan.ledger.complete(&mut member.cost, &entrant, &table, work)?;
         let time = match member.cost.microseconds {
-            Some(stored) => Some(stored / 1e6),
-            None if plan.is_timed => {
-                let time = cost::time(&entrant, &table, Care::Full, work)?;
-                member.cost.set_time(time);
-                time
-            }
+            Some(microseconds) => Some(microseconds / 1e6),
             None => cost::time(&entrant, &table, Care::Glance, work)?,
         };
         times.push(time.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()));

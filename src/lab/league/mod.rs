@@ -102,7 +102,7 @@ impl League {
         let mut plan = Plan::new(Form::Run, options, catalogue, work);
         "league".clone_into(&mut plan.title);
         plan.tables.clone_from(&self.tables);
-        plan.is_timed = self.timing;
+        plan.ledger.is_timed = self.timing;
         let bots = self.entries(catalogue)?;
         let team_size = Some(bots[0].members.len());
         let field = self.field.as_ref().map(|it| Entry::parse_all(it, team_size, catalogue));

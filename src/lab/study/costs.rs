@@ -1,43 +1,26 @@
 //! What a decision costs each entrant of an experiment, and how shards pool their costs.
 
-use super::{Form, Heading, Plan, Study};
+use super::{Form, Plan, Study};
 use crate::error::Result;
 use crate::lab::Cost;
-use crate::lab::cost::{self, Care};
 
 impl Plan<'_> {
     /// Finds the costs that this cell of an experiment lacks.
     pub(super) fn measure_costs(&mut self, index: usize) -> Result<()> {
         let cell = &mut self.study.cells[index];
-        let lacks_time = |cost: &Cost| self.is_timed && cost.microseconds.is_none();
-        let is_complete = !cell.costs.is_empty() && !cell.costs.iter().any(lacks_time);
-        if self.study.form != Form::Experiment || is_complete {
+        let lacks_time = cell.costs.iter().any(|cost| self.ledger.lacks_time(cost));
+        if self.study.form != Form::Experiment || !(cell.costs.is_empty() || lacks_time) {
             return Ok(());
         }
-        let work = &self.work;
-        let table = self.matches[index][0].contest(work)?;
-        let mut costs = Vec::new();
-        for entrant in &table.entrants {
-            let subject = subject(&entrant.spec(), &cell.headings[0]);
-            let mut cost = self.known_costs.get(&subject).copied().unwrap_or_default();
-            if cost.effort.is_none() {
-                cost.effort = cost::count(entrant, &table, work)?.effort;
-            }
-            if lacks_time(&cost) {
-                cost.set_time(cost::time(entrant, &table, Care::Full, work)?);
-            }
-            self.known_costs.insert(subject, cost);
-            costs.push(cost);
+        let table = self.matches[index][0].contest(&self.work)?;
+        let mut costs = cell.costs.clone();
+        costs.resize(table.entrants.len(), Cost::default());
+        for (cost, entrant) in costs.iter_mut().zip(&table.entrants) {
+            self.ledger.complete(cost, entrant, &table, &self.work)?;
         }
         cell.costs = costs;
         Ok(())
     }
-}
-
-/// All that a cost depends on.
-fn subject(spec: &str, table: &Heading) -> String {
-    let Heading { rules, arms, start, seed, dice, .. } = table;
-    format!("{spec} {rules} {arms:?} {start} {seed} {dice}")
 }
 
 impl Study {

@@ -1,6 +1,5 @@
 //! A study that has been checked and is ready to play.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::record_files::RecordFiles;
@@ -10,8 +9,9 @@ use super::stop::Stop;
 use super::{Cell, Form, Heading, MAX_GAMES, Study, Until};
 use crate::engine::Contest;
 use crate::error::{Result, ensure};
+use crate::lab::cost::Ledger;
 use crate::lab::driver::Content;
-use crate::lab::{Cost, Match, Options};
+use crate::lab::{Match, Options};
 use crate::store::files::Digest;
 use crate::strategy::Catalogue;
 use crate::system::Work;
@@ -28,12 +28,10 @@ pub(crate) struct Plan<'a> {
     /// A result that the user has not named gets this in its name.
     pub title: String,
     pub is_resumed: bool,
-    /// Whether its entrants are timed, in a league or an experiment.
-    pub is_timed: bool,
     /// Whether the cells that are added get [measures](super::Measures).
     pub is_measured: bool,
-    /// The costs that have been found so far, as many cells have the same entrants at the same table.
-    pub(super) known_costs: BTreeMap<String, Cost>,
+    /// It finds the costs of a league or an experiment.
+    pub ledger: Ledger,
     /// A league may write the rows of each table to this file.
     pub tables: Option<PathBuf>,
     pub(super) records: RecordFiles,
@@ -73,9 +71,8 @@ impl<'a> Plan<'a> {
             work: work.clone(),
             title: String::new(),
             is_resumed: false,
-            is_timed: false,
             is_measured: false,
-            known_costs: BTreeMap::new(),
+            ledger: Ledger::default(),
             tables: None,
             records: RecordFiles::default(),
             next_cell: 0,

@@ -46,23 +46,26 @@ impl Axis {
         Self { range, ticks, unit, log_floor: None }
     }
 
-    /// A logarithmic axis with ticks at powers of ten. A value of zero gets a tick of its own at the left.
+    /// A logarithmic axis with ticks at powers of ten, and on a short one at 2 and 5 times those. A value
+    /// of zero gets a tick of its own, well to the left of all others.
     pub fn by_decades(values: &[f64], max_ticks: i32) -> Self {
+        /// A tick that is within this many decades beyond the values is taken in.
+        const REACH: f64 = 0.4;
         let positive = values.iter().filter(|&&value| value > 0.0);
         let (mut low, mut high) = extent(positive.map(|&value| libm::log10(value)));
-        // Two ticks are needed to give a scale.
-        if high.floor() - low.ceil() < 1.0 {
-            low = low.floor();
-            high = high.ceil().max(low + 1.0);
-        }
         let has_zero = values.contains(&0.0);
-        let decades = high.floor() - low.ceil() + 1.0 + f64::from(u8::from(has_zero));
-        let step = (decades / f64::from(max_ticks.max(3))).ceil() as usize;
-        let powers = (low.ceil() as i32..=high.floor() as i32).step_by(step);
-        let mut ticks: Vec<f64> = powers.map(|power| libm::exp10(power.into())).collect();
+        let factors: &[f64] = if high - low < 1.5 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let powers = (low.floor() as i32 - 1..=high.ceil() as i32).map(|it| libm::exp10(it.into()));
+        let mut ticks: Vec<f64> =
+            powers.flat_map(|it| factors.iter().map(move |by| by * it)).collect();
+        ticks.retain(|&tick| (low - REACH..=high + REACH).contains(&libm::log10(tick)));
+        let room = max_ticks.max(4) as usize - usize::from(has_zero);
+        let step = ticks.len().div_ceil(room).max(1);
+        let mut ticks: Vec<f64> = ticks.into_iter().step_by(step).collect();
+        (low, high) = extent(ticks.iter().map(|&tick| libm::log10(tick)).chain([low, high]));
         if has_zero {
             ticks.insert(0, 0.0);
-            low -= 0.15 * (high - low);
+            low -= 0.2 * (high - low);
         }
         let air = 0.05 * (high - low);
         let range = libm::exp10(low - air)..libm::exp10(high + air);
@@ -219,7 +222,7 @@ mod tests {
         let pixels = [0.0, 2.6, 10.0, 100.0, 1000.0].map(|value| axis.map(&value, (0, 1000)));
         assert!(0 < pixels[0] && pixels[0] + 50 < pixels[1], "{pixels:?}");
         assert!((2 * pixels[3] - pixels[2] - pixels[4]).abs() <= 1, "{pixels:?}");
-        assert_eq!(labels(&Axis::by_decades(&[0.02, 0.03], 6)), ["0.01", "0.1"]);
-        assert_eq!(labels(&Axis::by_decades(&[0.0], 6)), ["0", "1", "10"]);
+        assert_eq!(labels(&Axis::by_decades(&[0.02, 0.03], 6)), ["0.01", "0.02", "0.05"]);
+        assert_eq!(labels(&Axis::by_decades(&[0.0], 12)), ["0", "0.5", "1", "2", "5", "10", "20"]);
     }
 }

@@ -1,9 +1,9 @@
-//! An experiment: strength against cost, a curve for each numeric factor, then win rates and game lengths by cell.
+//! An experiment: a curve for each numeric factor, then win rates and game lengths by cell.
 
 use tiny_sort::stable::sort_by;
 
 use super::run::{CAPTION, ESTIMATE, entrant, win_rate_figure, win_rates};
-use super::{Figure, cost, grouped, measures};
+use super::{Figure, grouped, measures, specs};
 use crate::error::Result;
 use crate::report::chart::{Chart, Curves, Intervals, MAX_SERIES, Mark, MarkGroup, Series};
 use crate::stats::Estimate;
@@ -25,7 +25,7 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     let factors = rows[0].columns_from(FACTOR);
     let cells: Vec<Cell> =
         grouped(rows, |row| row.text(column::CELL)).into_iter().map(|it| it.1).collect();
-    let mut figures = cost::of_experiment(&cells)?;
+    let mut figures = Vec::new();
     for &factor in &factors {
         // A factor of one grid is empty in the others.
         let cells: Vec<Cell> =
@@ -139,8 +139,12 @@ fn curves(cells: &[Cell], factor: &str, factors: &[&str]) -> Result<Vec<Figure>>
         rows.iter().any(|(_, row)| row.text(column) != rows[0].1.text(column))
     };
     // Where the factor is a bot's parameter, the lines of its opponents would only mirror it.
-    if lines.iter().any(|(_, rows)| changes(rows, column::SPEC)) {
-        lines.retain(|(_, rows)| changes(rows, column::SPEC));
+    let is_varied = |(_, rows): &Line| {
+        let spec = |row: &ParsedRow| specs::at_any_table(row.text(column::SPEC));
+        changes(rows, column::SPEC) && rows.iter().any(|(_, row)| spec(row) != spec(rows[0].1))
+    };
+    if lines.iter().any(is_varied) {
+        lines.retain(is_varied);
     }
     let name = &factor[FACTOR.len()..];
     let figure = |lines: &[Line]| {

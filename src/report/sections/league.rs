@@ -1,8 +1,8 @@
-//! A league: ratings and the crosstable, strongest first, and strength against cost.
+//! A league: ratings and the crosstable, strongest first.
 
 use tiny_sort::stable::sort_by;
 
-use super::{Figure, cost, grouped};
+use super::{Figure, grouped};
 use crate::error::{Result, ensure};
 use crate::report::chart::{Chart, HeatMap, Intervals, Mark, MarkGroup, Score};
 use crate::report::summary::told_apart;
@@ -38,7 +38,6 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
         figures.push(Figure::new("Ratings", caption, Chart::Intervals(chart)));
     }
     figures.push(Figure::new("Crosstable", caption(rows), Chart::HeatMap(crosstable(rows)?)));
-    figures.extend(cost::of_league(rows)?);
     Ok(figures)
 }
 

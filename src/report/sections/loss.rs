@@ -8,6 +8,7 @@ use crate::error::{Result, bad_input};
 use crate::game::Game;
 use crate::report::board::{STYLES, Svg};
 use crate::report::chart::{Chart, Intervals, Mark, MarkGroup};
+use crate::report::summary::told_apart;
 use crate::stats::Estimate;
 use crate::store::sheet::{ParsedRow, Unit, column};
 
@@ -15,6 +16,8 @@ use crate::store::sheet::{ParsedRow, Unit, column};
 const MAX_KINDS: usize = 15;
 const MAX_DRAWN_KINDS: usize = 6;
 const MAX_DRAWN_BOTS: usize = 10;
+/// A bot is compared with this many others to find what sets it apart.
+const MAX_NAMESAKES: usize = 100;
 
 fn mark(label: String, row: &ParsedRow) -> Result<Mark> {
     let estimate = match row.text(column::GAME_LOSS_LOW) {
@@ -32,7 +35,9 @@ fn figure(title: &str, groups: Vec<MarkGroup>) -> Vec<Figure> {
 }
 
 pub fn by_bot(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
-    let marks = rows.iter().map(|row| mark(row.text(column::STRATEGY).to_owned(), row));
+    let bots = rows.iter().map(|row| (row.text(column::STRATEGY), row.text(column::SPEC)));
+    let label = |(label, spec)| told_apart(label, spec, bots.clone().take(MAX_NAMESAKES));
+    let marks = bots.clone().map(label).zip(rows).map(|(label, row)| mark(label, row));
     Ok(figure(
         "Losses",
         vec![MarkGroup { title: String::new(), marks: marks.collect::<Result<_>>()? }],

@@ -17,7 +17,7 @@ const INTERVALS: &str =
 const SEQUENCES: &str =
     " Intervals are 95% confidence sequences over blocks, which hold wherever the test stops.";
 
-const EFFORT: &str = " Effort is the positions evaluated or the moves scored, plus the moves simulated, as a mean over about 256 decisions.";
+const EFFORT: &str = " Effort is the positions evaluated or the moves scored, plus the moves simulated, as a mean over fixed decisions from games of greedy.";
 const MEASURES: &str =
     " The measures are ratios of totals, with intervals by the delta method over blocks.";
 const TIMES: &str = " Microseconds are CPU time on one core, and depend on the machine.";

@@ -20,16 +20,15 @@ mod tuning;
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::chart::Chart;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::store::outputs::is_draft;
 use crate::store::sheet::{FileKind, ParsedRow, Reader, column, place};
 use crate::system::Work;
 use combine::Traits;
 
-pub(super) use combine::combined;
 pub(super) use method::Method;
 pub(super) use numbers::Numbers;
 pub(super) use tables::Table;
@@ -46,6 +45,8 @@ pub(super) struct Section {
     /// Each file has one, unless it holds records of games.
     pub methods: Vec<Method>,
     traits: Traits,
+    /// The charts of cost are drawn from these last, as those of several files may be joined.
+    costs: Vec<cost::Point>,
 }
 
 /// Boards under a heading.
@@ -81,8 +82,34 @@ impl Figure {
     }
 }
 
+/// A section for each file or, if they are to be combined, for each kind of file.
+pub(super) fn read_all(files: &[PathBuf], combine: bool, work: &Work) -> Result<Vec<Section>> {
+    ensure!(in "combine", !combine || files.len() <= combine::MAX_FILES, "it takes up to {} files, not {}", combine::MAX_FILES, files.len());
+    let sections = files.iter().map(|file| Section::read(file, work));
+    let sections: Vec<Section> = sections.collect::<Result<_>>()?;
+    let parts = grouped(sections.into_iter().enumerate(), |(number, section)| {
+        (section.kind, (!combine).then_some(*number))
+    });
+    let section = |(_, parts): (_, Vec<(usize, Section)>)| {
+        let mut parts: Vec<Section> = parts.into_iter().map(|(_, section)| section).collect();
+        match parts.len() {
+            1 => parts.remove(0).with_cost_charts(&[]),
+            _ => combine::combine(parts),
+        }
+    };
+    Ok(parts.into_iter().map(section).collect())
+}
+
 impl Section {
-    pub fn read(path: &Path, work: &Work) -> Result<Self> {
+    /// `names` are those of its files, if it has several.
+    fn with_cost_charts(mut self, names: &[String]) -> Self {
+        let caveat = self.table.caveat();
+        let figures = cost::figures(&self.costs, names).into_iter();
+        self.figures.extend(figures.map(|figure| Figure { caveat, ..figure }));
+        self
+    }
+
+    fn read(path: &Path, work: &Work) -> Result<Self> {
         let rows = Reader::open(path, work)?;
         let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut section = Self::of(file, rows).map_err(|error| error.within(place(path)))?;
@@ -118,6 +145,7 @@ impl Section {
                     table,
                     methods: Vec::new(),
                     traits: Traits::default(),
+                    costs: Vec::new(),
                 });
             }
         };
@@ -140,6 +168,7 @@ impl Section {
             tables: Vec::new(),
             methods: vec![method],
             traits,
+            costs: cost::of_file(kind, &rows)?,
         };
         if !rows.is_empty() {
             section.figures = figures(&rows)?;

@@ -15,7 +15,7 @@ pub(crate) struct BuiltIn {
     /// Whether they were distilled from a teacher, and not learned by self-play alone.
     pub(super) had_teacher: bool,
     /// With this `doubt` and its default budget, `mcts` is as strong as it was with their forerunners.
-    doubt: Option<f64>,
+    pub doubt: Option<f64>,
 }
 
 macro_rules! built_in {

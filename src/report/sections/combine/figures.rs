@@ -3,7 +3,6 @@
 use crate::report::chart::{Chart, Curves, MAX_SERIES, MarkGroup, Multiples, Panel};
 use crate::report::sections::run::colour_by_label;
 use crate::report::sections::{Figure, grouped};
-use crate::store::sheet::Unit;
 
 /// `files` has the figures of each file, and `names` its name.
 pub(super) fn shared(names: &[String], files: impl Iterator<Item = Vec<Figure>>) -> Vec<Figure> {
@@ -45,7 +44,7 @@ fn add(figure: &mut Figure, mut other: Figure) -> Option<Figure> {
     match (&mut figure.chart, &mut other.chart) {
         (Chart::Curves(own), Chart::Curves(new))
             if own.x == new.x
-                && own.y.1 == new.y.1
+                && own.y == new.y
                 && own.series.len() + new.series.len() <= MAX_SERIES =>
         {
             add_curves(own, new);
@@ -77,10 +76,6 @@ fn add(figure: &mut Figure, mut other: Figure) -> Option<Figure> {
 fn add_curves(own: &mut Curves, new: &mut Curves) {
     own.series.append(&mut new.series);
     own.par = own.par.filter(|_| own.par == new.par);
-    // The names of win rates differ by their opponents, which the legend now tells.
-    if own.y != new.y && own.y.1 == Unit::Rate {
-        "Win rate".clone_into(&mut own.y.0);
-    }
 }
 
 fn add_panels(own: &mut Multiples, new: &mut Multiples) {

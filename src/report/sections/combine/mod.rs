@@ -6,27 +6,15 @@ mod tables;
 
 use std::mem::take;
 
-use super::{Gallery, Method, Picture, Section, grouped};
-use crate::error::{Result, ensure};
+use super::{Gallery, Method, Picture, Section};
 use crate::store::sheet::FileKind;
 pub(super) use names::Traits;
 
 /// The work grows with the square of their number, and no chart could show more.
-const MAX_FILES: usize = 200;
+pub(super) const MAX_FILES: usize = 200;
 const OWN_ZEROS: &str = "Each league's ratings have their own zero, so compare them only within a league. Leagues against one field share their zero.";
 
-/// A section for each kind of file, in the order in which the kinds first appear.
-pub(in crate::report) fn combined(sections: Vec<Section>) -> Result<Vec<Section>> {
-    ensure!(in "combine", sections.len() <= MAX_FILES, "it takes up to {MAX_FILES} files, not {}", sections.len());
-    let kinds = grouped(sections, |section| section.kind).into_iter();
-    let section = |(_, mut parts): (FileKind, Vec<Section>)| match parts.len() {
-        1 => parts.remove(0),
-        _ => combine(parts),
-    };
-    Ok(kinds.map(section).collect())
-}
-
-fn combine(mut parts: Vec<Section>) -> Section {
+pub(super) fn combine(mut parts: Vec<Section>) -> Section {
     let names = names::of(&parts);
     let files: Vec<&str> = parts.iter().map(|part| &*part.file).collect();
     let file = files.join(", ");
@@ -40,7 +28,9 @@ fn combine(mut parts: Vec<Section>) -> Section {
     let figures = figures::shared(&names, parts.iter_mut().map(|part| take(&mut part.figures)));
     let mut gallery = Gallery::default();
     let mut methods = Vec::new();
-    for (name, part) in names.iter().zip(parts) {
+    let mut costs = Vec::new();
+    for (file, (name, part)) in names.iter().zip(parts).enumerate() {
+        costs.extend(part.costs.into_iter().map(|point| point.of_file(file)));
         let Gallery { title, about, pictures } = part.gallery;
         if !pictures.is_empty() {
             gallery.title = title;
@@ -51,5 +41,7 @@ fn combine(mut parts: Vec<Section>) -> Section {
         let named = |it: Method| Method { text: format!("{name}: {}", it.text), ..it };
         methods.extend(part.methods.into_iter().map(named));
     }
-    Section { kind, file, figures, gallery, table, tables, methods, traits: Traits::default() }
+    let traits = Traits::default();
+    Section { kind, file, figures, gallery, table, tables, methods, traits, costs }
+        .with_cost_charts(&names)
 }

@@ -2,12 +2,14 @@
 
 use crate::report::sections::{Section, grouped, specs};
 use crate::store::sheet::{FileKind, ParsedRow, column};
-use crate::strategy::Param;
 
 /// A file with more strategies of its own is named by something else.
-const MAX_STRATEGIES: usize = 3;
+const MAX_STRATEGIES: usize = 2;
+/// No more of a file's strategies are compared with those of the others.
+const MAX_SPECS: usize = 100;
 /// If nothing more important sets two files apart, the first of these that does is added.
-const DETAILS: [&str; 8] = [
+const DETAILS: [&str; 9] = [
+    column::SHARD,
     column::ARMS,
     column::START,
     column::JUDGE,
@@ -17,16 +19,17 @@ const DETAILS: [&str; 8] = [
     column::REQUEST,
     column::VERSION,
 ];
-const CONDITIONS: [&str; 5] =
-    [column::RULES, column::TEAM_SIZE, column::FIELD, column::LUCK, column::SHARD];
+const CONDITIONS: [&str; 4] = [column::RULES, column::TEAM_SIZE, column::FIELD, column::LUCK];
 
 /// What a file says of how it came about.
 #[derive(Default)]
 pub(in crate::report::sections) struct Traits {
     /// The settings that have one value in the whole file.
     settings: Vec<(&'static str, String)>,
-    /// The distinct specs of its strategies, and of their opponents.
+    /// The distinct specs of its strategies.
     specs: Vec<String>,
+    /// The specs of those whom all its strategies met, where the charts do not show them.
+    opponents: Vec<String>,
 }
 
 impl Traits {
@@ -35,14 +38,36 @@ impl Traits {
             let mut filled = rows.iter().filter(|row| !row.text(name).is_empty());
             let first = filled.next()?;
             let is_shared = filled.all(|row| row.text(name) == first.text(name));
-            is_shared.then(|| (name, first.shown(name).unwrap_or_default()))
+            // A spreadsheet may have made `1.0` of a whole number.
+            let text = first.text(name);
+            is_shared.then(|| {
+                (
+                    name,
+                    text.strip_suffix(".0")
+                        .filter(|_| name != column::VERSION)
+                        .unwrap_or(text)
+                        .to_owned(),
+                )
+            })
         };
         let source = if kind == FileKind::League { column::SPEC } else { column::LINEUP };
         let named = rows.iter().flat_map(|row| specs::split(row.text(source), ','));
         let distinct = grouped(named.filter(|spec| !spec.is_empty()), |&spec| spec);
+        let opponents = match kind {
+            FileKind::League => specs::split(rows[0].text(column::FIELD), ','),
+            FileKind::Run | FileKind::Board => Vec::new(),
+            _ if rows.iter().all(|row| rivals(row) == rivals(&rows[0])) => rivals(&rows[0]),
+            _ => Vec::new(),
+        };
+        let own = distinct.into_iter().map(|(spec, _)| spec).filter(|it| !opponents.contains(it));
         Self {
             settings: CONDITIONS.into_iter().chain(DETAILS).filter_map(setting).collect(),
-            specs: distinct.into_iter().map(|(spec, _)| spec.to_owned()).collect(),
+            specs: own.take(MAX_SPECS).map(str::to_owned).collect(),
+            opponents: opponents
+                .iter()
+                .filter(|it| !it.is_empty())
+                .map(|&it| it.to_owned())
+                .collect(),
         }
     }
 
@@ -74,6 +99,13 @@ impl Traits {
     }
 }
 
+/// The distinct specs after the first of a row's line-up.
+fn rivals(row: &ParsedRow) -> Vec<&str> {
+    let mut rivals = specs::split(row.text(column::LINEUP), ',').split_off(1);
+    rivals.dedup();
+    rivals
+}
+
 /// The words of each file's name so far.
 struct Names<'a> {
     files: &'a [Section],
@@ -91,10 +123,12 @@ pub(super) fn of(files: &[Section]) -> Vec<String> {
     if !tables_differ {
         names.add(|traits| traits.detail(column::START));
     }
-    names.add_strategies(tables_differ);
-    names.add(|traits| traits.get(column::LUCK).map(|_| "less luck".to_owned()));
-    names.add(|traits| traits.detail(column::SHARD));
+    let spec_of = if tables_differ { specs::at_any_table } else { specs::plain };
+    names.add_opponents(spec_of);
+    let others = names.add_namesakes(spec_of);
+    names.add(|traits| traits.get(column::LUCK).map(|_| "luck taken out".to_owned()));
 
+    names.break_ties(others);
     for detail in DETAILS {
         names.break_ties(files.iter().map(|file| file.traits.detail(detail)).collect());
     }
@@ -133,31 +167,39 @@ impl Names<'_> {
         self.words.iter_mut().zip(words).for_each(|(name, word)| name.extend(word));
     }
 
-    /// Adds each file's field, and the strategies that not all the files have.
-    fn add_strategies(&mut self, tables_differ: bool) {
-        let follows_table = |key: &str| [Param::EVALUATOR.key, Param::DOUBT.key].contains(&key);
-        let plain = |spec: &str| specs::without(spec, |key| tables_differ && follows_table(key));
+    fn add_opponents(&mut self, spec_of: fn(&str) -> String) {
+        let own =
+            |traits: &Traits| traits.opponents.iter().map(|it| spec_of(it)).collect::<Vec<_>>();
+        let all: Vec<String> = self.files.iter().flat_map(|file| own(&file.traits)).collect();
+        self.add(|traits| Some(format!("against {}", listed(&own(traits), &all)?)));
+    }
 
-        let field = |traits: &Traits| -> Vec<String> {
-            traits.field().iter().flat_map(|it| specs::split(it, ',')).map(plain).collect()
-        };
-        let all: Vec<String> = self.files.iter().flat_map(|file| field(&file.traits)).collect();
-        self.add(|traits| Some(format!("against {}", listed(&field(traits), &all)?)));
-
-        let own = |file: &Section| file.traits.specs.iter().map(|it| plain(it)).collect();
-        let mut lists: Vec<Vec<String>> = self.files.iter().map(own).collect();
-        let all = lists.concat();
-        let common: Vec<String> = lists[0]
-            .iter()
-            .filter(|it| lists.iter().all(|list| list.contains(it)))
-            .cloned()
-            .collect();
-        lists.iter_mut().for_each(|list| list.retain(|spec| !common.contains(spec)));
-        let word = |(list, file): (&Vec<String>, &Section)| match list.len() {
-            ..=MAX_STRATEGIES => listed(list, &all),
-            _ => Some(file.file.clone()),
-        };
-        self.push(lists.iter().zip(self.files).map(word).collect());
+    /// Adds the strategies that have other settings in another file, which their labels would hide.
+    /// Returns words for those that only some files have at all, which the charts show anyway.
+    fn add_namesakes(&mut self, spec_of: fn(&str) -> String) -> Vec<Option<String>> {
+        let own = |file: &Section| file.traits.specs.iter().map(|it| spec_of(it)).collect();
+        let lists: Vec<Vec<String>> = self.files.iter().map(own).collect();
+        let all: Vec<String> =
+            grouped(lists.concat(), String::clone).into_iter().map(|it| it.0).collect();
+        let mut namesakes = Vec::new();
+        let mut others = Vec::new();
+        for (list, file) in lists.iter().zip(self.files) {
+            let has_namesake = |spec: &String| {
+                let name = specs::bot_name(spec);
+                all.iter().any(|other| !list.contains(other) && specs::bot_name(other) == name)
+            };
+            let unshared = list.iter().filter(|spec| !lists.iter().all(|it| it.contains(spec)));
+            let (hidden, shown): (Vec<String>, Vec<String>) =
+                unshared.cloned().partition(has_namesake);
+            let word = |own: &[String]| match own.len() {
+                ..=MAX_STRATEGIES => listed(own, &all).map(|names| format!("with {names}")),
+                _ => Some(file.file.clone()),
+            };
+            namesakes.push(word(&hidden));
+            others.push(word(&shown));
+        }
+        self.push(namesakes);
+        others
     }
 }
 
