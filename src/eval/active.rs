@@ -32,7 +32,7 @@ impl ActiveRows {
         finder: &Finder<SIDES, HAS_TEAMS>,
         mut visit: impl FnMut(usize),
     ) {
-        visit(self.turn.into());
+        visit(if Finder::<SIDES, HAS_TEAMS>::READS_TURN { self.turn.into() } else { 0 });
         finder.each_seat(
             #[cfg_attr(optimised, inline(always))]
             |seat, _| {

@@ -43,10 +43,12 @@ impl Inference<'_> {
         if !B::IS_SPECIALISED {
             return self.enter(cpu, ANY_SHAPE, positions, chances);
         }
-        match (self.inputs.game.sides(), self.inputs.game.team_size()) {
-            (2, 1) => self.enter(cpu, Shape::<2, false>, positions, chances),
-            (..=4, 1) => self.enter(cpu, Shape::<4, false>, positions, chances),
-            (_, 1) => self.enter(cpu, Shape::<6, false>, positions, chances),
+        let game = &self.inputs.game;
+        let has_plain_turns = game.team_size() == 1 && !game.rules().has_count();
+        match game.sides() {
+            2 if has_plain_turns => self.enter(cpu, Shape::<2, false>, positions, chances),
+            ..=4 if has_plain_turns => self.enter(cpu, Shape::<4, false>, positions, chances),
+            5.. => self.enter(cpu, Shape::<6, false>, positions, chances),
             _ => self.enter(cpu, Shape::<4, true>, positions, chances),
         }
     }

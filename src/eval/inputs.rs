@@ -89,10 +89,10 @@ impl Inputs {
     ) {
         let slots = self.views[position.roller()].slots;
         let marble_rows = &*self.marble_rows;
-        active.turn = self.count_rows[usize::from(position.count()) % self.count_rows.len()];
-        if HAS_TEAMS {
+        if Finder::<SIDES, HAS_TEAMS>::READS_TURN {
+            let count = usize::from(position.count()) % self.count_rows.len();
             // Only a roller who moves their own marbles has a count, so one of the two is 0.
-            active.turn += self.turn_row(position) as u16;
+            active.turn = self.count_rows[count] + self.turn_row(position) as u16;
         }
         finder.each_seat(
             #[cfg_attr(optimised, inline(always))]

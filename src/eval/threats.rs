@@ -130,6 +130,10 @@ pub(super) struct Finder<'a, const SIDES: usize, const HAS_TEAMS: bool> {
 pub(super) type Found = [[u8; MAX_MARBLES]; MAX_ARMS];
 
 impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
+    /// Whether the network is told whose turn it is, and its count. The small tables are quicker without
+    /// that, and so serve only games with neither teams nor a count.
+    pub const READS_TURN: bool = HAS_TEAMS || SIDES == MAX_ARMS;
+
     #[cfg_attr(optimised, inline(always))]
     fn has(&self, side: usize) -> bool {
         (!HAS_TEAMS && side + 1 < SIDES) || side < self.sides

@@ -51,12 +51,12 @@ pub enum Kind {
     IntoCentre,
     /// The marble goes from the centre to a star.
     OutOfCentre,
+    /// A third six sends the roller's own marble back to base.
+    Back,
     /// No marble moves.
     Pass,
     /// A finished player names the teammate who gets the next roll.
     Give,
-    /// A third six sends the roller's own marble back to base.
-    Back,
 }
 
 /// One legal choice in a position. Moves come from [`Game::moves`](super::Game::moves) and

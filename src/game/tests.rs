@@ -159,7 +159,7 @@ fn random_games_under_random_rules_keep_the_invariants() {
         }
         finished += usize::from(position.stage() == Stage::Over);
     }
-    assert_eq!(kinds.len(), 7, "every kind of move is tried");
+    assert_eq!(kinds.len(), 8, "every kind of move is tried");
     assert!(finished > 150, "only {finished} games were played to the end");
 }
 

@@ -27,6 +27,7 @@ mod long_runs;
 mod losses;
 #[cfg(unix)]
 mod manual;
+mod measures;
 #[cfg(unix)]
 mod papers;
 mod playing;
@@ -36,6 +37,7 @@ mod shards;
 mod solver;
 #[cfg(target_os = "linux")]
 mod stopping;
+mod tries_and_sixes;
 mod truth;
 mod tuning;
 mod verdicts;

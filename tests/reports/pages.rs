@@ -216,11 +216,12 @@ addEventListener("load", () => document.body.textContent = [...document.querySel
 fn in_a_browser_no_label_is_clipped_and_the_page_does_not_scroll_sideways() {
     let folder = tempfile::tempdir().unwrap();
     let inputs = KINDS.map(sample);
-    let costs = Path::new(env!("CARGO_MANIFEST_DIR")).join("results/cost.csv");
+    let results = Path::new(env!("CARGO_MANIFEST_DIR")).join("results");
+    let findings = ["cost.csv", "better-game.csv"].map(|name| results.join(name));
     let mut options = Options::default();
     options.out = Output::File(folder.path().join("report.html"));
     for combine in [false, true] {
-        let mut report = Report::new(inputs.iter().chain([&costs]));
+        let mut report = Report::new(inputs.iter().chain(&findings));
         report.combine = combine;
         report.files.extend(inputs.iter().filter(|_| combine).cloned());
         report.write(&options).unwrap();

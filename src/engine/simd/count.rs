@@ -8,10 +8,10 @@ use super::vector::{Bytes, Mask};
 use crate::game::{MAX_COUNT, Place, ThirdSix};
 use crate::system::backend::Backend;
 
-/// What is known of the count once the die is rolled.
-#[derive(Clone, Copy)]
-pub(super) struct Counting<B: Backend> {
-    count: Bytes<B>,
+/// Each game's count, with what a step must remember of it between the roll and the end of the move.
+pub(super) struct Count<B: Backend> {
+    /// See [`Position::count`](crate::game::Position::count).
+    pub value: Bytes<B>,
     was_waiting: Mask<B>,
     is_six: Mask<B>,
     is_third_six: Mask<B>,
@@ -19,51 +19,44 @@ pub(super) struct Counting<B: Backend> {
     is_stuck: Mask<B>,
 }
 
-impl<B: Backend> Counting<B> {
-    /// It also takes away the moves of a third six. `own` is where the roller moves their own marbles.
+impl<B: Backend> Count<B> {
+    pub fn new(zero: Bytes<B>) -> Self {
+        let none = Mask::none(zero.cpu);
+        Self { value: zero, was_waiting: none, is_six: none, is_third_six: none, is_stuck: none }
+    }
+
+    /// Looks at the roll, and takes away the moves of a third six. `own` is where the roller moves their
+    /// own marbles.
     #[cfg_attr(optimised, inline(always))]
-    pub fn new(
+    pub fn begin(
+        &mut self,
         geometry: &Geometry<B>,
         mover: &SeatMarbles<B>,
-        count: Bytes<B>,
         own: Mask<B>,
         legal: &mut Legal<B>,
-    ) -> Self {
-        let was_waiting = own & is_waiting(geometry, mover);
-        let is_six = own & geometry.is_again(legal.roll);
-        let is_third_six = is_six & count.is(MAX_COUNT) & !was_waiting;
+    ) {
         let [a, b, c, d] = by_marble!(marble => legal.marbles[marble].bits);
-        by_marble!(marble => legal.marbles[marble].bits.set(is_third_six, 0));
-        legal.may_decline &= !is_third_six;
-        Self { count, was_waiting, is_six, is_third_six, is_stuck: (a | b | c | d).is(0) }
+        self.is_stuck = (a | b | c | d).is(0);
+        self.was_waiting = own & is_waiting(geometry, mover);
+        self.is_six = own & geometry.is_again(legal.roll);
+        self.is_third_six = self.is_six & self.value.is(MAX_COUNT) & !self.was_waiting;
+        by_marble!(marble => legal.marbles[marble].bits.set(self.is_third_six, 0));
+        legal.may_decline &= !self.is_third_six;
     }
 
-    /// Turns the pass of a third six into its penalty, if the rules have one.
+    /// Counts the move that has been played, and makes the pass of a third six its penalty. `again` is what
+    /// the other rules make of the move. Returns where the roller does roll again.
     #[cfg_attr(optimised, inline(always))]
-    pub fn penalise(&self, geometry: &Geometry<B>, mover: &SeatMarbles<B>, chosen: &mut Chosen<B>) {
-        if geometry.rules.third_six != ThirdSix::Back {
-            return;
-        }
-        let mut furthest = Bytes::splat(self.count.cpu, Place::BASE);
-        by_marble!(marble => furthest.set(geometry.is_track(mover.marbles[marble]), mover.marbles[marble]));
-        let is_beyond_centre = geometry.is_track(furthest) & !furthest.below(geometry.last_star);
-        let centre = Bytes::splat(self.count.cpu, Place::CENTRE);
-        furthest.set(mover.stands_on(centre) & !is_beyond_centre, centre);
-        chosen.from.set(self.is_third_six, furthest);
-    }
-
-    /// Returns where the roller rolls again, and the new count. The move has been played, and `again` is
-    /// what the other rules make of it.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn after(
-        &self,
+    pub fn end(
+        &mut self,
         geometry: &Geometry<B>,
-        mover: &SeatMarbles<B>,
-        chosen: Chosen<B>,
+        mover: &mut SeatMarbles<B>,
+        playing: Mask<B>,
+        chosen: &mut Chosen<B>,
         again: Mask<B>,
-    ) -> (Mask<B>, Bytes<B>) {
+    ) -> Mask<B> {
         let rules = &geometry.rules;
-        let raised = self.count + 1;
+        let raised = self.value + 1;
         let earned = again & !self.is_third_six;
         let tries_again = self.was_waiting & self.is_stuck & !earned & raised.below(rules.tries);
         let mut count = raised.only(tries_again);
@@ -71,9 +64,26 @@ impl<B: Backend> Counting<B> {
             let counts = self.is_six & earned & !is_settled(geometry, mover);
             count.set(counts, self.was_waiting.select(1, raised));
         }
-        count.set(self.was_waiting & earned & chosen.to.is(Place::BASE), self.count);
-        (earned | tries_again, count)
+        count.set(self.was_waiting & earned & chosen.to.is(Place::BASE), self.value);
+        self.value.set(playing, count);
+        if rules.third_six == ThirdSix::Back {
+            let sent_back = self.is_third_six.select(furthest(geometry, mover), Place::BASE);
+            mover.lift(sent_back);
+            chosen.from.set(self.is_third_six, sent_back);
+        }
+        earned | tries_again
     }
+}
+
+/// The marble with the most progress on the track or in the centre. With none, it gives base.
+#[cfg_attr(optimised, inline(always))]
+fn furthest<B: Backend>(geometry: &Geometry<B>, player: &SeatMarbles<B>) -> Bytes<B> {
+    let marbles = &player.marbles;
+    let mut furthest = Bytes::splat(player.seat.cpu, Place::BASE);
+    by_marble!(marble => furthest.set(geometry.is_track(marbles[marble]), marbles[marble]));
+    let is_beyond_centre = geometry.is_track(furthest) & !furthest.below(geometry.last_star);
+    let centre = Bytes::splat(player.seat.cpu, Place::CENTRE);
+    (player.stands_on(centre) & !is_beyond_centre).select(centre, furthest)
 }
 
 #[cfg_attr(optimised, inline(always))]

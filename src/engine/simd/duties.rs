@@ -43,11 +43,7 @@ impl Target {
 
 impl<B: Backend> Legal<B> {
     #[cfg_attr(optimised, inline(always))]
-    pub fn apply_duties<const SEATS: usize>(
-        &mut self,
-        view: &View<B, SEATS>,
-        must_hit_teammate: bool,
-    ) {
+    pub fn apply_duties<const SEATS: usize>(&mut self, view: &View<B, SEATS>) {
         let rules = &view.geometry.rules;
         let mut forced = Mask::none(self.roll.cpu);
         if rules.safe != Safe::None {
@@ -62,7 +58,7 @@ impl<B: Backend> Legal<B> {
         if rules.entry_first {
             self.put_entry_first(view);
         }
-        if must_hit_teammate {
+        if view.turn_order.has_teams() && view.geometry.must_hit_teammate {
             forced = self.force_capture(view, Target::Teammate);
         }
         if rules.capture == Duty::Compulsory {

@@ -1,7 +1,9 @@
 //! The board and the table as constants and 16-entry tables, which a lane can look up.
 
 use super::vector::{Bytes, Mask};
-use crate::game::{CentreIn, CentreOut, ENTRY_PROGRESS, Game, Hop, MAX_ARMS, Place, Roll, Rules};
+use crate::game::{
+    CentreIn, CentreOut, Duty, ENTRY_PROGRESS, Game, Hop, MAX_ARMS, Place, Roll, Rules,
+};
 use crate::system::backend::Backend;
 
 pub(super) type Lookup = [u8; 16];
@@ -11,7 +13,10 @@ const NO_STAR: u8 = Place::NOWHERE.0;
 
 pub(super) struct Geometry<B: Backend> {
     pub rules: Rules,
-    /// See [`Rules::heeds_victims`].
+    pub must_hit_teammate: bool,
+    /// Whether any rule may bar, force or excuse a move that is open.
+    pub has_duties: bool,
+    /// See [`Rules::heeds_victims`]. Here a teammate who must be captured counts too.
     pub heeds_victims: bool,
     /// See [`Rules::has_count`].
     pub has_count: bool,
@@ -102,12 +107,16 @@ impl<B: Backend> Geometry<B> {
             Hop::Off => 0,
         });
         let overshoot = last as u8 + (board.home_end.0 + 1).saturating_sub(star(last));
+        let must_hit_teammate = game.team_size() > 1 && rules.teammate_capture == Duty::Compulsory;
+        let heeds_victims = rules.heeds_victims() || must_hit_teammate;
         Self {
             leaving_stars,
             last_star_bit: Bytes::splat(cpu, STAR_BIT[last]),
             overshoot: Bytes::splat(cpu, overshoot),
             rules: rules.clone(),
-            heeds_victims: rules.heeds_victims(),
+            must_hit_teammate,
+            has_duties: heeds_victims || rules.entry_first || rules.has_count(),
+            heeds_victims,
             has_count: rules.has_count(),
             run_bits,
             team_size: game.team_size(),

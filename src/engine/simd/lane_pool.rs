@@ -1,6 +1,7 @@
 //! A [`Pool`] on one back end: it moves single games into and out of the lanes.
 
 use super::choosers::Choosers;
+use super::count::Count;
 use super::dice::{Counter, Fractions, Keys};
 use super::geometry::Geometry;
 use super::handover::MoveLists;
@@ -46,7 +47,7 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
             }; SEATS],
             status: Bytes::splat(cpu, status::IDLE),
             named: Bytes::splat(cpu, UNNAMED),
-            count: zero,
+            count: Count::new(zero),
             rolls: Counter::new(zero),
             dice: Keys::new(zero),
             bots: Keys::new(zero),
@@ -85,7 +86,7 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
         }
         position.roller = arm_of(&turn_order.players[0]);
         position.mover = position.roller;
-        position.count = self.lanes.count[lane];
+        position.count = self.lanes.count.value[lane];
     }
 }
 
@@ -114,7 +115,7 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
         }
         let is_given = position.mover != position.roller;
         lanes.named[lane] = if is_given { self.seat_of_arm[position.mover()] } else { UNNAMED };
-        lanes.count[lane] = position.count;
+        lanes.count.value[lane] = position.count;
         lanes.rolls.low[lane] = 0;
         lanes.rolls.high[lane] = 0;
         lanes.status[lane] = status::PLAYING;

@@ -8,7 +8,7 @@ use super::geometry::{Geometry, Lookup, STAR_BIT};
 use super::turn_order::by_marble;
 use super::vector::{Bytes, Mask};
 use super::view::{Victim, View};
-use crate::game::{Centre, Duty, Hop, MAX_MARBLES, Place};
+use crate::game::{Centre, Hop, MAX_MARBLES, Place};
 use crate::system::backend::Backend;
 
 pub(super) const PLAIN: u8 = 1;
@@ -67,6 +67,7 @@ pub(super) struct Legal<B: Backend> {
 }
 
 impl<B: Backend> Legal<B> {
+    /// The moves that are open. The [duties](Legal::apply_duties) are still to be applied.
     #[cfg_attr(optimised, inline(always))]
     pub fn new<const SEATS: usize>(
         view: &View<B, SEATS>,
@@ -74,12 +75,9 @@ impl<B: Backend> Legal<B> {
         wants_victims: bool,
     ) -> Self {
         let geometry = view.geometry;
-        let rules = &view.geometry.rules;
         let marbles = by_marble!(marble => Self::plain(view, marble, roll));
-        let must_hit_teammate =
-            view.turn_order.has_teams() && rules.teammate_capture == Duty::Compulsory;
         let targets = by_marble!(marble => marbles[marble].plain_target(roll));
-        let victims = match wants_victims || must_hit_teammate || geometry.heeds_victims {
+        let victims = match wants_victims || geometry.heeds_victims {
             true => view.victims(targets),
             false => [Victim::nobody(roll.cpu); MAX_MARBLES],
         };
@@ -89,7 +87,6 @@ impl<B: Backend> Legal<B> {
         if geometry.stars > 0 {
             legal.add_shortcuts(view);
         }
-        legal.apply_duties(view, must_hit_teammate);
         legal
     }
 

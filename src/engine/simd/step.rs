@@ -1,7 +1,7 @@
 //! The state of a register's worth of games, and one roll in all of them.
 
 use super::choosers::{Choosers, FIRST_SCORER, OUTSIDE, UNIFORM};
-use super::count::Counting;
+use super::count::Count;
 use super::dice::{Counter, Fractions, Keys};
 use super::geometry::Geometry;
 use super::legal::Legal;
@@ -44,8 +44,7 @@ pub(super) struct Lanes<B: Backend, const SEATS: usize> {
     pub status: Bytes<B>,
     /// The seat that is given the coming roll.
     pub named: Bytes<B>,
-    /// See [`Position::count`](crate::game::Position::count).
-    pub count: Bytes<B>,
+    pub count: Count<B>,
     pub rolls: Counter<B>,
     pub dice: Keys<B>,
     pub bots: Keys<B>,
@@ -56,7 +55,7 @@ pub(super) struct Lanes<B: Backend, const SEATS: usize> {
     /// The last step's roll and moves, if they are kept. Where a lane asks, they are still to be played.
     pub legal: Legal<B>,
     pub keeps_legal: bool,
-    /// The last step's mover.
+    /// The last step's mover, if the moves are kept.
     pub last_seat: Bytes<B>,
     pub last_move: Chosen<B>,
 }
@@ -84,10 +83,12 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         }
         let view = View::new(geometry, &self.turn_order);
         let mut legal = Legal::new(&view, roll, choosers.has_scorer);
-        let mut counting = None;
-        if geometry.has_count {
-            let own = playing & !gives;
-            counting = Some(Counting::new(geometry, view.mover(), self.count, own, &mut legal));
+        // One test spares the usual game those of all the rarer rules.
+        if geometry.has_duties {
+            legal.apply_duties(&view);
+            if geometry.has_count {
+                self.count.begin(geometry, view.mover(), playing & !gives, &mut legal);
+            }
         }
         if self.keeps_legal {
             self.legal.keep(&legal);
@@ -102,16 +103,14 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
             targets[slot] = view.target_for(slot, target);
         }
         let mut again = rolls_again(&view, roll, chosen);
-        if let Some(counting) = &counting {
-            counting.penalise(geometry, view.mover(), &mut chosen);
-        }
-        self.last_seat = self.turn_order.players[0].seat;
-        self.last_move = chosen;
         let captures = self.move_marbles(chosen, &targets);
-        if let Some(counting) = &counting {
-            let count;
-            (again, count) = counting.after(geometry, &self.turn_order.players[0], chosen, again);
-            self.count.set(playing, count);
+        if geometry.has_count {
+            let mover = &mut self.turn_order.players[0];
+            again = self.count.end(geometry, mover, playing, &mut chosen, again);
+        }
+        if self.keeps_legal {
+            self.last_seat = self.turn_order.players[0].seat;
+            self.last_move = chosen;
         }
 
         let mut won = playing & self.turn_order.players[0].is_finished(geometry);
