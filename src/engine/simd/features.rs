@@ -1,6 +1,7 @@
 //! The [features](Feature) of moves in lanes.
 
 use super::geometry::Geometry;
+use super::turn_order::by_marble;
 use super::vector::{Bytes, Mask};
 use super::view::{Victim, View};
 use crate::game::{ENTRY_PROGRESS, Place};
@@ -74,10 +75,29 @@ pub(super) fn standing<B: Backend, const SEATS: usize>(
 
 pub(super) const CONTACT: [Feature; 3] = [Feature::Danger, Feature::Exposure, Feature::Chase];
 
+/// For each slot of an opponent, this has the first star that it stands on, or nowhere.
+pub(super) struct FirstStars<B: Backend, const SEATS: usize>([Bytes<B>; SEATS]);
+
+impl<B: Backend, const SEATS: usize> FirstStars<B, SEATS> {
+    /// They are only found if that `is_wanted`.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn new(view: &View<B, SEATS>, is_wanted: bool) -> Self {
+        let mut first = [Bytes::splat(view.mover().seat.cpu, Place::NOWHERE); SEATS];
+        for slot in 1..if is_wanted { view.turn_order.count() } else { 0 } {
+            let marbles = &view.turn_order.players[slot].marbles;
+            by_marble!(marble in [3, 2, 1, 0] => {
+                first[slot].set(view.geometry.stars_at(marbles[marble]).is_on, marbles[marble])
+            });
+        }
+        Self(first)
+    }
+}
+
 /// The measures of [`CONTACT`], which depend on the opponents.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn contact<B: Backend, const SEATS: usize>(
     view: &View<B, SEATS>,
+    first_stars: &FirstStars<B, SEATS>,
     place: Bytes<B>,
 ) -> [Bytes<B>; 3] {
     let geometry = view.geometry;
@@ -91,10 +111,10 @@ pub(super) fn contact<B: Backend, const SEATS: usize>(
         let opponent = &view.turn_order.players[slot];
         let there = view.seen_by(slot, place);
         let mut threatens = there.is(Place::START) & opponent.last(geometry).is(Place::BASE);
+        threatens |= on_star & first_stars.0[slot].below(there);
         let mut flees = Mask::none(place.cpu);
         for &marble in &opponent.marbles {
-            let hops_here = on_star & marble.below(there) & geometry.stars_at(marble).is_on;
-            threatens |= is_within_reach(marble, there) | hops_here;
+            threatens |= is_within_reach(marble, there);
             flees |= is_within_reach(there, marble) & geometry.is_track(marble);
         }
         exposed |= threatens & geometry.is_track(there);

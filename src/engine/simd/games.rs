@@ -180,7 +180,7 @@ impl Games {
         let (lanes, games) = &mut self.pools[pool];
         let LaneGame { deal, index } = &games[lane];
         let outcome = &mut queue.outcomes[*index];
-        let mut is_counted = lanes.count(game, lane, outcome);
+        let mut is_counted = lanes.count(lane, outcome);
         if let Audience::Meter(meter) = &mut queue.audience {
             match lanes.take_counts(lane) {
                 Some(counts) => meter.by_game[*index] = counts,

@@ -35,10 +35,8 @@ pub(super) struct Geometry<B: Backend> {
     pub enters: Lookup,
     /// It is indexed by pips, and is 1 if the roll may earn another.
     pub again: Lookup,
-    /// It is indexed by pips, and is 1 if the roll leads out of the centre.
-    pub leaves_centre: Lookup,
-    /// The bits of the stars that the centre leads to.
-    pub exits: u8,
+    /// It is indexed by pips, and has the bits of the stars that the roll leads to from the centre.
+    pub exits: Lookup,
     /// There is one for each seat.
     pub arm: Lookup,
     /// There is one for each seat.
@@ -53,7 +51,7 @@ pub(super) struct Geometry<B: Backend> {
     /// The reach with which a hop would go past the end of home.
     pub overshoot: Bytes<B>,
     /// A run has 2 to the power of this many places, so few that it holds one star at most.
-    run_bits: u32,
+    run_bits: B::Register,
     /// For each run, this has the number of the first star from there on.
     first_star_of_run: Lookup,
     /// The same star's place.
@@ -107,6 +105,10 @@ impl<B: Backend> Geometry<B> {
             Hop::Off => 0,
         });
         let overshoot = last as u8 + (board.home_end.0 + 1).saturating_sub(star(last));
+        let exits: u8 = match rules.centre_out {
+            CentreOut::AnyStar => STAR_BIT[..=last].iter().sum(),
+            CentreOut::LastStar => STAR_BIT[last],
+        };
         let must_hit_teammate = game.team_size() > 1 && rules.teammate_capture == Duty::Compulsory;
         let heeds_victims = rules.heeds_victims() || must_hit_teammate;
         Self {
@@ -118,7 +120,7 @@ impl<B: Backend> Geometry<B> {
             has_duties: heeds_victims || rules.entry_first || rules.has_count(),
             heeds_victims,
             has_count: rules.has_count(),
-            run_bits,
+            run_bits: cpu.splat32(run_bits),
             team_size: game.team_size(),
             last_marble: usize::from(rules.marbles) - 1,
             stars: board.stars().len() as u8,
@@ -131,11 +133,7 @@ impl<B: Backend> Geometry<B> {
             centre_progress: Bytes::splat(cpu, board.progress(Place::CENTRE)),
             enters: by_pips(rules.enter_on),
             again: by_pips(rules.again_on),
-            leaves_centre: by_pips(rules.centre_out_on),
-            exits: match rules.centre_out {
-                CentreOut::AnyStar => STAR_BIT[..=last].iter().sum(),
-                CentreOut::LastStar => STAR_BIT[last],
-            },
+            exits: by_pips(rules.centre_out_on).map(|leads_out| leads_out * exits),
             arm,
             side: arm.map(|arm| game.side_of(arm.into()) as u8),
             origin: arm.map(|arm| arm * board.arm_holes),

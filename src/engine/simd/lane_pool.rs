@@ -72,6 +72,13 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
         }
     }
 
+    #[inline(always)]
+    fn side_of(&self, seat: usize) -> usize {
+        let sides = &self.geometry.side;
+        // Neither the remainder nor the minimum changes a seat's side, and they spare bounds checks.
+        usize::from(sides[seat % sides.len()]).min(MAX_ARMS - 1)
+    }
+
     /// Gives the position its marbles, and makes it the roller's own move.
     #[inline(always)]
     fn read_marbles(&self, game: &Game, lane: usize, position: &mut Position) {
@@ -138,10 +145,10 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
     }
 
     #[inline]
-    fn winner(&self, game: &Game, lane: usize) -> Option<usize> {
+    fn winner(&self, lane: usize) -> Option<usize> {
         let roller = self.lanes.turn_order.players[0].seat[lane];
         let has_won = self.lanes.status[lane] == status::WON;
-        has_won.then(|| game.side_of(game.arms()[usize::from(roller)]))
+        has_won.then_some(self.side_of(roller.into()))
     }
 
     fn advance(&mut self, steps: u32) -> Halted {
@@ -268,17 +275,16 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
         );
     }
 
-    fn count(&self, game: &Game, lane: usize, outcome: &mut Outcome) -> bool {
+    fn count(&self, lane: usize, outcome: &mut Outcome) -> bool {
         outcome.rolls = self.lanes.rolls.get(lane);
         let mut is_counted = outcome.rolls < self.max_rolls;
-        for (seat, &arm) in
-            self.lanes.seats[..self.lanes.turn_order.count()].iter().zip(game.arms())
-        {
-            outcome.captures[game.side_of(arm)] += u32::from(seat.captures[lane]);
-            outcome.shortcuts[game.side_of(arm)] += u32::from(seat.shortcuts[lane]);
+        for (number, seat) in self.lanes.seats[..self.lanes.turn_order.count()].iter().enumerate() {
+            let side = self.side_of(number);
+            outcome.captures[side] += u32::from(seat.captures[lane]);
+            outcome.shortcuts[side] += u32::from(seat.shortcuts[lane]);
             is_counted &= seat.captures[lane].max(seat.shortcuts[lane]) < u8::MAX;
         }
-        outcome.winner = self.winner(game, lane).map(|side| side as u8);
+        outcome.winner = self.winner(lane).map(|side| side as u8);
         is_counted
     }
 }

@@ -169,8 +169,9 @@ impl<B: Backend> Legal<B> {
             options.bits = options.bits | (hops[marble] & unblocked) | into_centre.only(Self::reaches_centre(view, marble, roll));
             taken_stars = taken_stars | stars.number.lookup(&STAR_BIT).only(stars.is_on);
         });
-        self.may_leave_centre = is_in_centre & roll.lookup(&geometry.leaves_centre).is(1);
-        let exits = ((taken_stars ^ u8::MAX) & geometry.exits).only(self.may_leave_centre);
+        let exits = roll.lookup(&geometry.exits);
+        self.may_leave_centre = is_in_centre & exits.above(0);
+        let exits = (taken_stars ^ u8::MAX) & exits;
         for options in &mut self.marbles {
             options.bits.set(options.from.is(centre), exits);
         }

@@ -37,7 +37,7 @@ pub(super) trait Pool {
     /// How many rolls a lane's game has had.
     fn rolls(&self, lane: usize) -> u32;
     /// The side that has won a lane's game.
-    fn winner(&self, game: &Game, lane: usize) -> Option<usize>;
+    fn winner(&self, lane: usize) -> Option<usize>;
     /// Rolls up to this many times in every lane.
     fn advance(&mut self, steps: u32) -> Halted;
     fn read_position(&self, game: &Game, lane: usize, position: &mut Position);
@@ -59,7 +59,7 @@ pub(super) trait Pool {
     fn import(&mut self, boards: &Boards, first: usize, numbers: &[u8]);
     /// Adds the game so far to a blank outcome. False if it has reached `max_rolls`, or is past
     /// what a lane can count.
-    fn count(&self, game: &Game, lane: usize, outcome: &mut Outcome) -> bool;
+    fn count(&self, lane: usize, outcome: &mut Outcome) -> bool;
 }
 
 /// `policies` is by player; `None` has to be asked. There is no pool for the scalar kernel.

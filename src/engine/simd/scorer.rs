@@ -1,6 +1,6 @@
 //! [`Weights::score`] in lanes, where each lane has the weights of its own mover.
 
-use super::features::{CONTACT, STANDING, contact, progress_won, standing, stars_won};
+use super::features::{CONTACT, FirstStars, STANDING, contact, progress_won, standing, stars_won};
 use super::geometry::{Geometry, Lookup};
 use super::legal::Legal;
 use super::turn_order::by_marble;
@@ -85,6 +85,11 @@ impl<B: Backend> Scorer<'_, B> {
     }
 
     #[cfg_attr(optimised, inline(always))]
+    pub fn first_stars<const SEATS: usize>(self, view: &View<B, SEATS>) -> FirstStars<B, SEATS> {
+        FirstStars::new(view, self.all.needs == Needs::Opponents)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn add(self, score: Words<B>, feature: Feature, value: Bytes<B>) -> Words<B> {
         let [low, high] = &self.all.weights[feature as usize];
         let weights = Words::from_bytes(self.chooser.lookup(low), self.chooser.lookup(high));
@@ -112,7 +117,7 @@ impl<B: Backend> Scorer<'_, B> {
     #[cfg_attr(optimised, inline(always))]
     pub fn score<const SEATS: usize>(
         self,
-        view: &View<B, SEATS>,
+        (view, first_stars): (&View<B, SEATS>, &FirstStars<B, SEATS>),
         (from, to): (Bytes<B>, Bytes<B>),
         victim: Victim<B>,
         is_shortcut: bool,
@@ -142,8 +147,8 @@ impl<B: Backend> Scorer<'_, B> {
             score = self.add(score, feature, after[index] - before[index]);
         }
         if needs == Needs::Opponents {
-            let before = contact(view, from);
-            let after = contact(view, to);
+            let before = contact(view, first_stars, from);
+            let after = contact(view, first_stars, to);
             for (index, feature) in CONTACT.into_iter().enumerate() {
                 score = self.add(score, feature, after[index] - before[index]);
             }

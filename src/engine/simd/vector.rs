@@ -120,13 +120,13 @@ impl<B: Backend> Bytes<B> {
 
     #[cfg_attr(optimised, inline(always))]
     pub fn high_nibble(self) -> Self {
-        self.nibble_from(4)
+        self.with(self.cpu.shift_right32(self.register, 4)).low_nibble()
     }
 
-    /// Four bits, from bit 0 to 4 upwards.
+    /// Four bits, from bit 0 to 4 upwards. Each 32 bits of `bit` have that number.
     #[cfg_attr(optimised, inline(always))]
-    pub fn nibble_from(self, bit: u32) -> Self {
-        self.with(self.cpu.shift_right32(self.register, bit)).low_nibble()
+    pub fn nibble_from(self, bit: B::Register) -> Self {
+        self.with(self.cpu.shift_right32_by(self.register, bit)).low_nibble()
     }
 
     #[cfg_attr(optimised, inline(always))]

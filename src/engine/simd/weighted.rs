@@ -1,5 +1,6 @@
 //! [`Policy::Weighted`](crate::strategy::Policy) in lanes.
 
+use super::features::FirstStars;
 use super::legal::Legal;
 use super::numbered::Chosen;
 use super::scorer::Scorer;
@@ -20,15 +21,18 @@ pub(super) fn best<B: Backend, const SEATS: usize>(
 ) -> Chosen<B> {
     let cpu = legal.roll.cpu;
     let geometry = view.geometry;
+    let first_stars = &scorer.first_stars(view);
     let (mut chosen, mut highest) = match scorer.all.are_nearly_greedy {
         true => best_plain_in_bytes(scorer, view, legal),
-        false => best_plain(scorer, view, legal),
+        false => best_plain(scorer, (view, first_stars), legal),
     };
     let mut shortcuts = Shortcuts::new(legal, wanted);
     shortcuts.drop_outdone(view, wanted & scorer.wants_only_distance());
     while let Some(Shortcut { bit, from, to }) = shortcuts.next(geometry) {
         let is_legal = !bit.is(0);
-        let score = scorer.score(view, (from, to), view.victim(to), true).or_lowest(is_legal);
+        let score = scorer
+            .score((view, first_stars), (from, to), view.victim(to), true)
+            .or_lowest(is_legal);
         let (mut is_better, is_tied) = score.compare(highest);
         if (is_tied & is_legal).any() {
             let is_further = geometry.rank(from).above(geometry.rank(chosen.from))
@@ -45,7 +49,7 @@ pub(super) fn best<B: Backend, const SEATS: usize>(
 #[cfg_attr(optimised, inline(always))]
 fn best_plain<B: Backend, const SEATS: usize>(
     scorer: Scorer<B>,
-    view: &View<B, SEATS>,
+    scene: (&View<B, SEATS>, &FirstStars<B, SEATS>),
     legal: &Legal<B>,
 ) -> (Chosen<B>, Words<B>) {
     let cpu = legal.roll.cpu;
@@ -56,7 +60,7 @@ fn best_plain<B: Backend, const SEATS: usize>(
         let to = legal.targets[marble];
         let is_legal = legal.marbles[marble].has_plain();
         let score =
-            scorer.score(view, (from, to), legal.victims[marble], false).or_lowest(is_legal);
+            scorer.score(scene, (from, to), legal.victims[marble], false).or_lowest(is_legal);
         let (is_higher, is_tied) = score.compare(highest);
         chosen.set(
             is_legal & (is_higher | (is_tied & wins_ties(from))),

@@ -104,7 +104,7 @@ fn in_lanes(
         for lane in lanes_of(ended) {
             // A lane may have gone past the limit since the last look.
             let played = pool.rolls(lane);
-            let winner = pool.winner(game, lane).filter(|_| played <= MAX_ROLLS);
+            let winner = pool.winner(lane).filter(|_| played <= MAX_ROLLS);
             rolls += u64::from(played.min(MAX_ROLLS));
             source.finish(tickets[lane], winner);
             pool.vacate(lane);

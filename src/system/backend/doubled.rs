@@ -63,6 +63,8 @@ impl<B: Backend> Backend for Doubled<B> {
         fn high_byte16(a: Two<B>) -> Two<B> = [self.0.high_byte16(a[0]), self.0.high_byte16(a[1])];
         fn shift_right32(a: Two<B>, bits: u32) -> Two<B> =
             [self.0.shift_right32(a[0], bits), self.0.shift_right32(a[1], bits)];
+        fn shift_right32_by(a: Two<B>, bits: Two<B>) -> Two<B> =
+            [self.0.shift_right32_by(a[0], bits[0]), self.0.shift_right32_by(a[1], bits[0])];
     }
 }
 

@@ -78,6 +78,8 @@ pub(crate) trait Backend: Copy + 'static {
     fn sum32(self, registers: [Self::Register; 2]) -> [i32; 2];
     fn mul32(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn shift_right32(self, a: Self::Register, bits: u32) -> Self::Register;
+    /// `bits` is from [`Backend::splat32`]. That saves an instruction for a shift that is no constant.
+    fn shift_right32_by(self, a: Self::Register, bits: Self::Register) -> Self::Register;
 }
 
 /// Writes instructions that are one expression each.

@@ -68,6 +68,7 @@ impl Backend for Portable {
             [cast::<_, i32x4>(registers[0]).reduce_add(), cast::<_, i32x4>(registers[1]).reduce_add()];
         fn mul32(a: u8x16, b: u8x16) -> u8x16 = cast(double_words(a) * double_words(b));
         fn shift_right32(a: u8x16, bits: u32) -> u8x16 = cast(double_words(a) >> bits);
+        fn shift_right32_by(a: u8x16, bits: u8x16) -> u8x16 = self.shift_right32(a, cast::<_, [u32; 4]>(bits)[0]);
     }
 }
 

@@ -74,6 +74,7 @@ impl Backend for V3 {
         };
         fn mul32(a: Ymm, b: Ymm) -> Ymm = self.avx2._mm256_mullo_epi32(a, b);
         fn shift_right32(a: Ymm, bits: u32) -> Ymm = self.avx2._mm256_srlv_epi32(a, self.splat32(bits));
+        fn shift_right32_by(a: Ymm, bits: Ymm) -> Ymm = self.avx2._mm256_srlv_epi32(a, bits);
     }
 }
 
@@ -136,5 +137,6 @@ impl Backend for V4 {
         };
         fn mul32(a: Zmm, b: Zmm) -> Zmm = self.avx512f._mm512_mullo_epi32(a, b);
         fn shift_right32(a: Zmm, bits: u32) -> Zmm = self.avx512f._mm512_srlv_epi32(a, self.splat32(bits));
+        fn shift_right32_by(a: Zmm, bits: Zmm) -> Zmm = self.avx512f._mm512_srlv_epi32(a, bits);
     }
 }
