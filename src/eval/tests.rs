@@ -12,7 +12,7 @@ use super::scope::Scope;
 use super::threats::{THREAT_BITS, plain_threats};
 use super::{Chances, Evaluator, weights_file};
 use crate::game::random::{random_game, random_position};
-use crate::game::{Game, MAX_ARMS, MAX_MARBLES, Place, Position, Rules, Stage};
+use crate::game::{Game, MAX_ARMS, MAX_COUNT, MAX_MARBLES, Place, Position, Rules, Stage};
 use crate::system::{Kernel, Work};
 
 fn plain_chances(network: &Network, game: &Game, position: &Position) -> Chances {
@@ -20,8 +20,12 @@ fn plain_chances(network: &Network, game: &Game, position: &Position) -> Chances
     let roller = position.roller();
     let ahead = |arm| game.board().arms_ahead(roller, arm);
     let slot = |arm| scope.distances().binary_search(&ahead(arm)).unwrap();
-    let mut active =
-        vec![if position.stage() == Stage::Give { MAX_ARMS } else { ahead(position.mover()) }];
+    let turn_row = match (position.stage(), position.count()) {
+        (Stage::Give, _) => MAX_ARMS,
+        (_, 0) => ahead(position.mover()),
+        (_, count) => scope.rows() - usize::from(MAX_COUNT - count) - 1,
+    };
+    let mut active = vec![turn_row];
     for &arm in game.arms() {
         let first = scope.first_row(slot(arm));
         let places = game.marbles(position, arm);

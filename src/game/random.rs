@@ -2,7 +2,7 @@
 
 use super::rules::PRESETS;
 use super::switches::SWITCHES;
-use super::{Game, Position, Roll, Rules, Stage};
+use super::{Game, Position, Roll, Rules, Stage, ThirdSix};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_pcg::Pcg64Mcg;
@@ -14,10 +14,18 @@ pub fn random_rules(rng: &mut Pcg64Mcg) -> Rules {
         for switch in SWITCHES.iter().filter(|switch| switch.key != "max_rolls") {
             rules.set(switch.key, &(switch.draw)(rng.random())).expect("a valid switch");
         }
+        // Most values of these switches make a count, which would leave the quicker paths hardly tested.
+        if rng.random() {
+            rules = without_count(rules);
+        }
         if rules.check().is_ok() {
             return rules;
         }
     }
+}
+
+pub fn without_count(rules: Rules) -> Rules {
+    Rules { tries: 1, third_six: ThirdSix::Free, ..rules }
 }
 
 /// Any valid rules at any valid table: lone players on any arms, partners, or teams of three.

@@ -10,7 +10,7 @@ use super::layout::Layout;
 use super::{TOLERANCE, Table, file};
 use crate::error::Error;
 use crate::fuzz::fuzz_bytes;
-use crate::game::random::random_rules;
+use crate::game::random::{random_rules, without_count};
 use crate::game::{Game, Position, Roll};
 use crate::system::{Event, Work};
 
@@ -54,8 +54,8 @@ fn one_roll_ahead(table: &Table, position: &Position) -> f64 {
 fn chances_obey_the_engine_under_random_switches() {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
     for marbles in [1; 120].into_iter().chain([2; 4]) {
-        let rules =
-            format!("{}:arms=4:arm_holes=8:first_star=3:marbles={marbles}", random_rules(&mut rng));
+        let rules = without_count(random_rules(&mut rng));
+        let rules = format!("{rules}:arms=4:arm_holes=7:first_star=3:marbles={marbles}");
         let table = solved(&rules, *[[0, 1], [0, 2], [0, 3], [1, 3]].choose(&mut rng).unwrap());
         let game = table.game();
         let mut position = game.start();

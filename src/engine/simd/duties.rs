@@ -33,9 +33,7 @@ impl Target {
                 is_anybody & geometry.stars_at(place).is_on
             }
             Self::Safe => {
-                is_anybody
-                    & geometry.is_track(place)
-                    & victim.sees(geometry, place).is(Place::START)
+                is_anybody & geometry.is_track(place) & view.hole_of(victim, place).is(Place::START)
             }
         }
     }

@@ -10,14 +10,15 @@ use crate::system::backend::Backend;
 
 /// [`Feature::Progress`] and [`Feature::Capture`], as signed bytes.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn progress_won<B: Backend>(
-    geometry: &Geometry<B>,
+pub(super) fn progress_won<B: Backend, const SEATS: usize>(
+    view: &View<B, SEATS>,
     (from, to): (Bytes<B>, Bytes<B>),
     victim: Victim<B>,
     is_shortcut: bool,
 ) -> [Bytes<B>; 2] {
+    let geometry = view.geometry;
     let mut gained = to - from;
-    let mut captured = victim.sees(geometry, to) + ENTRY_PROGRESS;
+    let mut captured = view.hole_of(victim, to) + ENTRY_PROGRESS;
     // Only shortcuts touch the centre, and only entries the base.
     if is_shortcut {
         gained = geometry.progress(to) - geometry.progress(from);
@@ -25,7 +26,8 @@ pub(super) fn progress_won<B: Backend>(
     } else {
         gained.set(from.is(Place::BASE), ENTRY_PROGRESS);
     }
-    [gained, captured.only(victim.is_opponent()) - captured.only(victim.is_teammate())]
+    let lost = captured.only(view.is_teammate(victim));
+    [gained, captured.only(victim.is_opponent()) - lost]
 }
 
 /// [`Feature::Star`] times a weight, as a signed byte.

@@ -1,7 +1,7 @@
 //! [`Weights::score`] in lanes, where each lane has the weights of its own mover.
 
 use super::features::{CONTACT, FirstStars, STANDING, contact, progress_won, standing, stars_won};
-use super::geometry::{Geometry, Lookup};
+use super::geometry::Lookup;
 use super::legal::Legal;
 use super::turn_order::by_marble;
 use super::vector::{Bytes, Mask, Words};
@@ -99,10 +99,14 @@ impl<B: Backend> Scorer<'_, B> {
     /// The score of each marble's entry or walk as a signed byte, if all
     /// [are nearly greedy](Scorers::are_nearly_greedy).
     #[cfg_attr(optimised, inline(always))]
-    pub fn plain_scores(self, geometry: &Geometry<B>, legal: &Legal<B>) -> [Bytes<B>; MAX_MARBLES] {
+    pub fn plain_scores<const SEATS: usize>(
+        self,
+        view: &View<B, SEATS>,
+        legal: &Legal<B>,
+    ) -> [Bytes<B>; MAX_MARBLES] {
         let moves = by_marble!(marble => (legal.marbles[marble].from, legal.targets[marble]));
         let scores = by_marble!(marble => {
-            let [gained, captured] = progress_won(geometry, moves[marble], legal.victims[marble], false);
+            let [gained, captured] = progress_won(view, moves[marble], legal.victims[marble], false);
             gained + captured
         });
         if self.all.needs == Needs::Progress {
@@ -110,7 +114,7 @@ impl<B: Backend> Scorer<'_, B> {
         }
         let [low, _] = &self.all.weights[Feature::Star as usize];
         let weight = self.chooser.lookup(low);
-        by_marble!(marble => scores[marble] + stars_won(geometry, moves[marble], weight))
+        by_marble!(marble => scores[marble] + stars_won(view.geometry, moves[marble], weight))
     }
 
     /// The score of a move. Where it is not legal, the score is arbitrary.
@@ -124,9 +128,13 @@ impl<B: Backend> Scorer<'_, B> {
     ) -> Words<B> {
         let needs = self.all.needs;
         let one = Bytes::splat(to.cpu, 1);
-        let [gained, captured] = progress_won(view.geometry, (from, to), victim, is_shortcut);
-        let mut score = self.add(Words::splat(to.cpu, 0), Feature::Progress, gained);
-        score = self.add(score, Feature::Capture, captured);
+        let [gained, captured] = progress_won(view, (from, to), victim, is_shortcut);
+        let mut score = if self.all.are_nearly_greedy {
+            Words::from_signed(gained).plus(Words::from_signed(captured))
+        } else {
+            let score = self.add(Words::splat(to.cpu, 0), Feature::Progress, gained);
+            self.add(score, Feature::Capture, captured)
+        };
         if needs == Needs::Progress {
             return score;
         }
@@ -139,7 +147,7 @@ impl<B: Backend> Scorer<'_, B> {
         score = self.add(
             score,
             Feature::Hit,
-            one.only(victim.is_opponent()) - one.only(victim.is_teammate()),
+            one.only(victim.is_opponent()) - one.only(view.is_teammate(victim)),
         );
         let before = standing(view, from);
         let after = standing(view, to);

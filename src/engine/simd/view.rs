@@ -33,12 +33,6 @@ impl<B: Backend> Victim<B> {
     pub fn is_teammate(self) -> Mask<B> {
         self.0.below(0)
     }
-
-    /// A hole of the track in the victim's numbers.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn sees(self, geometry: &Geometry<B>, hole: Bytes<B>) -> Bytes<B> {
-        geometry.wrapped(hole - (self.0 & !TEAMMATE))
-    }
 }
 
 /// Where a marble lands, with what is the same for every player who may stand there.
@@ -114,6 +108,19 @@ impl<'a, B: Backend, const SEATS: usize> View<'a, B, SEATS> {
             victim.0 = victim.0 | self.as_victim(slot).only(hit);
         }
         victim
+    }
+
+    /// This is [`Victim::is_teammate`], which a duel need not work out.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn is_teammate(&self, victim: Victim<B>) -> Mask<B> {
+        if SEATS == 2 { Mask::none(victim.0.cpu) } else { victim.is_teammate() }
+    }
+
+    /// A hole of the track in the victim's numbers. It is arbitrary where there is no victim.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn hole_of(&self, victim: Victim<B>, hole: Bytes<B>) -> Bytes<B> {
+        let start = if SEATS == 2 { self.starts[1] } else { victim.0 & !TEAMMATE };
+        self.geometry.wrapped(hole - start)
     }
 
     /// The arm of [`View::victim`], or [`Move::NOBODY`].

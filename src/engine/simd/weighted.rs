@@ -81,7 +81,7 @@ fn best_plain_in_bytes<B: Backend, const SEATS: usize>(
     let cpu = legal.roll.cpu;
     let mut chosen = Chosen::pass(cpu);
     let mut highest = Bytes::splat(cpu, i8::MIN as u8);
-    let scores = scorer.plain_scores(view.geometry, legal);
+    let scores = scorer.plain_scores(view, legal);
     by_marble!(marble => {
         let from = legal.marbles[marble].from;
         let to = legal.targets[marble];
