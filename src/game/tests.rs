@@ -168,7 +168,7 @@ fn an_expansion_has_the_successors_of_one_roll_after_another() {
     let mut rng = Pcg64Mcg::seed_from_u64(3);
     let mut choices = Choices::new();
     let mut in_one_loop = 0;
-    for _ in 0..400 {
+    for _ in 0..2000 {
         let game = random::random_game(&mut rng);
         for _ in 0..10 {
             let position = random::random_position(&game, &mut rng);

@@ -17,7 +17,7 @@ pub(super) const UNANSWERED: u8 = u8::MAX;
 /// The legal moves of all lanes.
 pub(super) struct MoveLists<B: Backend> {
     /// The lanes for which they are right.
-    pub listed: u128,
+    listed: u128,
     counts: Bytes<B>,
     /// Each lane's first move, each lane's second, and so on, as [`Move::from_bytes`] takes them.
     moves: [Wide<B>; MAX_MOVES],
@@ -26,6 +26,11 @@ pub(super) struct MoveLists<B: Backend> {
 impl<B: Backend> MoveLists<B> {
     pub fn new(zero: Bytes<B>) -> Self {
         Self { listed: 0, counts: zero, moves: [Wide::join([zero; 4]); _] }
+    }
+
+    #[inline]
+    pub fn has(&self, lane: usize) -> bool {
+        self.listed >> lane & 1 == 1
     }
 
     #[inline]

@@ -93,7 +93,17 @@ impl<B: Backend, const SEATS: usize> LanePool<B, SEATS> {
         }
         position.roller = arm_of(&turn_order.players[0]);
         position.mover = position.roller;
-        position.count = self.lanes.count.value[lane];
+    }
+
+    /// The lanes list a question's moves without its count. This pass adds it, so that rules without one
+    /// pay nothing.
+    fn add_counts(&self, game: &Game, asking: u128, questions: &mut [Question]) {
+        for (question, lane) in questions.iter_mut().zip(lanes_of(asking)) {
+            if let (true, Some(roll)) = (self.lists.has(lane), question.roll) {
+                question.position.count = self.lanes.count.value[lane];
+                game.apply_count(&question.position, roll, &mut question.moves);
+            }
+        }
     }
 }
 
@@ -174,6 +184,7 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
 
     fn read_position(&self, game: &Game, lane: usize, position: &mut Position) {
         self.read_marbles(game, lane, position);
+        position.count = self.lanes.count.value[lane];
         let roller = position.roller();
         if self.lanes.status[lane] == status::WON {
             game.end(position, game.side_of(roller));
@@ -193,19 +204,18 @@ impl<B: Backend, const SEATS: usize> Pool for LanePool<B, SEATS> {
         for (question, lane) in questions.iter_mut().zip(lanes_of(asking)) {
             let Question { position, roll, moves, stream, .. } = question;
             stream.rolls = self.lanes.rolls.get(lane);
-            let rolled = Roll(self.lanes.legal.roll[lane]);
-            *roll = Some(rolled);
-            if self.lists.listed >> lane & 1 == 1 {
+            *roll = Some(Roll(self.lanes.legal.roll[lane]));
+            if self.lists.has(lane) {
                 self.read_marbles(game, lane, position);
                 self.lists.read(lane, moves);
-                if self.geometry.has_count {
-                    game.apply_count(position, rolled, moves);
-                }
             } else {
                 self.read_position(game, lane, position);
                 *roll = roll.filter(|_| position.stage == Stage::Roll);
                 *moves = game.choices_for(position, *roll);
             }
+        }
+        if self.geometry.has_count {
+            self.add_counts(game, asking, questions);
         }
     }
 
