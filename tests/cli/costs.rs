@@ -107,3 +107,14 @@ fn budgets_of_several_files_make_one_line_and_seeds_make_several() {
     assert_eq!(legend("seeds.csv"), ["seed 1: uct", "seed 2: uct"]);
     assert_eq!(legend("hasbro.csv maedn.csv"), ["hasbro: uct", "maedn: uct"]);
 }
+
+#[test]
+fn a_study_of_rules_gets_no_chart_of_cost() {
+    let here = Workplace::new();
+    let grid =
+        "strategies = ['heuristic,heuristic', 'heuristic,greedy']\ntries = [1, 3]\ngames = 20";
+    here.write("grid.toml", grid);
+    here.ok("run grid.toml --out grid.csv");
+    let written = here.ok("report grid.csv");
+    assert!(written.contains("win-rates") && !written.contains("strength"), "{written}");
+}

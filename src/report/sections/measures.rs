@@ -22,14 +22,14 @@ pub fn figure(tables: Vec<(String, String, &ParsedRow)>) -> Result<Figure> {
         let row = |(_, label, row): (String, String, _)| Ok((label, values(row)?));
         groups.push(RowGroup { title, rows: tables.into_iter().map(row).collect::<Result<_>>()? });
     }
-    let mut columns = vec![("game length", Unit::Number)];
+    let mut columns = vec![("game length", Unit::Mean)];
     columns.extend(MEASURE_NAMES.into_iter().zip(MEASURES.map(|[value, ..]| Unit::of(value))));
     Ok(Figure::new("Measures", CAPTION, Chart::SideBySide(SideBySide { columns, groups })))
 }
 
 fn values(row: &ParsedRow) -> Result<Vec<Option<Estimate>>> {
     let rolls = row.optional(column::MEAN_ROLLS)?;
-    let mut values = vec![rolls.map(|rolls| Estimate::exact((10.0 * rolls).round() / 10.0))];
+    let mut values = vec![rolls.map(Estimate::exact)];
     for names in MEASURES {
         let is_there = !row.text(names[0]).is_empty();
         values.push(is_there.then(|| row.estimate(names)).transpose()?);

@@ -55,15 +55,17 @@ fn files_of(table: &Comparison) -> Vec<usize> {
     files
 }
 
-/// In an experiment that varies a bot's taste, all its entrants cost the same.
+/// In an experiment that varies a bot's taste, all its entrants cost the same. A bot among its own copies
+/// only shows par.
 fn is_worth_drawing(table: &Comparison) -> bool {
-    let first = table[0];
+    let mut measured = table.iter().filter(|point| !point.is_among_copies());
+    let Some(first) = measured.next() else { return false };
     let differs = |point: &&Point| {
         point.spec != first.spec
             && (point.costs[0] != first.costs[0]
                 || specs::bot_name(&point.spec) != specs::bot_name(&first.spec))
     };
-    first.table.unit == Unit::Elo || table.iter().any(differs)
+    first.table.unit == Unit::Elo || measured.any(differs)
 }
 
 /// Each table has a name, which goes before the labels of its lines. `detail` ends the title.

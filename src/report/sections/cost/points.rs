@@ -100,6 +100,10 @@ impl Point {
         Self { file, ..self }
     }
 
+    pub(super) fn is_among_copies(&self) -> bool {
+        self.table.unit == Unit::Rate && self.table.opponents.iter().all(|spec| *spec == self.spec)
+    }
+
     fn new(row: &ParsedRow, table: Table, strength: Estimate) -> Result<Self> {
         let label = row.text(column::STRATEGY);
         let spec = Some(row.text(column::SPEC)).filter(|spec| !spec.is_empty()).unwrap_or(label);
