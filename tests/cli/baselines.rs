@@ -1,6 +1,6 @@
 //! The textbook's baselines: `uct`, and the evaluator `rollout`.
 
-use crate::workplace::{Workplace, number};
+use crate::workplace::{Workplace, number, rows};
 
 /// Papers quote results against these, so no release may change a move.
 #[test]
@@ -52,9 +52,9 @@ fn a_rollout_gives_the_chances_of_random_play() {
     let here = Workplace::new();
     let position = "0:b.30.h3.h4/3:b.b.70.h4@0";
     here.write("asked.txt", position);
-    let moves = here.rows(
+    let moves = rows(&here.ok(
         r"choose --scores --positions asked.txt --strategy learned:eval=\'rollout:games=20000\'",
-    );
+    ));
     let walk = moves.iter().find(|row| row["move"] == "30-36").unwrap();
     let after = position.replace("30", "36");
     let seats =
@@ -72,7 +72,7 @@ fn a_limit_of_rolls_does_not_cut_their_playouts() {
     here.write("asked.txt", "0:b.0.5.20/3:b.b.7.9@0");
     for bot in ["uct", "learned:eval=rollout"] {
         let asked = format!("choose --scores --strategy {bot} --positions asked.txt");
-        assert_eq!(here.csv(&format!("{asked} --set max_rolls=5")), here.csv(&asked));
+        assert_eq!(here.ok(&format!("{asked} --set max_rolls=5")), here.ok(&asked));
     }
 }
 

@@ -88,7 +88,7 @@ fn the_shipped_results_have_the_cells_and_bots_of_their_experiments() {
     {
         let name = file.file_stem().unwrap().to_str().unwrap();
         // Those would first solve the game with two marbles, or learn weights for many games.
-        if !["perfect", "house-rules", "family-rules", "partners"].contains(&name) {
+        if !["perfect", "house-rules", "family-rules", "partners", "better-game"].contains(&name) {
             let shipped =
                 std::fs::read_to_string(root.join(format!("results/{name}.csv"))).unwrap();
             let played = here.csv(&format!("run '{}' --games 1", file.display()));
