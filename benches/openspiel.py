@@ -117,7 +117,7 @@ def their_steps(game: Any, is_self_play: bool) -> Work:
 
 
 def our_simulations(players: int) -> Work:
-    """Whole games between copies of `uct`. Each time they are the same, so they are counted once."""
+    """Whole games between copies of `uct`. They are always the same, so are counted once."""
 
     def play(records: Path | None = None) -> None:
         aggravation.simulate(

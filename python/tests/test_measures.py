@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -27,7 +28,7 @@ def test_the_measures_are_those_of_a_plain_loop():
     choices = [len(moves) for moves in offers if len(moves) > 1]
     passes = offers.count(["pass"])
     leaders = [[leader for _, leader in rolls if leader is not None] for rolls, _ in games]
-    changes = sum(a != b for own in leaders for a, b in zip(own, own[1:], strict=False))
+    changes = sum(a != b for own in leaders for a, b in pairwise(own))
     comebacks = sum(rolls[len(rolls) // 2 - 1][1] != winner for rolls, winner in games)
 
     row = aggravation.simulate("random,random", games=50_000, rules=RULES, measures=True)[0]
