@@ -27,12 +27,12 @@ pub(super) struct ActiveRows {
 impl ActiveRows {
     /// Shows `visit` each row. Sums that saturate depend on their order, so it must stay.
     #[cfg_attr(optimised, inline(always))]
-    pub fn each<const SIDES: usize, const HAS_TEAMS: bool>(
+    pub fn each<const SIDES: usize, const ALLOWS_TEAMS: bool>(
         &self,
-        finder: &Finder<SIDES, HAS_TEAMS>,
+        finder: &Finder<SIDES, ALLOWS_TEAMS>,
         mut visit: impl FnMut(usize),
     ) {
-        visit(if Finder::<SIDES, HAS_TEAMS>::READS_TURN { self.turn.into() } else { 0 });
+        visit(if Finder::<SIDES, ALLOWS_TEAMS>::READS_TURN { self.turn.into() } else { 0 });
         finder.each_seat(
             #[cfg_attr(optimised, inline(always))]
             |seat, _| {

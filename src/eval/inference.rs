@@ -32,8 +32,8 @@ impl Evaluator for Inference<'_> {
 }
 
 /// Positions with their rows.
-struct Block<'a, const SIDES: usize, const HAS_TEAMS: bool> {
-    finder: &'a Finder<'a, SIDES, HAS_TEAMS>,
+struct Block<'a, const SIDES: usize, const ALLOWS_TEAMS: bool> {
+    finder: &'a Finder<'a, SIDES, ALLOWS_TEAMS>,
     positions: &'a [Position],
     active: &'a [ActiveRows; BLOCK],
 }
@@ -53,10 +53,10 @@ impl Inference<'_> {
         }
     }
 
-    fn enter<B: Backend, const SIDES: usize, const HAS_TEAMS: bool>(
+    fn enter<B: Backend, const SIDES: usize, const ALLOWS_TEAMS: bool>(
         &self,
         cpu: B,
-        shape: Shape<SIDES, HAS_TEAMS>,
+        shape: Shape<SIDES, ALLOWS_TEAMS>,
         positions: &[Position],
         chances: &mut Vec<Chances>,
     ) {
@@ -67,10 +67,10 @@ impl Inference<'_> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn infer<B: Backend, const SIDES: usize, const HAS_TEAMS: bool>(
+    fn infer<B: Backend, const SIDES: usize, const ALLOWS_TEAMS: bool>(
         &self,
         cpu: B,
-        shape: Shape<SIDES, HAS_TEAMS>,
+        shape: Shape<SIDES, ALLOWS_TEAMS>,
         positions: &[Position],
         chances: &mut Vec<Chances>,
     ) {
@@ -126,11 +126,11 @@ impl Inference<'_> {
 
     /// The part that these groups have in the logits, which are by side and then position.
     #[cfg_attr(optimised, inline(always))]
-    fn add_logits<B: Backend, const GROUPS: usize, const SIDES: usize, const HAS_TEAMS: bool>(
+    fn add_logits<B: Backend, const GROUPS: usize, const SIDES: usize, const ALLOWS_TEAMS: bool>(
         &self,
         cpu: B,
         groups: [usize; GROUPS],
-        block: &Block<SIDES, HAS_TEAMS>,
+        block: &Block<SIDES, ALLOWS_TEAMS>,
         logits: &mut [[i32; BLOCK]; SIDES],
     ) {
         let &Self { network, inputs, .. } = self;

@@ -80,16 +80,16 @@ impl Inputs {
 
     /// Finds the rows of a position whose dangers are [filled](Finder::fill).
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn find_rows<const SIDES: usize, const HAS_TEAMS: bool>(
+    pub(super) fn find_rows<const SIDES: usize, const ALLOWS_TEAMS: bool>(
         &self,
-        finder: &Finder<SIDES, HAS_TEAMS>,
+        finder: &Finder<SIDES, ALLOWS_TEAMS>,
         position: &Position,
         dangers: &Dangers<SIDES>,
         active: &mut ActiveRows,
     ) {
         let slots = self.views[position.roller()].slots;
         let marble_rows = &*self.marble_rows;
-        if Finder::<SIDES, HAS_TEAMS>::READS_TURN {
+        if Finder::<SIDES, ALLOWS_TEAMS>::READS_TURN {
             let count = usize::from(position.count()) % self.count_rows.len();
             // Only a roller who moves their own marbles has a count, so one of the two is 0.
             active.turn = self.count_rows[count] + self.turn_row(position) as u16;

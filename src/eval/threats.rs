@@ -29,7 +29,7 @@ const ALIGNMENT: usize = 64;
 /// The kind of table that code is compiled for, so that its loops unroll. `SIDES` is even. Without
 /// teams, the game has that many or one fewer.
 #[derive(Clone, Copy)]
-pub(super) struct Shape<const SIDES: usize, const HAS_TEAMS: bool>;
+pub(super) struct Shape<const SIDES: usize, const ALLOWS_TEAMS: bool>;
 
 /// This one suits every table, and is somewhat slower than a table's own.
 pub(super) const ANY_SHAPE: Shape<MAX_ARMS, true> = Shape;
@@ -91,17 +91,17 @@ impl Threats {
 
     /// For a loop over many positions, with all that it can look up beforehand.
     #[cfg_attr(optimised, inline(always))]
-    pub fn finder<const SIDES: usize, const HAS_TEAMS: bool>(
+    pub fn finder<const SIDES: usize, const ALLOWS_TEAMS: bool>(
         &self,
-        _: Shape<SIDES, HAS_TEAMS>,
-    ) -> Finder<'_, SIDES, HAS_TEAMS> {
+        _: Shape<SIDES, ALLOWS_TEAMS>,
+    ) -> Finder<'_, SIDES, ALLOWS_TEAMS> {
         Finder {
             reach: bytemuck::from_bytes(&self.bytes[self.start..][..size_of::<Reach>()]),
             cells: &self.cells,
             is_large: self.is_large,
             arms: self.arms.map(|arm| arm.min(MAX_ARMS - 1)),
             sides: if SIDES == 2 { 2 } else { self.sides },
-            team_size: if HAS_TEAMS { self.team_size } else { 1 },
+            team_size: if ALLOWS_TEAMS { self.team_size } else { 1 },
         }
     }
 
@@ -117,7 +117,7 @@ impl Threats {
 }
 
 /// [`Threats`] at work.
-pub(super) struct Finder<'a, const SIDES: usize, const HAS_TEAMS: bool> {
+pub(super) struct Finder<'a, const SIDES: usize, const ALLOWS_TEAMS: bool> {
     reach: &'a Reach,
     cells: &'a [ByByte<u8>; MAX_ARMS],
     is_large: bool,
@@ -129,14 +129,14 @@ pub(super) struct Finder<'a, const SIDES: usize, const HAS_TEAMS: bool> {
 /// For each seat and marble, this has the threat to it.
 pub(super) type Found = [[u8; MAX_MARBLES]; MAX_ARMS];
 
-impl<const SIDES: usize, const HAS_TEAMS: bool> Finder<'_, SIDES, HAS_TEAMS> {
+impl<const SIDES: usize, const ALLOWS_TEAMS: bool> Finder<'_, SIDES, ALLOWS_TEAMS> {
     /// Whether the network is told whose turn it is, and its count. The small tables are quicker without
     /// that, and so serve only games with neither teams nor a count.
-    pub const READS_TURN: bool = HAS_TEAMS || SIDES == MAX_ARMS;
+    pub const READS_TURN: bool = ALLOWS_TEAMS || SIDES == MAX_ARMS;
 
     #[cfg_attr(optimised, inline(always))]
     fn has(&self, side: usize) -> bool {
-        (!HAS_TEAMS && side + 1 < SIDES) || side < self.sides
+        (!ALLOWS_TEAMS && side + 1 < SIDES) || side < self.sides
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -115,7 +115,7 @@ pub(super) const SWITCHES: [Switch; 24] = [
         tests::any_faces,
         "the faces that lead out of the centre"
     ),
-    switch!(tries in 1..=3, "rolls that a player with no marble to move gets to enter one"),
+    switch!(tries in 1..=3, "rolls that a player who waits to enter a marble gets"),
     switch!(third_six from THIRD_SIX, "what a third 6 in a row costs"),
 ];
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
-use super::formula::chance;
+use super::formula::move_random;
 use crate::game::dice::Key;
 use crate::game::{Game, Move, Position, Roll};
 
@@ -149,7 +149,7 @@ impl<'a> Decision<'a> {
 
     /// What a formula gets as `move.random` for the move with this index: a number from 0 up to 1.
     pub fn random_for(&self, index: usize) -> f32 {
-        chance::of_move(self.key(), index)
+        move_random::of_move(self.key(), index)
     }
 
     /// What [`Decision::rng`] is seeded with. It tells nothing of the dice.

@@ -20,7 +20,7 @@ pub(super) struct Formulas {
     players: u8,
     /// For each player, this has the first that scores alike. Together they make larger batches.
     first_alike: [u8; MAX_ARMS],
-    draws_lots: bool,
+    reads_random: bool,
 }
 
 impl Formulas {
@@ -35,8 +35,8 @@ impl Formulas {
         let first_alike = std::array::from_fn(|player| {
             programs.iter().position(|it| Some(it) == programs.get(player)).unwrap_or(player) as u8
         });
-        let draws_lots =
-            all.any(|player| referee.formula(player).is_some_and(|it| it.draws_lots()));
+        let reads_random =
+            all.any(|player| referee.formula(player).is_some_and(|it| it.reads_random()));
         let seatings = || vec![Seating::default(); Boards::SIZE];
         (players != 0).then(|| Self {
             boards: Boards::new(),
@@ -44,7 +44,7 @@ impl Formulas {
             waiting: Default::default(),
             players,
             first_alike,
-            draws_lots,
+            reads_random,
         })
     }
 
@@ -75,14 +75,14 @@ impl Formulas {
     }
 
     /// Gives the boards of a pool's `taken` lanes their random numbers, if any formula reads them.
-    pub fn draw_lots<'a>(
+    pub fn set_random_keys<'a>(
         &mut self,
         arms: &[usize],
         (pool, first): (&dyn Pool, usize),
         taken: u128,
         deal_of: impl Fn(usize) -> &'a Deal,
     ) {
-        if !self.draws_lots {
+        if !self.reads_random {
             return;
         }
         for lane in lanes_of(taken) {

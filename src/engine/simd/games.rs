@@ -126,7 +126,8 @@ impl Games {
                     asking = formulas.collect(&**lanes, first, asking);
                     let arms = referee.contest.game.arms();
                     let taken = halted.asking ^ asking;
-                    formulas.draw_lots(arms, (&**lanes, first), taken, |lane| &games[lane].deal);
+                    formulas
+                        .set_random_keys(arms, (&**lanes, first), taken, |lane| &games[lane].deal);
                 }
                 if asking != 0 {
                     let (lanes, games) = &mut self.pools[pool];

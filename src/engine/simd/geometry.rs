@@ -14,8 +14,8 @@ const NO_STAR: u8 = Place::NOWHERE.0;
 pub(super) struct Geometry<B: Backend> {
     pub rules: Rules,
     pub must_hit_teammate: bool,
-    /// Whether any rule may bar, force or excuse a move that is open.
-    pub has_duties: bool,
+    /// Whether any rule may bar, force or excuse a move that is open, or keeps a count.
+    pub has_rare_rules: bool,
     /// See [`Rules::heeds_victims`]. Here a teammate who must be captured counts too.
     pub heeds_victims: bool,
     /// See [`Rules::has_count`].
@@ -117,7 +117,7 @@ impl<B: Backend> Geometry<B> {
             overshoot: Bytes::splat(cpu, overshoot),
             rules: rules.clone(),
             must_hit_teammate,
-            has_duties: heeds_victims || rules.entry_first || rules.has_count(),
+            has_rare_rules: heeds_victims || rules.entry_first || rules.has_count(),
             heeds_victims,
             has_count: rules.has_count(),
             run_bits: cpu.splat32(run_bits),

@@ -84,7 +84,7 @@ impl<B: Backend, const SEATS: usize> Lanes<B, SEATS> {
         let view = View::new(geometry, &self.turn_order);
         let mut legal = Legal::new(&view, roll, choosers.has_scorer);
         // One test spares the usual game those of all the rarer rules.
-        if geometry.has_duties {
+        if geometry.has_rare_rules {
             legal.apply_duties(&view);
             if geometry.has_count {
                 self.count.begin(geometry, view.mover(), playing & !gives, &mut legal);

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use tiny_sort::stable::sort;
 
 use super::boards::{Column, Input, Part};
-use super::chance;
 use super::graph::{Graph, Node, Op};
 use super::jumps::JumpGroup;
+use super::move_random;
 use crate::game::{ENTRY_PROGRESS, Game, Kind, Place, Roll, Safe};
 
 pub(super) const FAR: f32 = crate::strategy::measures::FAR as f32;
@@ -55,8 +55,13 @@ pub(super) struct Marble {
     pub place: Node,
 }
 
-/// From, to, whether it is a shortcut, and its random number.
-pub(super) type MoveParts = [Node; 4];
+#[derive(Clone, Copy)]
+pub(super) struct MoveParts {
+    pub from: Node,
+    pub to: Node,
+    pub is_shortcut: Node,
+    pub random: Node,
+}
 
 pub(super) struct Measures<'a> {
     pub graph: Graph,
@@ -89,18 +94,18 @@ impl<'a> Measures<'a> {
         let from = self.graph.input(input(Part::From), Place::BASE.0);
         let to = self.graph.input(input(Part::To), Place::BASE.0);
         let is_shortcut = self.graph.input(input(Part::Shortcut), 1);
-        [from, to, is_shortcut, self.random(number)]
+        MoveParts { from, to, is_shortcut, random: self.random(number) }
     }
 
-    /// See [`chance::of_move`].
+    /// See [`move_random::of_move`].
     fn random(&mut self, number: Option<u8>) -> Node {
         let mut sum = self.graph.constant(0.0);
-        for place in 0..chance::DIGITS {
-            let digit = self.graph.input(Input::Random { number, place }, chance::BASE - 1);
-            let shifted = self.graph.with(Op::Multiply, sum, chance::BASE);
+        for place in 0..move_random::DIGITS {
+            let digit = self.graph.input(Input::Random { number, place }, move_random::BASE - 1);
+            let shifted = self.graph.with(Op::Multiply, sum, move_random::BASE);
             sum = self.graph.op(Op::Add, shifted, digit);
         }
-        self.graph.with(Op::Multiply, sum, chance::UNIT)
+        self.graph.with(Op::Multiply, sum, move_random::UNIT)
     }
 
     /// As many as these rules can offer, each with whether it is there and no pass.
@@ -121,7 +126,7 @@ impl<'a> Measures<'a> {
             let mv = self.move_at(Some(number as u8));
             let below = self.graph.constant(number as u8);
             let is_there = self.graph.op(Op::Less, below, count);
-            let moves_a_marble = self.graph.with(Op::Less, mv[1], Place::BASE.0);
+            let moves_a_marble = self.graph.with(Op::Less, mv.to, Place::BASE.0);
             (self.graph.and(is_there, moves_a_marble), mv)
         };
         (0..most).map(listed).collect()
@@ -389,7 +394,7 @@ impl<'a> Measures<'a> {
 
     /// Says for each other player where the move lands in that player's numbers, and whether the player stands
     /// there.
-    fn landings(&mut self, [_, to, ..]: MoveParts) -> Vec<(Node, Node)> {
+    fn landings(&mut self, MoveParts { to, .. }: MoveParts) -> Vec<(Node, Node)> {
         let world = self.me.world.clone();
         let target = self.mine(to);
         let landing = |slot: u8| {
@@ -427,7 +432,7 @@ impl<'a> Measures<'a> {
     }
 
     pub fn after(&mut self, mv: MoveParts) -> Player {
-        let [from, to, ..] = mv;
+        let MoveParts { from, to, .. } = mv;
         let before = self.me.world.clone();
         let base = self.graph.constant(Place::BASE.0);
         let mut is_waiting = self.graph.constant(1.0);

@@ -5,7 +5,6 @@
 
 mod ast;
 mod boards;
-pub(super) mod chance;
 mod check;
 mod evaluator;
 mod grammar;
@@ -13,6 +12,7 @@ mod graph;
 mod jumps;
 mod machine;
 mod measures;
+pub(super) mod move_random;
 mod parse;
 mod places;
 mod player;

@@ -46,8 +46,8 @@ impl FormulaPlayer {
     }
 
     /// Whether its score reads `move.random`, and so needs the [keys](Boards::keys) of the boards.
-    pub(crate) fn draws_lots(&self) -> bool {
-        self.score.as_ref().is_some_and(|it| it.program.draws_lots())
+    pub(crate) fn reads_random(&self) -> bool {
+        self.score.as_ref().is_some_and(|it| it.program.reads_random())
     }
 
     /// Sets `chosen` to the number of the best move, for each of the `wanted` boards.

@@ -67,7 +67,7 @@ pub(super) struct Program {
 
 impl Program {
     /// Whether it reads `move.random`.
-    pub fn draws_lots(&self) -> bool {
+    pub fn reads_random(&self) -> bool {
         self.instructions.iter().any(|it| matches!(it.action, Action::Read(Input::Random { .. })))
     }
 

@@ -43,7 +43,7 @@ pub(super) struct Interpreter<'a> {
     game: &'a Game,
     me: Player,
     /// Each move of the roll has its random number.
-    lots: Vec<(Move, f32)>,
+    randoms: Vec<(Move, f32)>,
     globals: Names<'a>,
 }
 
@@ -61,17 +61,17 @@ impl<'a> Interpreter<'a> {
         let numbers = constants.into_iter();
         let mut globals: Names = numbers.map(|(name, it)| (name, Value::Number(it))).collect();
         globals.insert("me", Value::Player(me));
-        let mut lots = Vec::new();
+        let mut randoms = Vec::new();
         if let Some((decision, roll)) = decision.and_then(|it| Some((it, it.roll()?))) {
             let moves = decision.moves();
-            lots.extend((0..).zip(moves).map(|(index, &mv)| (mv, decision.random_for(index))));
+            randoms.extend((0..).zip(moves).map(|(index, &mv)| (mv, decision.random_for(index))));
             let moves = moves.iter().filter(|mv| mv.plays_a_marble()).map(|&mv| Value::Move(mv));
             globals.extend([
                 ("roll", Value::Number(roll.pips().into())),
                 ("moves", Value::List(moves.collect())),
             ]);
         }
-        let mut this = Self { module, game, me, lots, globals };
+        let mut this = Self { module, game, me, randoms, globals };
         for (name, value) in &module.constants {
             let value = this.value(value, &Names::new());
             this.globals.insert(&name.text, value);
@@ -176,7 +176,7 @@ impl<'a> Interpreter<'a> {
             "target" => return Value::Marble(play.target(game)),
             "victim" => return Value::Marble(play.victim(game)),
             "after" => return Value::Player(play.after(game)),
-            "random" => return Value::Number(self.lots.iter().find(|it| it.0 == mv).unwrap().1),
+            "random" => return Value::Number(self.randoms.iter().find(|it| it.0 == mv).unwrap().1),
             "gain" => play.gain(game),
             "hit" => play.hit(game),
             "captured" => play.captured(game),

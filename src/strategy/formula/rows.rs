@@ -1,7 +1,7 @@
 //! The moves of many boards in one line, a row for each, as the machine works on them.
 
 use super::boards::{Boards, Column, Input, Part};
-use super::chance;
+use super::move_random;
 use crate::game::MAX_MOVES;
 
 /// Most boards have no more moves, and writing this many for each saves a branch.
@@ -99,7 +99,7 @@ impl Rows {
             Input::Random { number, place } => {
                 for (byte, row) in into.iter_mut().zip(self.all()) {
                     let index = number.map_or(row.number(), usize::from);
-                    *byte = chance::digit(boards.keys[row.board()], index, place) as i8;
+                    *byte = move_random::digit(boards.keys[row.board()], index, place) as i8;
                 }
             }
             Input::Scored(part) => {

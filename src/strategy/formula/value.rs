@@ -94,11 +94,8 @@ impl Measures<'_> {
         })
     }
 
-    fn of_move(
-        &mut self,
-        mv @ [from, to, is_shortcut, random]: MoveParts,
-        name: &str,
-    ) -> Option<Value> {
+    fn of_move(&mut self, mv: MoveParts, name: &str) -> Option<Value> {
+        let MoveParts { from, to, is_shortcut, random } = mv;
         Some(match name {
             "source" => Value::Marble(self.mine(from)),
             "target" => Value::Marble(Marble { owner: self.after(mv), place: to }),
@@ -186,9 +183,12 @@ impl Measures<'_> {
             (Value::Number(yes), Value::Number(no)) => {
                 Value::Number(self.graph.select(test, *yes, *no))
             }
-            (Value::Move(yes), Value::Move(no)) => {
-                Value::Move([0, 1, 2, 3].map(|part| self.graph.select(test, yes[part], no[part])))
-            }
+            (Value::Move(yes), Value::Move(no)) => Value::Move(MoveParts {
+                from: self.graph.select(test, yes.from, no.from),
+                to: self.graph.select(test, yes.to, no.to),
+                is_shortcut: self.graph.select(test, yes.is_shortcut, no.is_shortcut),
+                random: self.graph.select(test, yes.random, no.random),
+            }),
             (Value::Player(yes), Value::Player(no)) => {
                 Value::Player(self.choose_player(test, yes, no))
             }
