@@ -89,7 +89,7 @@ pub fn choose<'py>(
     let scores = given.value("scores")?.unwrap_or(false);
     let question = match given.value("explain")?.unwrap_or(false) {
         true if scores => return Err(bad_value("give `scores` or `explain`, not both".into())),
-        true => Question::Terms { strategy },
+        true => Question::Terms { strategy, seed },
         false => Question::Choices { strategy, seed, scores },
     };
     answers(&question, &given, bots, listener)

@@ -4,23 +4,14 @@ use std::sync::Arc;
 
 use tiny_sort::stable::sort_by_key;
 
+use super::rolled::{Rolled, has_score};
 use super::{Answer, Batches, Sink};
 use crate::analysis::Positions;
 use crate::engine::{Contest, Referee};
 use crate::error::{Result, bad_input, quote};
-use crate::game::dice::{Key, Purpose};
-use crate::game::{Game, Kind, Moves, Position, Roll};
-use crate::strategy::{Decision, Spec, Stream};
+use crate::game::Game;
+use crate::strategy::{Decision, Spec};
 use crate::system::Phase;
-
-/// One position with one roll.
-struct Rolled<'a> {
-    index: usize,
-    position: &'a Position,
-    roll: Option<Roll>,
-    moves: Moves,
-    stream: Stream,
-}
 
 pub(super) fn ask(
     spec: &Spec,
@@ -38,7 +29,6 @@ pub(super) fn ask(
     let mut referees = referees.collect::<Result<Vec<_>>>()?;
     drop(preparing);
 
-    let key = Key::new(seed, Purpose::Bots);
     let size =
         contests.iter().flat_map(Contest::players).map(|it| it.batch_size).fold(1, usize::max);
     batches.each(size, sink, &mut |indices| {
@@ -47,19 +37,11 @@ pub(super) fn ask(
         for (game, referee) in referees.iter_mut().enumerate() {
             let own = indices.clone().filter(|&index| positions.listed[index].0 == game);
             let rolled: Vec<Rolled> =
-                own.flat_map(|index| all_rolls(positions, index, key)).collect();
+                own.flat_map(|index| Rolled::all(positions, index, seed)).collect();
             answers.extend(answer(referee, &rolled, size, wants_scores)?);
         }
         sort_by_key(&mut answers, |(index, _)| *index);
         Ok(answers)
-    })
-}
-
-fn all_rolls(positions: &Positions, index: usize, key: Key) -> impl Iterator<Item = Rolled<'_>> {
-    let (game, position) = positions.get(index);
-    (0..).zip(game.choices(position)).map(move |(rolls, (roll, moves))| {
-        let stream = Stream { key: key.child(index as u64), rolls };
-        Rolled { index, position, roll, moves, stream }
     })
 }
 
@@ -69,12 +51,7 @@ fn answer(
     size: usize,
     wants_scores: bool,
 ) -> Result<Vec<(usize, Answer)>> {
-    let game = &*referee.contest.game;
-    let cancelled = referee.cancelled;
-    let mut decisions = Vec::new();
-    for &Rolled { position, roll, ref moves, stream, .. } in rolled {
-        decisions.push(Decision { game, position, roll, moves, stream, cancelled });
-    }
+    let decisions: Vec<_> = rolled.iter().map(|it| it.decision(referee.cancelled)).collect();
     let unforced: Vec<_> = decisions.iter().copied().filter(|it| it.moves.len() > 1).collect();
     let mut chosen_moves = Vec::new();
     for batch in unforced.chunks(size) {
@@ -95,7 +72,7 @@ fn answer(
             answers.push((index, Answer::Choice { roll, mv: chosen }));
         }
         for (&mv, score) in moves.iter().zip(&mut scores) {
-            let score = (!matches!(mv.kind(), Kind::Pass | Kind::Back)).then_some(score);
+            let score = has_score(mv).then_some(score);
             answers.push((index, Answer::Score { roll, mv, score, is_chosen: mv == chosen }));
         }
     }

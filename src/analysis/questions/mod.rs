@@ -2,6 +2,7 @@
 
 mod choices;
 mod exact;
+mod rolled;
 mod rows;
 mod terms;
 
@@ -49,6 +50,8 @@ pub enum Question {
     Terms {
         /// The formula's spec.
         strategy: String,
+        /// It fixes `move.random`, as it does for the choices.
+        seed: u64,
     },
     /// What is the roller's exact chance?
     Chances {
@@ -165,8 +168,8 @@ impl Question {
                 let spec = options.catalogue().spec(strategy)?;
                 choices::ask(&spec, *seed, *scores, positions, &batches, sink)
             }
-            Self::Terms { strategy } => {
-                terms::ask(&options.catalogue().spec(strategy)?, positions, &batches, sink)
+            Self::Terms { strategy, seed } => {
+                terms::ask(&options.catalogue().spec(strategy)?, *seed, positions, &batches, sink)
             }
             Self::Chances { table } => {
                 let wins = exact::chances(positions, table.as_deref(), &work)?;

@@ -1,15 +1,20 @@
 //! Asks a formula what each term of its score gives to each move.
 
+use super::rolled::{Rolled, has_score};
 use super::{Answer, Batches, Sink};
 use crate::analysis::Positions;
 use crate::engine::Contest;
 use crate::error::Result;
-use crate::game::dice::Key;
-use crate::game::{Kind, Moves, Roll};
+use crate::strategy::Spec;
 use crate::strategy::formula::Summands;
-use crate::strategy::{Decision, Spec, Stream};
 
-pub(super) fn ask(spec: &Spec, positions: &Positions, batches: &Batches, sink: Sink) -> Result<()> {
+pub(super) fn ask(
+    spec: &Spec,
+    seed: u64,
+    positions: &Positions,
+    batches: &Batches,
+    sink: Sink,
+) -> Result<()> {
     let work = batches.work;
     let mut by_game = Vec::new();
     for game in &positions.games {
@@ -21,23 +26,15 @@ pub(super) fn ask(spec: &Spec, positions: &Positions, batches: &Batches, sink: S
 
     batches.each(1, sink, &mut |indices| {
         let index = indices.start;
-        let (game, position) = positions.get(index);
         // A give is no move, and `score` has no say in it.
-        let choices: Vec<(Option<Roll>, Moves)> =
-            game.choices(position).filter(|(roll, _)| roll.is_some()).collect();
-        let stream = Stream { key: Key::default(), rolls: 0 };
-        let cancelled = work.cancel.flag();
-        let decisions: Vec<Decision> = choices
-            .iter()
-            .map(|(roll, moves)| Decision { game, position, roll: *roll, moves, stream, cancelled })
-            .collect();
+        let rolled: Vec<_> =
+            Rolled::all(positions, index, seed).filter(|it| it.roll.is_some()).collect();
+        let decisions: Vec<_> = rolled.iter().map(|it| it.decision(work.cancel.flag())).collect();
 
         let values = by_game[positions.listed[index].0].values(&decisions);
         let moves = decisions.iter().flat_map(|it| it.moves.iter().map(|&mv| (it.roll, mv)));
         let mut answers = Vec::new();
-        for ((roll, mv), terms) in
-            moves.zip(values).filter(|((_, mv), _)| !matches!(mv.kind(), Kind::Pass | Kind::Back))
-        {
+        for ((roll, mv), terms) in moves.zip(values).filter(|&((_, mv), _)| has_score(mv)) {
             for (term, value) in terms {
                 answers.push((index, Answer::Term { roll, mv, term, value }));
             }

@@ -41,7 +41,7 @@ impl ChooseArgs {
         let positions = Positions::read(Some(&self.positions), &conditions, &options)?;
         let Self { strategy, scores, explain, seed: SeedArg { seed }, .. } = self;
         let question = match explain {
-            true => Question::Terms { strategy },
+            true => Question::Terms { strategy, seed },
             false => Question::Choices { strategy, seed, scores },
         };
         question.print(&positions, &options).map(|()| exit::DONE)
