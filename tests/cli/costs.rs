@@ -118,3 +118,14 @@ fn a_study_of_rules_gets_no_chart_of_cost() {
     let written = here.ok("report grid.csv");
     assert!(written.contains("win-rates") && !written.contains("strength"), "{written}");
 }
+
+#[test]
+fn a_program_that_makes_faults_gets_no_time() {
+    let here = Workplace::new();
+    here.write("first.sh", include_str!("../samples/first.sh"));
+    here.write("dead.sh", "read -r greeting\necho ready\nread -r request\n");
+    let bots = "\"exec:cmd='sh first.sh':label=sound,exec:cmd='sh dead.sh':label=dead\"";
+    let rows = here.rows(&format!("league --strategies {bots} --games 2 --timing"));
+    assert!(number(of(&rows, "sound"), "microseconds") > 0.0);
+    assert_eq!(of(&rows, "dead")["microseconds"], "");
+}

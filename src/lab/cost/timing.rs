@@ -40,6 +40,7 @@ impl Care {
 }
 
 /// The seconds of one decision on one core, for an entrant that has been built for the game of this table.
+/// One that makes a fault has none, as its time would be mostly that of starting it again.
 pub(in crate::lab) fn time(
     entrant: &Entrant,
     table: &Contest,
@@ -74,10 +75,17 @@ impl Stopwatch<'_> {
         if !self.copies.players().all(|player| player.is_in_lanes) {
             self.on_sample(&mut worker.referee, work)?;
         }
-        if self.found.is_none_or(|time| time < SLOW_SECONDS) {
+        if worker.referee.forfeits.is_empty() && self.found.is_none_or(|time| time < SLOW_SECONDS) {
             self.in_games(&mut worker)?;
         }
         Ok(())
+    }
+
+    /// Keeps an answer. False if the timing cannot go on.
+    fn keep(&mut self, seconds: Option<f64>, referee: &Referee) -> bool {
+        let is_sound = referee.forfeits.is_empty();
+        self.found = seconds.filter(|_| is_sound);
+        is_sound && self.has_time()
     }
 
     fn has_time(&self) -> bool {
@@ -100,8 +108,8 @@ impl Stopwatch<'_> {
                 took += timed(copies, &mut || referee.ask_many(member, &decisions).map(drop))?;
                 asked += decisions.len();
             }
-            self.found = Some(took.as_secs_f64() / asked as f64);
-            if !self.has_time() || (took > self.care.least_time() && asked >= FEWEST_DECISIONS) {
+            let goes_on = self.keep(Some(took.as_secs_f64() / asked as f64), referee);
+            if !goes_on || (took > self.care.least_time() && asked >= FEWEST_DECISIONS) {
                 break;
             }
         }
@@ -124,11 +132,12 @@ impl Stopwatch<'_> {
             let size = (blocks.end - blocks.start) as f64;
             let expected = f64::from(decisions.0) * size / counted_blocks as f64;
             let took = timed(copies, &mut || worker.play(&blocks).map(drop))?;
-            self.found = (expected > 0.0).then(|| took.as_secs_f64() / expected);
+            let seconds = (expected > 0.0).then(|| took.as_secs_f64() / expected);
+            let goes_on = self.keep(seconds, &worker.referee);
             let fills_batches = size * copies.games_per_block() as f64 >= batch_size as f64;
             let is_enough =
                 took > self.care.least_time() && (fills_batches || self.care == Care::Glance);
-            if is_enough || !self.has_time() {
+            if is_enough || !goes_on {
                 return Ok(());
             }
             blocks = more(blocks);
@@ -141,12 +150,12 @@ fn more(blocks: Range<u64>) -> Range<u64> {
     blocks.end..3 * blocks.end
 }
 
-/// CPU time, which other work on the machine does not change. A program's is not ours to read, so it
-/// is timed by the clock.
+/// CPU time, which other work on the machine does not change. A bot whose work cannot be seen may do it
+/// in another process or thread, or on a GPU, so it is timed by the clock.
 fn timed(contest: &Contest, task: &mut dyn FnMut() -> Result<()>) -> Result<Duration> {
-    let has_program = contest.players().any(|player| player.spec().runs_a_program());
+    let works_here = contest.players().all(|player| player.tells_effort());
     let by_clock = Instant::now();
-    let by_cpu = ThreadTime::try_now().ok().filter(|_| !has_program);
+    let by_cpu = ThreadTime::try_now().ok().filter(|_| works_here);
     task()?;
     Ok(by_cpu.map_or(by_clock.elapsed(), |began| began.elapsed()))
 }
