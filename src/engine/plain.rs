@@ -26,7 +26,9 @@ impl Ply {
     pub fn text(&self, game: &Game) -> String {
         let deed = match (self.roll, self.position.mover()) {
             (None, _) => "names a teammate".to_owned(),
-            (Some(roll), mover) if mover == self.position.roller() => format!("rolls {roll}"),
+            (Some(roll), mover) if mover == self.position.roller() => {
+                format!("rolls {}", game.roll_text(&self.position, roll))
+            }
             (Some(roll), mover) => format!("rolls {roll} for arm {mover}"),
         };
         format!("{deed}: {}", self.chosen.map_or("forfeits".to_owned(), |mv| game.move_text(mv)))

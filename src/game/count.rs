@@ -5,7 +5,7 @@
 use super::{Game, Kind, Marbles, Move, Moves, Place, Position, Roll, ThirdSix};
 use crate::error::{Result, ensure};
 
-/// A six at this count is the third, and no rules give more tries than one more than this.
+/// The highest count. A six at this count is the third, and so is a try.
 pub(crate) const MAX_COUNT: u8 = 2;
 
 impl Game {
@@ -77,6 +77,22 @@ impl Game {
         }
         let sixes = if was_waiting { 0 } else { position.count };
         Move { count: sixes + 1, ..mv }
+    }
+
+    /// A roll as a person is told it, with what the count makes of it: `6 (third in a row)`.
+    pub(crate) fn roll_text(&self, position: &Position, roll: Roll) -> String {
+        let remark = self.count_remark(position, roll);
+        remark.map_or(roll.to_string(), |remark| format!("{roll} ({remark})"))
+    }
+
+    fn count_remark(&self, position: &Position, roll: Roll) -> Option<String> {
+        let rules = self.rules();
+        let number = position.count + 1;
+        if self.are_waiting(position.marbles[position.roller()]) {
+            return (rules.tries > 1).then(|| format!("try {number} of {}", rules.tries));
+        }
+        let ordinal = [None, Some("second"), Some("third")][usize::from(position.count)];
+        ordinal.filter(|_| rules.again_on[roll.index()]).map(|it| format!("{it} in a row"))
     }
 
     /// Gives a position that is being read its count, if the roller can have that.

@@ -16,10 +16,11 @@ const CASES_OF_A_KIND: usize = 4;
 type Test = fn(&Decision) -> bool;
 
 /// A decision is of the first kind that it fits, so the rare ones come first.
-const KINDS: [(&str, Test); 11] = [
+const KINDS: [(&str, Test); 12] = [
     ("a give", |it| it.roll().is_none()),
     ("a forced capture", |it| it.moves().iter().all(|mv| mv.victim().is_some())),
     ("a roll for a teammate", |it| it.position().mover() != it.position().roller()),
+    ("a count of sixes or tries", |it| it.position().count() > 0),
     ("a pass", |it| offers(it, Kind::Pass)),
     ("a way out of the centre", |it| offers(it, Kind::OutOfCentre)),
     ("a way into the centre", |it| offers(it, Kind::IntoCentre)),
@@ -72,9 +73,10 @@ mod tests {
     use crate::game::Rules;
 
     #[test]
-    fn the_usual_tables_hold_every_kind() {
+    fn the_tables_hold_every_kind() {
         let never = AtomicBool::new(false);
-        let tables = every_table(&Rules::czech());
+        let mut tables = every_table(&Rules::czech());
+        tables.push(Game::new(&"czech:third_six=void".parse().unwrap(), 2, 1).unwrap());
         let cases: Vec<_> =
             tables.iter().flat_map(|game| hard_cases(game, 1, &never).unwrap()).collect();
         for (kind, _) in KINDS {

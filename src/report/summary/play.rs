@@ -44,8 +44,9 @@ impl PlayView {
         let question = match (moves.len(), roll) {
             (0, _) => format!("What does {} roll? ", name(position.roller())),
             (_, Some(roll)) => format!(
-                "{} to move with a {roll} (1-{}, hint, undo, help, quit): ",
+                "{} to move with a {} (1-{}, hint, undo, help, quit): ",
                 name(position.mover()),
+                game.roll_text(position, roll),
                 moves.len()
             ),
             (count, None) => format!(
@@ -127,7 +128,7 @@ fn describe(game: &Game, position: &Position, mv: Move) -> String {
     let deed = match mv.kind() {
         Kind::Give => return mv.named().map_or("", |arm| STYLES[arm].name).to_owned(),
         Kind::Pass => "stay put",
-        Kind::Back => "back to base, for a third six",
+        Kind::Back => "back to base",
         Kind::Enter => "enter",
         Kind::Hop => "hop",
         Kind::IntoCentre => "into the centre",
