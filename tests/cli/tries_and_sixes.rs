@@ -81,11 +81,11 @@ fn learned_weights_see_the_count_and_released_ones_still_play() {
 #[test]
 fn luck_stays_unbiased_and_searches_play() {
     let here = Workplace::new();
-    let row =
-        &here.rows(&format!("--strategies heuristic,random {RULES} --luck race --games 4k"))[0];
-    assert!(
-        (number(row, "raw_ci_low")..number(row, "raw_ci_high")).contains(&number(row, "win_rate"))
-    );
+    let run = format!("--strategies heuristic,shortcut {RULES}");
+    let truth = number(&here.rows(&format!("{run} --games 1M --seed 2"))[0], "win_rate");
+    let row = &here.rows(&format!("{run} --luck race --games 30k"))[0];
+    let [low, high] = ["ci_low", "ci_high"].map(|end| number(row, end));
+    assert!(low < truth && truth < high && high - low < 0.008, "{truth} {row:?}");
     for search in
         ["mcts:eval=race", "expectiminimax:eval=race", "montecarlo:eval=race", "uct:simulations=30"]
     {
@@ -106,4 +106,44 @@ fn a_game_typed_in_is_saved_and_read_with_its_count() {
     assert!(told.contains("rolls 6: 3-b"), "{told}");
     let replayed = here.ok("replay my.game --eval race");
     assert!(replayed.contains("3-b") && replayed.matches("arm 2 ").count() >= 2, "{replayed}");
+}
+
+#[test]
+fn the_terms_of_a_formula_add_up_to_its_random_scores() {
+    let here = Workplace::new();
+    here.write("asked.txt", "0:b.6.22.40/3:b.b.b.b@0\n0:b.6.22.41/3:b.b.b.b@0");
+    let asked = "choose --strategy formula:score=move.random --positions asked.txt --seed 7";
+    let column = |flag: &str, name: &str| -> Vec<f64> {
+        rows(&here.ok(&format!("{asked} {flag}"))).iter().map(|row| number(row, name)).collect()
+    };
+    assert_eq!(column("--explain", "value"), column("--scores", "score"));
+}
+
+#[test]
+fn a_person_is_told_of_tries_and_of_sixes_in_a_row() {
+    let here = Workplace::new();
+    let moves = "0 2 pass\n0 1 b-0\n3 1 b-0\n0 6 0-6\n0 6 6-12\n0 6 12-b\n";
+    here.write(
+        "a.game",
+        format!("aggravation-game 1\nrules czech:tries=3:third_six=back\narms 0,3\n{moves}"),
+    );
+    let told = here.ok("replay a.game --eval race");
+    for line in
+        ["1 (try 2 of 3): b-0", "6: 0-6", "6 (second in a row): 6-12", "6 (third in a row): 12-b"]
+    {
+        assert!(told.contains(&format!("rolls {line}")), "{told}");
+    }
+}
+
+#[test]
+fn a_switch_that_also_fills_a_label_is_still_set() {
+    let here = Workplace::new();
+    let rules = |strategy: &str, key: &str| {
+        here.write("grid.toml", format!("strategies = '{strategy},random'\n{key}\ngames = 2"));
+        here.rows("run grid.toml")[0]["rules"].clone()
+    };
+    assert_eq!(rules("greedy:label=with-{tries}", "tries = 3"), "czech:tries=3");
+    assert_eq!(rules("greedy:label={safe}", "safe = 'start'"), "czech:safe=start");
+    assert_eq!(rules("greedy:label={safe}", "safe = 'very'"), "czech");
+    assert_eq!(rules("uct:simulations={tries}:label=uct-{tries}", "tries = 3"), "czech");
 }

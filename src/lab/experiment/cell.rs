@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Experiment;
-use super::document::{Level, plain, variables, within_lines};
+use super::document::{Level, is_beyond_labels, plain, variables, within_lines};
 use super::keys::{RUN_KEYS, STRATEGIES, TEMPLATES, is_known, switches};
 use crate::error::{Error, Result, bad_input, quote};
 use crate::game::Rules;
@@ -25,6 +25,18 @@ impl Combination<'_> {
             .iter()
             .filter_map(|template| self.text(template))
             .any(|it| variables(it).iter().any(|name| name == key))
+    }
+
+    /// Whether a key with the name of a switch leaves the rules alone. An experiment may have had a
+    /// variable of that name before the switch came. One that would only label the same games means the
+    /// switch, if its value does.
+    fn is_only_variable(&self, switch: &str) -> bool {
+        let mut templates = TEMPLATES.iter().filter_map(|template| self.text(template));
+        let shapes_games = templates.any(|template| is_beyond_labels(template, switch));
+        let fits = self.text(switch).is_some_and(|it| Rules::default().set(switch, it).is_ok());
+        Rules::is_newer_than_first_release(switch)
+            && self.is_variable(switch)
+            && (shapes_games || !fits)
     }
 
     /// Blames the lines of the keys that `matter`.
@@ -94,9 +106,7 @@ impl Combination<'_> {
                 parse::rules(&self.filled(text), folder, |path| work.reads(path))
             })?
             .unwrap_or_default();
-        for switch in switches()
-            .filter(|it| !(Rules::is_newer_than_first_release(it) && self.is_variable(it)))
-        {
+        for switch in switches().filter(|it| !self.is_only_variable(it)) {
             if let Some(value) = self.text(switch) {
                 let explained = |error| match self.is_variable(switch) {
                     true => {

@@ -62,6 +62,14 @@ pub(super) fn variables(template: &str) -> Vec<String> {
     names.filter(|name| is_name(name)).map(plain).collect()
 }
 
+/// Whether the variable stands anywhere in the template but in a strategy's label.
+pub(super) fn is_beyond_labels(template: &str, variable: &str) -> bool {
+    let is_label =
+        |setting: &&str| setting.split_once('=').is_some_and(|it| plain(it.0) == "label");
+    let others = template.split([':', ',']).filter(|setting| !is_label(setting));
+    others.flat_map(variables).any(|name| name == variable)
+}
+
 fn is_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it))
 }
@@ -82,6 +90,10 @@ fn check_keys(assignments: &[Assignment], grids: &[Vec<Assignment>]) -> Result<(
     let used: Vec<String> = templates.flat_map(|level| variables(&level.text)).collect();
     for Assignment { key, levels, .. } in assignments {
         if !keys::is_known(key) && !used.contains(key) {
+            if let Some(setting) = keys::JOB_SETTINGS.into_iter().find(|it| it == key) {
+                let error = bad_input!("`{setting}` is no key of the file: give it with the job");
+                return Err(within_lines(error, [&levels[0]]).in_setting(setting));
+            }
             let known = keys::known_keys().chain(used.iter().map(String::as_str));
             let error = bad_input!(
                 "{}. A variable must stand in braces in `strategies`, `start` or `rules`",

@@ -6,6 +6,8 @@ pub(super) const STRATEGIES: &str = "strategies";
 pub(super) const NAME: &str = "name";
 const TABLE_KEYS: [&str; 6] = [STRATEGIES, "players", "team_size", "arms", "start", "rules"];
 pub(super) const RUN_KEYS: [&str; 7] = ["games", "precision", "seed", "dice", "by", "luck", NAME];
+/// These are settings of the request, as they hold for all cells.
+pub(super) const JOB_SETTINGS: [&str; 2] = ["measures", "timing"];
 /// The keys in whose values `{variable}` is filled in.
 pub(super) const TEMPLATES: [&str; 3] = [STRATEGIES, "start", "rules"];
 
