@@ -2,8 +2,8 @@
 
 use crate::workplace::{Workplace, number, rows};
 
-const COLUMNS: [&str; 5] =
-    ["pass_rate", "forced_rate", "mean_choices", "lead_changes", "comeback_rate"];
+const COLUMNS: [&str; 6] =
+    ["mean_rolls", "pass_rate", "forced_rate", "mean_choices", "lead_changes", "comeback_rate"];
 
 /// Each player's last marble is one hole short of its place, so the first to roll a 1 wins.
 #[test]
@@ -17,6 +17,7 @@ fn a_game_that_can_be_worked_out_has_its_known_measures() {
     };
     covers("pass_rate", 5.0 / 6.0);
     covers("forced_rate", 1.0 / 6.0);
+    assert!(number(row, "mean_rolls_low") < 6.0 && number(row, "mean_rolls_high") > 6.0, "{row:?}");
     // The two are level until the winning move, so the winner is the first leader, and never led halfway.
     assert_eq!([number(row, "lead_changes"), number(row, "comeback_rate")], [0.0, 1.0]);
     assert!(row["mean_choices"].is_empty());
@@ -45,7 +46,7 @@ fn they_change_no_game_and_survive_resume_and_merge() {
     let whole = here.csv(&format!("{run} --games 400"));
     let plain = &here.rows("--strategies heuristic,greedy --team-size 2 --games 400")[0];
     assert!(plain.iter().all(|(column, cell)| rows(&whole)[0][column] == *cell));
-    assert!(COLUMNS.iter().all(|&column| !plain.contains_key(column)));
+    assert!(COLUMNS.iter().all(|column| !plain.contains_key(&format!("{column}_low"))));
 
     here.ok(&format!("{run} --games 100 --out run.csv"));
     here.ok(&format!("{run} --games 400 --out run.csv --resume"));
@@ -95,7 +96,7 @@ fn an_experiments_report_has_them_side_by_side() {
     }
     here.ok("report grid.csv --out grid.md");
     let paper = here.read("grid.md");
-    assert!(paper.contains("| comeback rate | 95% interval |") && paper.contains(" --measures "));
+    assert!(paper.contains("| comebacks | 95% interval |") && paper.contains(" --measures "));
 }
 
 /// The stored games must also be those that are played today, with a count, `uct` and `move.random`.
@@ -107,4 +108,11 @@ fn a_stored_experiment_goes_on_with_its_measures() {
     let run = "run measured.toml --games 40 --measures";
     assert!(here.exits(0, &format!("{run} --out a.csv --resume")).stderr.contains("resuming"));
     assert_eq!(here.read("a.csv"), here.csv(run));
+}
+
+#[test]
+fn a_file_that_asks_for_them_is_told_the_flag() {
+    let here = Workplace::new();
+    here.write("grid.toml", "strategies = 'greedy,random'\nmeasures = true");
+    here.assert_refused("run grid.toml", "--measures");
 }

@@ -12,6 +12,8 @@ use crate::store::sheet::{Row, column};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Measures {
+    /// The rolls of a game, by all players together.
+    pub mean_rolls: Option<Estimate>,
     /// The share of all rolls on which the only move was a pass.
     pub pass_rate: Option<Estimate>,
     /// The share of all rolls on which there was one move, and it was no pass.
@@ -26,17 +28,25 @@ pub struct Measures {
 
 impl Measures {
     /// They are in the order of [`column::MEASURES`].
-    pub(crate) fn all(&self) -> [Option<Estimate>; 5] {
-        [self.pass_rate, self.forced_rate, self.mean_choices, self.lead_changes, self.comeback_rate]
+    pub(crate) fn all(&self) -> [Option<Estimate>; 6] {
+        [
+            self.mean_rolls,
+            self.pass_rate,
+            self.forced_rate,
+            self.mean_choices,
+            self.lead_changes,
+            self.comeback_rate,
+        ]
     }
 
     pub(super) fn cells(&self) -> Row {
         let mut row = Row::default();
         for ([value, low, high], estimate) in column::MEASURES.into_iter().zip(self.all()) {
-            row = row
-                .with(value, estimate.map(|it| it.value))
-                .with(low, estimate.map(|it| it.low))
-                .with(high, estimate.map(|it| it.high));
+            // Every row has the length, measured or not.
+            if value != column::MEAN_ROLLS {
+                row = row.with(value, estimate.map(|it| it.value));
+            }
+            row = row.with(low, estimate.map(|it| it.low)).with(high, estimate.map(|it| it.high));
         }
         row
     }
@@ -45,6 +55,7 @@ impl Measures {
 /// The sums behind the [`Measures`] of one table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct MeasureSums {
+    rolls: Ratio,
     passes: Ratio,
     forced: Ratio,
     choices: Ratio,
@@ -62,6 +73,7 @@ impl MeasureSums {
         let decisions = total(|game| game.decisions.into());
         let won = || games().filter(|(it, _)| it.winner.is_some() && it.fault.is_none());
         let comebacks = won().filter(|(outcome, game)| outcome.winner != game.halfway_leader);
+        self.rolls.add(rolls, outcomes.len() as u64);
         self.passes.add(passes, rolls);
         self.forced.add(rolls - passes - decisions, rolls);
         self.choices.add(total(|game| game.choices), decisions);
@@ -70,6 +82,7 @@ impl MeasureSums {
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
+        self.rolls += other.rolls;
         self.passes += other.passes;
         self.forced += other.forced;
         self.choices += other.choices;
@@ -79,17 +92,27 @@ impl MeasureSums {
 
     /// Whether stored sums can be those of this many blocks.
     pub(super) fn fits(&self, blocks: u64) -> bool {
-        let all = [&self.passes, &self.forced, &self.choices, &self.lead_changes, &self.comebacks];
+        let all = [
+            &self.rolls,
+            &self.passes,
+            &self.forced,
+            &self.choices,
+            &self.lead_changes,
+            &self.comebacks,
+        ];
         all.iter().all(|ratio| ratio.fits(blocks))
     }
 
-    /// The lead cannot change more often than a game has rolls.
-    pub(super) fn measures(&self, mean_rolls: f64) -> Measures {
+    pub(super) fn measures(&self, max_rolls: u32) -> Measures {
+        let mean_rolls = self.rolls.estimate(0.0..=max_rolls.into());
+        // The lead cannot change more often than a game has rolls.
+        let most_changes = mean_rolls.map_or(0.0, |rolls| rolls.value);
         Measures {
+            mean_rolls,
             pass_rate: self.passes.estimate(0.0..=1.0),
             forced_rate: self.forced.estimate(0.0..=1.0),
             mean_choices: self.choices.estimate(2.0..=MAX_MOVES as f64),
-            lead_changes: self.lead_changes.estimate(0.0..=mean_rolls),
+            lead_changes: self.lead_changes.estimate(0.0..=most_changes),
             comeback_rate: self.comebacks.estimate(0.0..=1.0),
         }
     }

@@ -9,6 +9,7 @@ use super::measures::{MeasureSums, Measures};
 use super::stop::{MAX_GAMES, Stop, Until};
 use super::{Heading, Roster, Shard, Standing, Tally, stop};
 use crate::error::Result;
+use crate::game::Rules;
 use crate::lab::driver::State;
 use crate::lab::signature::Signature;
 use crate::lab::{Cost, signature};
@@ -135,12 +136,8 @@ impl Cell {
     /// Those of one table, if its games are measured.
     pub fn measures(&self, table: usize) -> Option<Measures> {
         let sums = self.counts.measures.get(table)?;
-        let standings = Standing::by_entrant(
-            &self.headings[table],
-            &self.counts.tallies[table],
-            self.stop.until.stopping(),
-        );
-        Some(sums.measures(standings[0].mean_rolls))
+        let rules: Rules = self.headings[table].rules.parse().ok()?;
+        Some(sums.measures(rules.max_rolls))
     }
 
     /// How far the widest interval reaches from its rate.

@@ -66,8 +66,7 @@ pub fn figures(rows: &[ParsedRow]) -> Result<Vec<Figure>> {
     figures.push(by_cell);
     if measures::are_in(rows) {
         figures.push(measures::figure(tables)?);
-    }
-    if !lengths.is_empty() {
+    } else if !lengths.is_empty() {
         let chart =
             Intervals { axis: "Rolls per game", unit: Unit::Number, groups: groups(lengths) };
         figures.push(Figure::new(

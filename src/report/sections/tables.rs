@@ -141,7 +141,8 @@ fn picked<'a>(
             continue;
         }
         table.text_columns += usize::from(number < keys.len());
-        table.header.push(heading(names[0]));
+        let measure = column::MEASURES.iter().position(|measure| measure == names);
+        table.header.push(measure.map_or(heading(names[0]), |it| column::MEASURE_NAMES[it].into()));
         table.header.extend((names.len() == 3).then(|| INTERVAL.to_owned()));
         for (row, shown) in rows.iter().zip(&mut table.rows) {
             match *names {
@@ -151,9 +152,6 @@ fn picked<'a>(
                 [value, low, high] => {
                     shown.extend(cells(row.estimate([value, low, high])?, Unit::of(value)))
                 }
-                [column::MEAN_ROLLS] => shown.push(
-                    row.optional(names[0])?.map_or(String::new(), |rolls| format!("{rolls:.1}")),
-                ),
                 _ => shown.push(row.shown(names[0])?),
             }
         }
@@ -161,15 +159,24 @@ fn picked<'a>(
     Ok(table)
 }
 
-/// It has a row for each cell, if the games were measured.
-fn of_measures(rows: &[ParsedRow], factors: &[&str]) -> Result<Option<Table>> {
+/// Each has a row for each cell, if the games were measured. One table would be too wide for a page.
+fn of_measures(rows: &[ParsedRow], factors: &[&str]) -> Result<Vec<Table>> {
+    const CAPTIONS: [&str; 2] = [
+        "The length of the games in rolls, and the shares of dead rolls and forced moves, with 95% intervals.",
+        "The choices at a decision, the changes of lead in a game, and the share of comebacks, with 95% intervals.",
+    ];
+    if !measures::are_in(rows) {
+        return Ok(Vec::new());
+    }
     let cells = grouped(rows, |row| row.text(column::CELL));
     let firsts: Vec<&ParsedRow> = cells.iter().map(|(_, rows)| rows[0]).collect();
     let keys = [&[column::CELL][..], factors].concat();
-    let mut values = vec![&[column::MEAN_ROLLS][..]];
-    values.extend(column::MEASURES.iter().map(|names| &names[..]));
-    let caption = "The measures of the games, with their 95% intervals.";
-    measures::are_in(rows).then(|| picked(caption, firsts, &keys, &values)).transpose()
+    let table = |(caption, measures): (&str, &[[&str; 3]])| {
+        let values: Vec<&[&str]> = measures.iter().map(|names| &names[..]).collect();
+        picked(caption, firsts.iter().copied(), &keys, &values)
+    };
+    let halves = column::MEASURES.chunks(column::MEASURES.len() / CAPTIONS.len());
+    CAPTIONS.into_iter().zip(halves).map(table).collect()
 }
 
 /// Each rating has its strategy's costs beside it, if the file has them.

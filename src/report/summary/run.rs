@@ -32,8 +32,8 @@ pub(super) fn summary(cell: &Cell) -> String {
 }
 
 fn measures(measures: &Measures) -> String {
-    const MEANINGS: [&str; 5] =
-        ["of all rolls", "of all rolls", "at a decision", "in a game", "of the wins"];
+    const MEANINGS: [&str; 6] =
+        ["in rolls", "of all rolls", "of all rolls", "at a decision", "in a game", "of the wins"];
     let mut rows = vec![["measure", "", "value", "95% interval"].map(String::from).to_vec()];
     for (index, estimate) in measures.all().into_iter().enumerate() {
         let show = |value| Unit::of(column::MEASURES[index][0]).show(value);

@@ -62,7 +62,9 @@ columns! {
         SHARE = "share": Rate,
         UNFINISHED = "unfinished": Count,
         FAULTS = "faults": Count,
-        MEAN_ROLLS = "mean_rolls": Number,
+        MEAN_ROLLS = "mean_rolls": Length,
+        MEAN_ROLLS_LOW = "mean_rolls_low": Length,
+        MEAN_ROLLS_HIGH = "mean_rolls_high": Length,
         LANDINGS = "landings": Count,
         CAPTURES = "captures": Number,
         CAPTURED = "captured": Count,
@@ -174,10 +176,13 @@ pub const LATER: &[&str] = &[
     COMEBACK_RATE,
     COMEBACK_RATE_LOW,
     COMEBACK_RATE_HIGH,
+    MEAN_ROLLS_LOW,
+    MEAN_ROLLS_HIGH,
 ];
 
 /// Each measure of a game has a value, and the two ends of its interval.
-pub const MEASURES: [[&str; 3]; 5] = [
+pub const MEASURES: [[&str; 3]; 6] = [
+    [MEAN_ROLLS, MEAN_ROLLS_LOW, MEAN_ROLLS_HIGH],
     [PASS_RATE, PASS_RATE_LOW, PASS_RATE_HIGH],
     [FORCED_RATE, FORCED_RATE_LOW, FORCED_RATE_HIGH],
     [MEAN_CHOICES, MEAN_CHOICES_LOW, MEAN_CHOICES_HIGH],
@@ -185,8 +190,8 @@ pub const MEASURES: [[&str; 3]; 5] = [
     [COMEBACK_RATE, COMEBACK_RATE_LOW, COMEBACK_RATE_HIGH],
 ];
 /// What people call each of those.
-pub const MEASURE_NAMES: [&str; 5] =
-    ["dead rolls", "forced moves", "choices", "lead changes", "comebacks"];
+pub const MEASURE_NAMES: [&str; 6] =
+    ["game length", "dead rolls", "forced moves", "choices", "lead changes", "comebacks"];
 
 /// Losses are written in millionths of a win, as six decimals would round them away.
 pub const MILLION: f64 = 1e6;
@@ -202,6 +207,8 @@ pub(crate) enum Unit {
     Text,
     Count,
     Number,
+    /// The mean rolls of a game.
+    Length,
     /// The mean of a small count.
     Mean,
     Elo,
@@ -228,6 +235,7 @@ impl Unit {
     pub fn show(self, value: f64) -> String {
         match self {
             Self::Text | Self::Count | Self::Number => value.to_string(),
+            Self::Length => format!("{value:.1}"),
             Self::Mean => format!("{value:.2}"),
             Self::Loss => format!("{value:.0}"),
             Self::Cost if value == 0.0 => "0".to_owned(),
