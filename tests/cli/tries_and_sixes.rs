@@ -103,7 +103,7 @@ fn a_game_typed_in_is_saved_and_read_with_its_count() {
         "sim play --against person --real-dice --eval race {RULES} --start {start} --save my.game"
     );
     let told = here.shell(&format!("printf '6\\n2\\n3\\nquit\\n' | {play}")).stdout;
-    assert!(told.contains("rolls 6: 3-b"), "{told}");
+    assert!(told.contains("rolls 6 (third in a row): 3-b"), "{told}");
     let replayed = here.ok("replay my.game --eval race");
     assert!(replayed.contains("3-b") && replayed.matches("arm 2 ").count() >= 2, "{replayed}");
 }
