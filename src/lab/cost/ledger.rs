@@ -7,6 +7,7 @@ use super::{Care, Cost, time};
 use crate::engine::{Contest, Entrant};
 use crate::error::Result;
 use crate::lab::sample;
+use crate::lab::study::Heading;
 use crate::strategy::SavedDecision;
 use crate::system::Work;
 
@@ -26,6 +27,13 @@ impl Ledger {
         self.is_timed && cost.microseconds.is_none()
     }
 
+    /// The costs of all entrants under this heading, if each has been found before.
+    pub fn recall(&self, heading: &Heading) -> Option<Vec<Cost>> {
+        let name = table_name(heading);
+        let known = |spec: &String| self.known.get(&(name.clone(), spec.clone())).copied();
+        heading.specs.iter().map(known).collect()
+    }
+
     /// Adds what the cost lacks. The entrant must have been built for the game of this table.
     pub fn complete(
         &mut self,
@@ -35,8 +43,7 @@ impl Ledger {
         work: &Work,
     ) -> Result<()> {
         let game = &table.game;
-        let start = game.position_text(&table.start);
-        let name = format!("{} {} {start}", game.rules(), game.team_size());
+        let name = table_name(&Heading::of(table));
         let key = (name.clone(), entrant.spec());
         if let Some(known) = self.known.get(&key) {
             cost.complete_from(known);
@@ -54,4 +61,9 @@ impl Ledger {
         self.known.insert(key, *cost);
         Ok(())
     }
+}
+
+/// All that a cost depends on, but for the entrant. The start also says who sits where.
+fn table_name(heading: &Heading) -> String {
+    format!("{} {} {}", heading.rules, heading.sides(), heading.start)
 }

@@ -12,6 +12,12 @@ impl Plan<'_> {
         if self.study.form != Form::Experiment || !(cell.costs.is_empty() || lacks_time) {
             return Ok(());
         }
+        // To build the bots only for this would take a short cell half as long again.
+        if let Some(costs) = self.ledger.recall(&cell.headings[0]).filter(|_| cell.costs.is_empty())
+        {
+            cell.costs = costs;
+            return Ok(());
+        }
         let table = self.matches[index][0].contest(&self.work)?;
         let mut costs = cell.costs.clone();
         costs.resize(table.entrants.len(), Cost::default());
