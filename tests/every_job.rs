@@ -24,6 +24,14 @@ fn assert_runs_everywhere(job: fn(&Options) -> Outcome) {
     assert_runs_on(&Kernel::available(), job);
 }
 
+/// Without an optimiser, a slow job runs only on the last kernel. That is the widest, and has the largest
+/// frames.
+fn assert_slow_job_runs(job: fn(&Options) -> Outcome) {
+    let kernels = Kernel::available();
+    let first = if cfg!(optimised) { 0 } else { kernels.len() - 1 };
+    assert_runs_on(&kernels[first..], job);
+}
+
 fn assert_runs_on(kernels: &[Kernel], job: fn(&Options) -> Outcome) {
     let run_on = |kernel: Kernel| {
         let mut options = Options::default();
@@ -82,7 +90,7 @@ fn tests_leagues_and_experiments() {
 
 #[test]
 fn tuning() {
-    assert_runs_everywhere(|options| {
+    assert_slow_job_runs(|options| {
         let mut for_wins = Tune::new("shortcut");
         for_wins.games = Some(100);
         for_wins.generations = 1;
@@ -105,7 +113,7 @@ fn training() {
 
 #[test]
 fn analysis() {
-    assert_runs_everywhere(|options| {
+    assert_slow_job_runs(|options| {
         let mut analyse = Analyse::new("0:b.b.5.7/3:b.b.5.61@0");
         analyse.rollouts = 2;
         analyse.roll = Roll::new(3);
@@ -156,10 +164,7 @@ fn solving() {
 
 #[test]
 fn discovery() {
-    // It is slow without an optimiser. The last kernel is the widest, and has the largest frames.
-    let kernels = Kernel::available();
-    let first = if cfg!(optimised) { 0 } else { kernels.len() - 1 };
-    assert_runs_on(&kernels[first..], |options| {
+    assert_slow_job_runs(|options| {
         let mut discover = Discover::default();
         discover.card = true;
         discover.terms = Some(2);
