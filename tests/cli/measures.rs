@@ -3,7 +3,7 @@
 use crate::workplace::{Workplace, number, rows};
 
 const COLUMNS: [&str; 6] =
-    ["mean_rolls", "pass_rate", "forced_rate", "mean_choices", "lead_changes", "comeback_rate"];
+    ["game_length", "pass_rate", "forced_rate", "mean_choices", "lead_changes", "comeback_rate"];
 
 /// Each player's last marble is one hole short of its place, so the first to roll a 1 wins.
 #[test]
@@ -17,7 +17,10 @@ fn a_game_that_can_be_worked_out_has_its_known_measures() {
     };
     covers("pass_rate", 5.0 / 6.0);
     covers("forced_rate", 1.0 / 6.0);
-    assert!(number(row, "mean_rolls_low") < 6.0 && number(row, "mean_rolls_high") > 6.0, "{row:?}");
+    assert!(
+        number(row, "game_length_low") < 6.0 && number(row, "game_length_high") > 6.0,
+        "{row:?}"
+    );
     // The two are level until the winning move, so the winner is the first leader, and never led halfway.
     assert_eq!([number(row, "lead_changes"), number(row, "comeback_rate")], [0.0, 1.0]);
     assert!(row["mean_choices"].is_empty());
@@ -115,4 +118,16 @@ fn a_file_that_asks_for_them_is_told_the_flag() {
     let here = Workplace::new();
     here.write("grid.toml", "strategies = 'greedy,random'\nmeasures = true");
     here.assert_refused("run grid.toml", "--measures");
+}
+
+#[test]
+fn the_rows_of_seats_have_the_length_of_all_games() {
+    let here = Workplace::new();
+    let run = "--strategies heuristic,random --games 200 --measures";
+    let whole = &here.rows(run)[0];
+    assert_eq!(whole["game_length"], whole["mean_rolls"]);
+    for seat in here.rows(&format!("{run} --by seat")) {
+        assert_ne!(seat["mean_rolls"], whole["mean_rolls"]);
+        assert_eq!(seat["game_length"], whole["game_length"]);
+    }
 }

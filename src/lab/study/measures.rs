@@ -13,7 +13,7 @@ use crate::store::sheet::{Row, column};
 #[non_exhaustive]
 pub struct Measures {
     /// The rolls of a game, by all players together.
-    pub mean_rolls: Option<Estimate>,
+    pub game_length: Option<Estimate>,
     /// The share of all rolls on which the only move was a pass.
     pub pass_rate: Option<Estimate>,
     /// The share of all rolls on which there was one move, and it was no pass.
@@ -30,7 +30,7 @@ impl Measures {
     /// They are in the order of [`column::MEASURES`].
     pub(crate) fn all(&self) -> [Option<Estimate>; 6] {
         [
-            self.mean_rolls,
+            self.game_length,
             self.pass_rate,
             self.forced_rate,
             self.mean_choices,
@@ -42,10 +42,7 @@ impl Measures {
     pub(super) fn cells(&self) -> Row {
         let mut row = Row::default();
         for ([value, low, high], estimate) in column::MEASURES.into_iter().zip(self.all()) {
-            // Every row has the length, measured or not.
-            if value != column::MEAN_ROLLS {
-                row = row.with(value, estimate.map(|it| it.value));
-            }
+            row = row.with(value, estimate.map(|it| it.value));
             row = row.with(low, estimate.map(|it| it.low)).with(high, estimate.map(|it| it.high));
         }
         row
@@ -104,11 +101,11 @@ impl MeasureSums {
     }
 
     pub(super) fn measures(&self, max_rolls: u32) -> Measures {
-        let mean_rolls = self.rolls.estimate(0.0..=max_rolls.into());
+        let game_length = self.rolls.estimate(0.0..=max_rolls.into());
         // The lead cannot change more often than a game has rolls.
-        let most_changes = mean_rolls.map_or(0.0, |rolls| rolls.value);
+        let most_changes = game_length.map_or(0.0, |rolls| rolls.value);
         Measures {
-            mean_rolls,
+            game_length,
             pass_rate: self.passes.estimate(0.0..=1.0),
             forced_rate: self.forced.estimate(0.0..=1.0),
             mean_choices: self.choices.estimate(2.0..=MAX_MOVES as f64),

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::store::sheet::column::{KEYS, RESULTS, SETTINGS};
-use crate::store::sheet::{ParsedRow, Unit, column};
+use crate::store::sheet::{ParsedRow, column};
 use crate::strategy::evaluator::PERFECT;
 
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl Numbers {
         for column in
             [&[column::CELL][..], &factors, &keys, &results, &parameters, &settings].concat()
         {
-            let cells = rows.iter().map(|row| shown(row, column)).collect::<Result<Vec<_>>>()?;
+            let cells = rows.iter().map(|row| row.shown(column)).collect::<Result<Vec<_>>>()?;
             if cells.iter().all(String::is_empty) {
                 continue;
             }
@@ -76,12 +76,4 @@ impl Numbers {
         }
         Ok(table)
     }
-}
-
-/// Here a game's length keeps all its digits.
-fn shown(row: &ParsedRow, column: &str) -> Result<String> {
-    if Unit::of(column) != Unit::Length {
-        return row.shown(column);
-    }
-    Ok(row.optional(column)?.map_or(String::new(), |rolls| rolls.to_string()))
 }

@@ -152,6 +152,9 @@ fn picked<'a>(
                 [value, low, high] => {
                     shown.extend(cells(row.estimate([value, low, high])?, Unit::of(value)))
                 }
+                [column::MEAN_ROLLS] => shown.push(
+                    row.optional(names[0])?.map_or(String::new(), |rolls| Unit::Length.show(rolls)),
+                ),
                 _ => shown.push(row.shown(names[0])?),
             }
         }
